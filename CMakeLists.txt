@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(gridlens VERSION 0.1.0 DESCRIPTION "Shows what a CUDA launch does" LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(CTest)
+include(sim/targets.cmake)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(sim)
+add_subdirectory(cuda)
+add_subdirectory(app)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

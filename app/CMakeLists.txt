@@ -1,0 +1,6 @@
+add_subdirectory(worker)
+add_subdirectory(runner)
+add_subdirectory(scene)
+add_subdirectory(render)
+add_subdirectory(ui)
+add_subdirectory(cli)

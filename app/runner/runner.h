@@ -1,0 +1,64 @@
+// Starts, feeds and stops the worker process. The newest request wins.
+#pragma once
+
+#include "sim/trace/trace.h"
+
+#include <functional>
+#include <memory>
+
+namespace gridlens {
+
+enum class Phase : std::uint8_t { Idle, Compiling, Running };
+
+struct RunStatus {
+    Phase phase = Phase::Idle;
+    double seconds = 0; ///< In this phase.
+    std::uint32_t launch = 0;
+    std::uint64_t blocks_done = 0, blocks = 0; ///< Of a long launch under way; else 0.
+    std::optional<double> seconds_left;        ///< Of that launch.
+    bool waits_for_input = false;
+    std::string output; ///< The end of what the program has printed so far.
+};
+
+struct GpuStatus {
+    std::vector<std::string> names; ///< Empty if no GPU can be used; then the two texts say why, and what to do.
+    std::string problem, next_step;
+};
+
+struct RunnerOptions {
+    /// The program reads this process's standard input, and its output passes through, as well as into the trace.
+    bool use_terminal = false;
+    /// Called on the runner's own thread when there is a new status or trace.
+    std::function<void()> on_change;
+};
+
+/// No call waits for the worker, except `wait`. A worker that dies is a trace that says so, and is replaced.
+class Runner {
+public:
+    explicit Runner(RunnerOptions options);
+    Runner(const Runner&) = delete;
+    Runner& operator=(const Runner&) = delete;
+    ~Runner();
+
+    /// Replaces any queued or running request. Compiles only if the sources or their files have changed.
+    void submit(Request request);
+    /// Ends the run; its trace keeps what has run so far.
+    void stop();
+    void send_input(const std::string& text);
+    void close_input();
+
+    RunStatus status() const;
+    /// The trace of the latest run that has ended, once; else null.
+    std::shared_ptr<const Trace> take_trace();
+    /// As take_trace, but waits up to `seconds` for one.
+    std::shared_ptr<const Trace> wait(double seconds);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// Asks a worker of its own, which may take a second.
+GpuStatus probe_gpus();
+
+} // namespace gridlens

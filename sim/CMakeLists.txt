@@ -1,0 +1,5 @@
+add_subdirectory(trace)
+add_subdirectory(analysis)
+add_subdirectory(compile)
+add_subdirectory(runtime)
+add_subdirectory(cpu)

@@ -1,0 +1,13 @@
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+
+# LLVM is linked statically, so that the worker starts fast and runs where LLVM is not installed.
+llvm_map_components_to_libnames(llvm_libraries orcjit passes bitreader bitwriter linker native NVPTX)
+add_library(gridlens_llvm INTERFACE)
+target_include_directories(gridlens_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(gridlens_llvm INTERFACE ${llvm_libraries})
+
+gridlens_library(jit SOURCES jit.cpp USES gridlens_llvm)
+
+add_subdirectory(frontend)
+add_subdirectory(device)
+add_subdirectory(host)

@@ -1,0 +1,125 @@
+#include "sim/compile/jit.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/ExecutionEngine/Orc/LLJIT.h>
+#include <llvm/ExecutionEngine/Orc/TaskDispatch.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TargetSelect.h>
+
+#include <stdexcept>
+
+namespace gridlens {
+namespace {
+
+void check(llvm::Error error) {
+    if (error) throw std::runtime_error(llvm::toString(std::move(error)));
+}
+
+template <class Value>
+Value checked(llvm::Expected<Value> result) {
+    check(result.takeError());
+    return std::move(*result);
+}
+
+void retarget(llvm::Module& module, const llvm::TargetMachine& machine) {
+    module.setTargetTriple(machine.getTargetTriple().str());
+    module.setDataLayout(machine.createDataLayout());
+    for (llvm::Function& function : module) {
+        for (const char* name : {"target-cpu", "target-features", "tune-cpu"}) function.removeFnAttr(name);
+    }
+}
+
+} // namespace
+
+OwnedModule::OwnedModule(std::string_view bitcode)
+    : context(std::make_unique<llvm::LLVMContext>()),
+      module(checked(llvm::parseBitcodeFile(llvm::MemoryBufferRef(bitcode, "program"), *context))) {}
+OwnedModule::OwnedModule(OwnedModule&&) noexcept = default;
+OwnedModule::~OwnedModule() = default;
+
+std::string to_bitcode(const llvm::Module& module) {
+    std::string bitcode;
+    llvm::raw_string_ostream stream(bitcode);
+    llvm::WriteBitcodeToFile(module, stream);
+    return bitcode;
+}
+
+void run_passes(llvm::Module& module, std::string_view pipeline, llvm::TargetMachine* machine) {
+    std::string problems;
+    llvm::raw_string_ostream stream(problems);
+    if (llvm::verifyModule(module, &stream)) throw std::runtime_error("internal error: invalid IR: " + problems);
+    if (pipeline.empty()) return;
+
+    llvm::LoopAnalysisManager loops;
+    llvm::FunctionAnalysisManager functions;
+    llvm::CGSCCAnalysisManager call_graph;
+    llvm::ModuleAnalysisManager modules;
+    llvm::PassBuilder builder(machine);
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(call_graph);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, call_graph, modules);
+    llvm::ModulePassManager passes;
+    check(builder.parsePassPipeline(passes, pipeline));
+    passes.run(module, modules);
+}
+
+struct Jit::State {
+    std::unique_ptr<llvm::orc::LLJIT> engine;
+    std::string errors;
+};
+
+Jit::Jit(OwnedModule module, std::string_view pipeline, Effort effort, const Resolver& resolver)
+    : state_(std::make_unique<State>()) {
+    namespace orc = llvm::orc;
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+    llvm::InitializeNativeTargetAsmParser();
+
+    auto target = checked(orc::JITTargetMachineBuilder::detectHost());
+    target.setCodeGenOptLevel(effort == Effort::Full ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None);
+    target.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
+    const auto machine = checked(target.createTargetMachine());
+    retarget(*module.module, *machine);
+    run_passes(*module.module, pipeline, machine.get());
+
+    auto process =
+        checked(orc::SelfExecutorProcessControl::Create(nullptr, std::make_unique<orc::InPlaceTaskDispatcher>()));
+    state_->engine = checked(orc::LLJITBuilder()
+                                 .setExecutorProcessControl(std::move(process))
+                                 .setJITTargetMachineBuilder(std::move(target))
+                                 .setPlatformSetUp(orc::setUpInactivePlatform)
+                                 .create());
+    orc::LLJIT& engine = *state_->engine;
+    engine.getExecutionSession().setErrorReporter(
+        [state = state_.get()](llvm::Error error) { state->errors += llvm::toString(std::move(error)); });
+
+    orc::SymbolMap provided;
+    std::string any_definition;
+    for (const llvm::GlobalValue& value : module.module->global_values()) {
+        if (!value.isDeclaration()) {
+            if (value.hasExternalLinkage()) any_definition = value.getName();
+        } else if (void* address = resolver(value.getName())) {
+            provided[engine.mangleAndIntern(value.getName())] = {orc::ExecutorAddr::fromPtr(address),
+                                                                 llvm::JITSymbolFlags::Exported};
+        }
+    }
+    if (!provided.empty()) check(engine.getMainJITDylib().define(orc::absoluteSymbols(std::move(provided))));
+    check(engine.addIRModule(orc::ThreadSafeModule(std::move(module.module), std::move(module.context))));
+    // The first look-up generates the whole module: do it now, not in every forked child.
+    if (!any_definition.empty()) address_of(any_definition);
+}
+
+Jit::~Jit() = default;
+
+void* Jit::address_of(const std::string& name) const {
+    auto symbol = state_->engine->lookup(name);
+    if (symbol) return symbol->toPtr<void*>();
+    const std::string message = llvm::toString(symbol.takeError());
+    throw std::runtime_error(state_->errors.empty() ? message : state_->errors);
+}
+
+} // namespace gridlens

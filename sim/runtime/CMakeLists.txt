@@ -1,0 +1,1 @@
+gridlens_library(memory SOURCES allocation.cpp byte_set.cpp USES gridlens_trace)

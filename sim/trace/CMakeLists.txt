@@ -1,0 +1,1 @@
+gridlens_library(trace SOURCES launch.cpp value_type.cpp finding.cpp)

@@ -1,0 +1,40 @@
+#include "sim/trace/finding.h"
+
+#include <array>
+
+namespace gridlens {
+
+std::string_view name_of(FindingKind kind) {
+    constexpr std::array names{"out-of-bounds", "invalid-pointer", "launch-refused",     "grid-too-small",
+                               "race",          "assert",          "barrier-divergence", "uninitialized-read",
+                               "partial-copy",  "api-error",       "output-lost"};
+    return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view name_of(Severity severity) {
+    return std::array{"note", "warning", "error"}.at(static_cast<std::size_t>(severity));
+}
+
+std::string_view name_of(Verdict verdict) {
+    return std::array{"unchecked", "independent", "atomics", "conflict"}.at(static_cast<std::size_t>(verdict));
+}
+
+std::string_view name_of(ThreadState state) {
+    return std::array{"idle", "worked", "stopped", "faulted", "not recorded"}.at(static_cast<std::size_t>(state));
+}
+
+bool add_finding(std::vector<Finding>& findings, Finding finding) {
+    for (Finding& known : findings) {
+        if (known.kind != finding.kind || known.where.file != finding.where.file ||
+            known.where.line != finding.where.line) {
+            continue;
+        }
+        if (finding.severity <= known.severity) return false;
+        known = std::move(finding);
+        return true;
+    }
+    findings.push_back(std::move(finding));
+    return true;
+}
+
+} // namespace gridlens

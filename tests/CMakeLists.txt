@@ -1,0 +1,21 @@
+find_package(doctest REQUIRED)
+
+add_library(gridlens_test_main OBJECT main.cpp)
+target_link_libraries(gridlens_test_main PUBLIC doctest::doctest gridlens_options)
+target_compile_definitions(gridlens_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+
+# gridlens_test(NAME SOURCES ... USES ...) makes the doctest program test_NAME and the CTest test NAME.
+function(gridlens_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES")
+  add_executable(test_${name} ${ARG_SOURCES})
+  target_link_libraries(test_${name} PRIVATE gridlens_test_main ${ARG_USES})
+  target_compile_options(test_${name} PRIVATE -O0)
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
