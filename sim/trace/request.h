@@ -70,6 +70,7 @@ struct Limits {
     double seconds = 0;             ///< 0 means the default.
     std::uint64_t memory_bytes = 0; ///< 0 means the default.
     bool sandbox = true;
+    std::uint64_t output_bytes = 0; ///< What the program may print; 0 means the default.
     bool operator==(const Limits&) const = default;
 };
 
