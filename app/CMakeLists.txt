@@ -1,3 +1,5 @@
+add_subdirectory(options)
+add_subdirectory(lessons)
 add_subdirectory(worker)
 add_subdirectory(runner)
 add_subdirectory(scene)

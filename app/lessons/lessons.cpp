@@ -1,0 +1,108 @@
+#include "app/lessons/lessons.h"
+
+#include "app/options/values.h"
+#include "sim/trace/resources.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+
+namespace gridlens {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r";
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string_view take_line(std::string_view& text) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    return line;
+}
+
+void read_settings(const std::string& order, const std::string& colour, Lesson& lesson) {
+    try {
+        if (!order.empty()) lesson.order = parse_order(order);
+    } catch (const UsageError& error) {
+        lesson.problem = std::string("Order: ") + error.what();
+    }
+    try {
+        if (!colour.empty()) lesson.colour = colour_names()[parse_choice(colour, colour_names())];
+    } catch (const UsageError& error) {
+        lesson.problem = std::string("Colour: ") + error.what();
+    }
+}
+
+Lesson read_lesson(const fs::path& path) {
+    std::string start(8192, '\0');
+    std::ifstream file(path, std::ios::binary);
+    file.read(start.data(), static_cast<std::streamsize>(start.size()));
+    start.resize(file.gcount());
+
+    Lesson lesson = parse_lesson(start).value_or(Lesson{});
+    lesson.path = path;
+    if (lesson.title.empty()) lesson.title = path.stem().string();
+    return lesson;
+}
+
+} // namespace
+
+std::optional<Lesson> parse_lesson(std::string_view text) {
+    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+    if (!text.starts_with("// Lesson:")) return std::nullopt;
+
+    Lesson lesson;
+    std::string order, colour;
+    const std::map<std::string_view, std::string*> fields{{"// Lesson:", &lesson.title}, {"// Look:", &lesson.look},
+                                                          {"// Try:", &lesson.try_this}, {"// Order:", &order},
+                                                          {"// Colour:", &colour},       {"// Color:", &colour}};
+    std::string* field = &lesson.title;
+    for (; !text.empty(); ++lesson.comment_lines) {
+        const std::string_view line = take_line(text);
+        std::string_view label = "//   ";
+        if (!line.starts_with(label)) {
+            label = line.substr(0, line.find(':') + 1);
+            if (!fields.contains(label)) break;
+            field = fields.at(label);
+        }
+        if (!field->empty()) *field += ' ';
+        *field += trimmed(line.substr(label.size()));
+    }
+    read_settings(order, colour, lesson);
+    return lesson;
+}
+
+std::vector<Lesson> lessons_in(const fs::path& folder) {
+    std::vector<Lesson> lessons;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        if (entry.path().extension() == ".cu" && entry.is_regular_file(ignored)) lessons.push_back(read_lesson(entry));
+    }
+    std::ranges::sort(lessons, {}, &Lesson::path);
+    return lessons;
+}
+
+fs::path teacher_lesson_folder() {
+    const char* data = std::getenv("XDG_DATA_HOME");
+    const char* home = std::getenv("HOME");
+    const fs::path base = data != nullptr && data[0] == '/' ? data : fs::path(home != nullptr ? home : "/") / ".local/share";
+    return base / "gridlens" / "lessons";
+}
+
+std::vector<Lesson> find_lessons() {
+    const fs::path shipped = resource_folder() / "lessons", teachers = teacher_lesson_folder();
+    std::vector<Lesson> lessons = lessons_in(shipped);
+    // The two are one folder when gridlens is installed under ~/.local.
+    if (std::error_code ignored; !fs::equivalent(shipped, teachers, ignored)) {
+        for (Lesson& lesson : lessons_in(teachers)) lessons.push_back(std::move(lesson));
+    }
+    return lessons;
+}
+
+} // namespace gridlens

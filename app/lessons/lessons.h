@@ -1,0 +1,39 @@
+// Finds the lessons, and reads the comment that opens each:
+//
+//     // Lesson: TITLE
+//     // Look: what to look at,
+//     //   continued after three spaces.
+//     // Try: one thing to try.
+//     // Order: reverse          (optional; as for --order)
+//     // Colour: divergence      (optional; as for --colour)
+#pragma once
+
+#include "sim/trace/request.h"
+
+#include <filesystem>
+#include <string_view>
+
+namespace gridlens {
+
+struct Lesson {
+    std::filesystem::path path;
+    std::string title, look, try_this;
+    std::optional<Order> order;
+    std::string colour;              ///< One of `colour_names()`, or empty.
+    std::uint32_t comment_lines = 0; ///< How many lines the opening comment takes.
+    std::string problem;             ///< What is wrong with an Order or Colour line, which is then ignored.
+};
+
+/// Empty unless the text opens with a `// Lesson:` line.
+std::optional<Lesson> parse_lesson(std::string_view text);
+
+/// The folder's .cu files, by name. One with no opening comment is titled by its name.
+std::vector<Lesson> lessons_in(const std::filesystem::path& folder);
+
+/// Where a teacher puts more lessons: gridlens/lessons under XDG_DATA_HOME. It need not exist.
+std::filesystem::path teacher_lesson_folder();
+
+/// Those that ship with gridlens, then the teacher's.
+std::vector<Lesson> find_lessons();
+
+} // namespace gridlens

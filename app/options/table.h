@@ -1,0 +1,28 @@
+// Every option in one table, which both the parser and the help text read.
+#pragma once
+
+#include "app/options/options.h"
+
+#include <string_view>
+
+namespace gridlens {
+
+struct OptionRule {
+    const char* name;       ///< One letter for `-I`, else as in `--device`.
+    std::string_view value; ///< Its placeholder in the help; empty for a flag.
+    std::string_view help;
+    void (*apply)(Options& options, const std::string& value);
+
+    bool is_letter() const { return name[1] == '\0'; }
+    std::string spelling() const { return (is_letter() ? "-" : "--") + std::string(name); }
+};
+
+struct OptionGroup {
+    std::string_view title;
+    std::vector<OptionRule> rules;
+};
+
+/// The what-ifs are filed under launch 0, since `--launch` may come after them.
+const std::vector<OptionGroup>& option_groups();
+
+} // namespace gridlens

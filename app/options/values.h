@@ -1,0 +1,25 @@
+// Reads the values that options take. Each function throws UsageError, saying what it expected.
+#pragma once
+
+#include "app/options/options.h"
+
+#include <string_view>
+
+namespace gridlens {
+
+std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most);
+/// "4", "4,2" or "4,2,1". A zero is let through, so that the launch is refused as a GPU would refuse it.
+Dim3 parse_dim3(std::string_view text);
+/// "forward", "reverse", "shuffle[:SEED]", "parallel" or "2,0,1".
+Order parse_order(std::string_view text);
+/// "4096", "48K", "512M", "2G", in powers of 1024.
+std::uint64_t parse_size(std::string_view text);
+double parse_seconds(std::string_view text);
+NamedValue parse_named_value(std::string_view text);
+/// The position of `text` among `choices`.
+std::size_t parse_choice(std::string_view text, std::span<const std::string_view> choices);
+
+/// element, block, warp, order, sm, count, divergence
+std::span<const std::string_view> colour_names();
+
+} // namespace gridlens
