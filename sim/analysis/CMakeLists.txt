@@ -1,0 +1,1 @@
+gridlens_library(analysis SOURCES words.cpp summary.cpp USES gridlens_trace)

@@ -1,0 +1,153 @@
+#include "sim/analysis/summary.h"
+
+#include "sim/analysis/words.h"
+
+#include <algorithm>
+
+namespace gridlens {
+namespace {
+
+std::string worked_sentence(const Launch& launch, std::uint64_t total) {
+    const std::uint64_t worked = launch.counts.worked;
+    const std::string some = grouped(worked), all = grouped(total);
+    if (launch.colour_buffer == no_buffer) {
+        if (worked == total) return trn("{} thread did its work.", "All {} threads did their work.", total, all);
+        return trn("{} of {} thread did work.", "{} of {} threads did work.", total, some, all);
+    }
+    if (worked == total) return trn("{} thread handled an element.", "All {} threads handled an element.", total, all);
+    return trn("{} of {} thread handled an element.", "{} of {} threads handled an element.", total, some, all);
+}
+
+std::string stopped_sentence(const Program& program, const Launch& launch) {
+    std::vector<std::string> texts;
+    for (const Guard& guard : launch.guards) {
+        if (!guard.is_guard || guard.stopped == 0 || guard.site >= program.sites.size()) continue;
+        const std::string& text = program.sites[guard.site].text;
+        if (std::ranges::find(texts, text) == texts.end()) texts.push_back(text);
+    }
+    const std::string count = grouped(launch.counts.stopped);
+    if (texts.size() == 1) return tr("The guard {} stopped {}.", texts[0], count);
+    if (texts.size() == 2) return tr("The guards {} and {} stopped {}.", texts[0], texts[1], count);
+    return tr("Guards stopped {}.", count);
+}
+
+std::string size_text(Dim3 size) {
+    if (size.z != 1) return fmt::format("dim3({}, {}, {})", size.x, size.y, size.z);
+    return size.y != 1 ? fmt::format("dim3({}, {})", size.x, size.y) : std::to_string(size.x);
+}
+
+std::string verdict_sentence(const OrderCheck& order) {
+    switch (order.verdict) {
+    case Verdict::Independent:
+        return tr("Any block order gives this result: no block touches what another writes.");
+    case Verdict::Atomics:
+        return order.explanation.empty() ? tr("Blocks meet only through atomics.") : order.explanation;
+    case Verdict::Conflict:
+        return joined({order.reverse_differs.value_or(0) > 0 ? tr("The result depends on block order.")
+                                                             : tr("Blocks race, so the result can depend on timing."),
+                       order.explanation},
+                      " ");
+    default:
+        return joined({tr("Block order is unchecked."), order.explanation}, " ");
+    }
+}
+
+} // namespace
+
+std::uint64_t thread_total(const Launch& launch) {
+    std::uint64_t total = 1;
+    for (const std::uint64_t factor :
+         {launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x, launch.block.y, launch.block.z}) {
+        if (__builtin_mul_overflow(total, factor, &total)) total = UINT64_MAX;
+    }
+    return total;
+}
+
+std::string summary_sentence(const Program& program, const Launch& launch) {
+    if (!launch.refusal.empty()) return tr("The launch was refused, so no thread ran.");
+    const ThreadCounts& counts = launch.counts;
+    const std::uint64_t total = thread_total(launch);
+    if (counts.recorded() == 0) {
+        if (!launch.finished) return tr("The launch was stopped before any block had finished.");
+        return trn("{} thread was launched. What it did was not recorded.",
+                   "{} threads were launched. What they did was not recorded.", total, grouped(total));
+    }
+    std::vector<std::string> parts{worked_sentence(launch, total)};
+    if (counts.stopped > 0) parts.push_back(stopped_sentence(program, launch));
+    if (counts.faulted > 0) parts.push_back(tr("{} made an invalid access.", grouped(counts.faulted)));
+    if (counts.idle > 0) parts.push_back(trn("{} was idle.", "{} were idle.", counts.idle, grouped(counts.idle)));
+    if (counts.recorded() < total) {
+        const std::uint64_t rest = total - counts.recorded();
+        parts.push_back(launch.finished ? trn("{} was not recorded.", "{} were not recorded.", rest, grouped(rest))
+                                        : tr("The launch was stopped with {} still to run.", grouped(rest)));
+    }
+    return joined(parts, " ");
+}
+
+std::string verdict_line(const Launch& launch) {
+    if (!launch.refusal.empty()) return {};
+    const OrderCheck& order = launch.order;
+    std::vector<std::string> parts{verdict_sentence(order)};
+    if (order.from_simulator && order.verdict != Verdict::Unchecked) {
+        parts.push_back(tr("(Checked on the simulator.)"));
+    }
+    if (order.gpu_differs) {
+        const std::uint64_t count = *order.gpu_differs;
+        parts.push_back(count == 0 ? tr("The GPU's result equals the simulator's.")
+                                   : trn("The GPU's result differs from the simulator's in {} element.",
+                                         "The GPU's result differs from the simulator's in {} elements.", count,
+                                         grouped(count)));
+    }
+    return joined(parts, " ");
+}
+
+std::string launch_text(const Program& program, const Launch& launch) {
+    std::vector<std::string> sizes{size_text(launch.grid), size_text(launch.block)}, arguments;
+    if (launch.shared_bytes > 0) sizes.push_back(std::to_string(launch.shared_bytes));
+    arguments.reserve(launch.arguments.size());
+    for (const Argument& argument : launch.arguments) arguments.push_back(argument.text);
+    const std::string name = launch.kernel < program.kernels.size() ? program.kernels[launch.kernel].name : "?";
+    return fmt::format("{}<<<{}>>>({})", name, joined(sizes, ", "), joined(arguments, ", "));
+}
+
+std::string position_text(Dim3 shape, std::uint64_t flat) {
+    if (shape.count() == 0 || (shape.y == 1 && shape.z == 1)) return std::to_string(flat);
+    const Dim3 at = shape.unflatten(flat);
+    return shape.z == 1 ? fmt::format("({}, {})", at.x, at.y) : fmt::format("({}, {}, {})", at.x, at.y, at.z);
+}
+
+std::string thread_name(const Launch& launch, ThreadId id) {
+    return tr("Block {}, thread {}", position_text(launch.grid, id.block), position_text(launch.block, id.thread));
+}
+
+std::string element_name(const Buffer& buffer, std::int64_t element, bool with_row) {
+    std::string name = fmt::format("{}[{}]", buffer.name, element);
+    if (!with_row || buffer.row_length == 0 || element < 0) return name;
+    const auto flat = static_cast<std::uint64_t>(element);
+    return tr("{} (row {}, column {})", name, flat / buffer.row_length, flat % buffer.row_length);
+}
+
+const Order& order_of(const Request& request, std::uint32_t launch) {
+    for (const LaunchChange& change : request.changes) {
+        if (change.launch == launch && change.block_order) return *change.block_order;
+    }
+    return request.block_order;
+}
+
+std::string run_name(const Trace& trace, std::uint32_t launch) {
+    if (trace.request.device == DeviceKind::Cuda) return trace.device_name;
+    switch (order_of(trace.request, launch).kind) {
+    case OrderKind::Forward:
+        return tr("simulator, forward order");
+    case OrderKind::Reverse:
+        return tr("simulator, reverse order");
+    case OrderKind::Shuffle:
+        return tr("simulator, shuffled order");
+    case OrderKind::Listed:
+        return tr("simulator, listed order");
+    default:
+        return tr("simulator, in parallel");
+    }
+}
+
+} // namespace gridlens

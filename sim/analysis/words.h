@@ -1,0 +1,34 @@
+// Text for people, through gettext. Patterns are ours; the user's text is only ever an argument.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gridlens {
+
+inline constexpr const char* text_domain = "gridlens";
+
+/// Falls back to English where a translation's placeholders are wrong. `many` may be null.
+std::string format_translated(const char* one, const char* many, std::uint64_t count, fmt::format_args arguments);
+
+template <typename... Arguments>
+std::string tr(const char* pattern, const Arguments&... arguments) {
+    return format_translated(pattern, nullptr, 1, fmt::make_format_args(arguments...));
+}
+
+/// Chooses the form that suits `count`, which is not itself an argument.
+template <typename... Arguments>
+std::string trn(const char* one, const char* many, std::uint64_t count, const Arguments&... arguments) {
+    return format_translated(one, many, count, fmt::make_format_args(arguments...));
+}
+
+/// "65,536"
+std::string grouped(std::uint64_t number);
+/// "1st", "22nd"
+std::string ordinal(std::uint64_t number);
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+
+} // namespace gridlens
