@@ -25,8 +25,8 @@ public:
 
     /// Runs `main`, or launches the kernel of a file that has none, after a `prepare` that succeeded. Returns the exit
     /// status once the program's atexit handlers and static destructors have run, its streams are flushed and the
-    /// last findings are in the sink; a call of exit() returns here too. What cannot start or go on ends in
-    /// TraceSink::end. It spoils the program's globals and the process: call it once, in a child, and then _exit.
+    /// last findings are in the sink. A call of exit() does the same but ends in TraceSink::end, as Finished, and so
+    /// does what cannot start or go on. It spoils the program's globals: call it once, in a child, and then _exit.
     int run(const Request& request, TraceSink& sink, RunControl& control);
 
     /// The user's line that holds an address of host code; line 0 for any other address. Safe in a signal handler.

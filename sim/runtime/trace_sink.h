@@ -8,6 +8,8 @@ namespace gridlens {
 class TraceSink {
 public:
     virtual ~TraceSink() = default;
+    /// Called once, when the device has been opened.
+    virtual void set_device_name(std::string name) = 0;
     virtual void add_launch(Launch launch) = 0;
     /// The receiver merges these with gridlens::add_finding.
     virtual void add_finding(Finding finding) = 0;
