@@ -1,0 +1,190 @@
+#include "sim/trace/format/trace_file.h"
+
+#include "sim/trace/format/descriptor.h"
+#include "sim/trace/format/validate.h"
+
+#include <fmt/core.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <fcntl.h>
+#include <memory>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace gridlens {
+namespace {
+
+constexpr std::uint32_t format_version = 1;
+constexpr std::uint64_t most_bytes = std::uint64_t{2} << 30;
+
+struct Header {
+    std::array<char, 12> magic{'\x89', 'G', 'L', 'T', 'R', 'A', 'C', 'E', '\r', '\n', '\x1a', '\n'};
+    std::uint32_t version = format_version;
+    std::uint64_t packed_size = 0, size = 0;
+};
+static_assert(sizeof(Header) == 32);
+
+constexpr const char* copy_again = "Copy it again from where it came, or record it again with --save.";
+
+[[noreturn]] void refuse_cut(const std::string& name) {
+    throw TraceFileError(fmt::format("{} is cut short: its end is missing. {}", name, copy_again));
+}
+
+[[noreturn]] void refuse_newer(const std::string& name) {
+    throw TraceFileError(fmt::format("{} was saved by a newer gridlens. Update gridlens to open it.", name));
+}
+
+[[noreturn]] void refuse_damaged(const std::string& name, const char* problem) {
+    throw TraceFileError(fmt::format("{} is damaged: {}. {}", name, problem, copy_again));
+}
+
+Header read_header(std::span<const std::uint8_t> start, std::uint64_t file_size, const std::string& name) {
+    if (start.empty()) throw TraceFileError(fmt::format("{} is empty. {}", name, copy_again));
+    Header header;
+    std::memcpy(&header, start.data(), std::min(start.size(), sizeof header));
+    if (header.magic != Header{}.magic) {
+        throw TraceFileError(
+            fmt::format("{} is not a gridlens trace. Record one with: gridlens run FILE.cu --save FILE.gltrace", name));
+    }
+    if (start.size() < sizeof header) refuse_cut(name);
+    if (header.version > format_version) refuse_newer(name);
+    if (header.version == 0 || header.size > most_bytes || header.packed_size > ZSTD_compressBound(header.size)) {
+        refuse_damaged(name, "its header is impossible");
+    }
+    if (file_size - sizeof header < header.packed_size) refuse_cut(name);
+    if (file_size - sizeof header > header.packed_size) refuse_damaged(name, "there is data after its end");
+    return header;
+}
+
+/// Grows with the real contents, so that a false size in the header costs no memory.
+Bytes decompress(std::span<const std::uint8_t> packed, std::uint64_t size) {
+    constexpr std::size_t flags_at = 4, has_checksum = 4; // RFC 8878's Frame_Header_Descriptor
+    if (packed.size() <= flags_at || (packed[flags_at] & has_checksum) == 0) throw BadData("it has no checksum");
+    const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+    if (!context) throw std::bad_alloc();
+    Bytes bytes;
+    ZSTD_inBuffer input{packed.data(), packed.size(), 0};
+    ZSTD_outBuffer output{};
+    for (std::size_t more = 1; more != 0;) {
+        if (output.pos > size) throw BadData("it holds more than its header says");
+        bytes.resize(std::min<std::uint64_t>(size + 1, std::max<std::uint64_t>(1 << 16, 2 * output.pos)));
+        output = {bytes.data(), bytes.size(), output.pos};
+        more = ZSTD_decompressStream(context.get(), &output, &input);
+        const bool starved = more != 0 && input.pos == input.size && output.pos < output.size;
+        if (ZSTD_isError(more) != 0 || starved) throw BadData("its contents do not match their checksum");
+    }
+    if (output.pos != size || input.pos != input.size) throw BadData("its size is not what its header says");
+    bytes.resize(size);
+    return bytes;
+}
+
+void read_into(int file, std::span<std::uint8_t> bytes, const std::string& name) {
+    while (!bytes.empty()) {
+        const ssize_t count = read(file, bytes.data(), bytes.size());
+        if (count == 0) refuse_cut(name);
+        if (count > 0) {
+            bytes = bytes.subspan(count);
+        } else if (errno != EINTR) {
+            throw TraceFileError(fmt::format("Cannot read {}: {}. {}", name, std::strerror(errno), copy_again));
+        }
+    }
+}
+
+/// False, with errno set, if the old file is still in place.
+bool replace_file(const std::filesystem::path& path, const Bytes& bytes) {
+    std::filesystem::path draft;
+    Descriptor file;
+    for (int attempt = 0; !file; ++attempt) {
+        draft = path.parent_path() / fmt::format(".gridlens-{}-{}.part", getpid(), attempt);
+        file = Descriptor(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+        if (!file && errno != EEXIST) return false;
+    }
+    if (write_all(file.get(), bytes.data(), bytes.size()) && fsync(file.get()) == 0 &&
+        rename(draft.c_str(), path.c_str()) == 0) {
+        return true;
+    }
+    const int cause = errno;
+    unlink(draft.c_str());
+    errno = cause;
+    return false;
+}
+
+} // namespace
+
+Bytes pack_trace(const Trace& trace, const std::string& name) {
+    Bytes plain;
+    encode(trace, plain);
+    if (plain.size() > most_bytes) {
+        throw TraceFileError(
+            fmt::format("Cannot save {}: the trace is over 2 GiB. Leave out --detail, or run a smaller launch.", name));
+    }
+    const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    if (!context) throw std::bad_alloc();
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+    Header header{.size = plain.size()};
+    Bytes file(sizeof header + ZSTD_compressBound(plain.size()));
+    header.packed_size = ZSTD_compress2(context.get(), file.data() + sizeof header, file.size() - sizeof header,
+                                        plain.data(), plain.size());
+    if (ZSTD_isError(header.packed_size) != 0) throw std::bad_alloc(); // The output always fits.
+    std::memcpy(file.data(), &header, sizeof header);
+    file.resize(sizeof header + header.packed_size);
+    return file;
+}
+
+Trace unpack_trace(std::span<const std::uint8_t> file, const std::string& name) {
+    const Header header = read_header(file, file.size(), name);
+    try {
+        auto trace = decode<Trace>(decompress(file.subspan(sizeof header), header.size));
+        validate(trace);
+        return trace;
+    } catch (const NewerData&) {
+        refuse_newer(name);
+    } catch (const BadData& error) {
+        refuse_damaged(name, error.what());
+    } catch (const std::bad_alloc&) {
+        throw TraceFileError(
+            fmt::format("{} needs more memory than is free. Close other programs and try again.", name));
+    }
+}
+
+void save_trace(const Trace& trace, const std::filesystem::path& path) {
+    const std::string name = path.string();
+    const Bytes bytes = pack_trace(trace, name);
+    // Renaming over a link or a device would replace that, not the file that the user means.
+    std::error_code missing;
+    const std::filesystem::path existing = std::filesystem::canonical(path, missing);
+    if (!missing && !std::filesystem::is_regular_file(existing, missing)) {
+        throw TraceFileError(fmt::format("Cannot save {}: it is not a file. Give a name such as run.gltrace.", name));
+    }
+    if (!replace_file(missing ? path : existing, bytes)) {
+        throw TraceFileError(
+            fmt::format("Cannot save {}: {}. Choose a folder that exists, can be written and has room.", name,
+                        std::strerror(errno)));
+    }
+}
+
+Trace load_trace(const std::filesystem::path& path) {
+    const std::string name = path.string();
+    // Without O_NONBLOCK, opening a named pipe would wait for ever.
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    struct stat facts{};
+    if (!file || fstat(file.get(), &facts) != 0) {
+        throw TraceFileError(
+            fmt::format("Cannot open {}: {}. Check the name and the folder.", name, std::strerror(errno)));
+    }
+    if (!S_ISREG(facts.st_mode)) {
+        throw TraceFileError(fmt::format("Cannot open {}: it is not a file. Give the name of a .gltrace file.", name));
+    }
+    // The header comes first, so that an enormous file of another kind is refused unread.
+    Bytes bytes(std::min<std::size_t>(facts.st_size, sizeof(Header)));
+    read_into(file.get(), bytes, name);
+    read_header(bytes, facts.st_size, name);
+    bytes.resize(facts.st_size);
+    read_into(file.get(), std::span(bytes).subspan(sizeof(Header)), name);
+    return unpack_trace(bytes, name);
+}
+
+} // namespace gridlens
