@@ -54,36 +54,37 @@ void set_memory_limit(Options& options, Text text) {
 
 void set_size(Options& options, Text text) {
     const std::size_t cross = text.find('x');
-    if (cross == std::string::npos) throw UsageError(fmt::format("expected a size such as 1280x720, not '{}'", text));
     options.view.width = parse_u32(text.substr(0, cross), 320, 8192);
-    options.view.height = parse_u32(text.substr(cross + 1), 200, 8192);
+    if (cross != std::string::npos) options.view.height = parse_u32(text.substr(cross + 1), 200, 8192);
 }
 
 OptionGroup running_options() {
-    return {"Running",
-            {{"device", "cpu|cuda[:N]", "the simulator (default) or a GPU", set_device},
-             {"order", "ORDER", "of blocks: forward, reverse, shuffle[:SEED], parallel or 2,0,1", set_block_order},
-             {"thread-order", "ORDER", "of a block's threads: forward, reverse or shuffle[:SEED]", set_thread_order},
-             {"replay", "FILE.gltrace", "run the blocks in the order that a saved run took",
-              [](Options& o, Text v) { o.derived.replay_file = v; }},
-             {"checks", "all|bounds|none", "what to check; none runs the kernel untouched",
-              [](Options& o, Text v) { o.request.checks = static_cast<Checks>(choose(v, {"all", "bounds", "none"})); }},
-             {"engine", "auto|general|fast", "which path of the simulator runs a launch",
-              [](Options& o, Text v) { o.request.engine = static_cast<Engine>(choose(v, {"auto", "general", "fast"})); }},
-             {"I", "DIR", "look for included files here",
-              [](Options& o, Text v) { o.request.sources.include_folders.push_back(v); }},
-             {"D", "NAME[=VALUE]", "define a macro", [](Options& o, Text v) { o.request.sources.defines.push_back(v); }}}};
+    return {
+        "Running",
+        {{"device", "cpu|cuda[:N]", "the simulator (default) or a GPU", set_device},
+         {"order", "ORDER", "of blocks: forward, reverse, shuffle[:SEED], parallel or 2,0,1", set_block_order},
+         {"thread-order", "ORDER", "of a block's threads: forward, reverse or shuffle[:SEED]", set_thread_order},
+         {"replay", "FILE.gltrace", "run the blocks in the order that a saved run took",
+          [](Options& o, Text v) { o.derived.replay_file = v; }},
+         {"checks", "all|bounds|none", "what to check; none runs the kernel untouched",
+          [](Options& o, Text v) { o.request.checks = static_cast<Checks>(choose(v, {"all", "bounds", "none"})); }},
+         {"engine", "auto|general|fast", "which path of the simulator runs a launch",
+          [](Options& o, Text v) { o.request.engine = static_cast<Engine>(choose(v, {"auto", "general", "fast"})); }},
+         {"I", "DIR", "look for included files here",
+          [](Options& o, Text v) { o.request.sources.include_folders.push_back(v); }},
+         {"D", "NAME[=VALUE]", "define a macro", [](Options& o, Text v) { o.request.sources.defines.push_back(v); }}}};
 }
 
 OptionGroup bare_kernel_options() {
-    return {"A file with no main",
-            {{"kernel", "NAME", "the kernel to launch", [](Options& o, Text v) { o.request.bare.kernel = v; }},
-             {"grid", "X[,Y[,Z]]", "blocks", [](Options& o, Text v) { o.request.bare.grid = parse_dim3(v); }},
-             {"block", "X[,Y[,Z]]", "threads in a block", [](Options& o, Text v) { o.request.bare.block = parse_dim3(v); }},
-             {"shared", "BYTES", "dynamic shared memory",
-              [](Options& o, Text v) { o.request.bare.shared_bytes = parse_size(v); }},
-             {"arg", "NAME=VALUE", "a number; for a pointer 1,2,3 or zeros:N, iota:N, random:N",
-              [](Options& o, Text v) { set_named(o.request.bare.arguments, v); }}}};
+    return {
+        "A file with no main",
+        {{"kernel", "NAME", "the kernel to launch", [](Options& o, Text v) { o.request.bare.kernel = v; }},
+         {"grid", "X[,Y[,Z]]", "blocks", [](Options& o, Text v) { o.request.bare.grid = parse_dim3(v); }},
+         {"block", "X[,Y[,Z]]", "threads in a block", [](Options& o, Text v) { o.request.bare.block = parse_dim3(v); }},
+         {"shared", "BYTES", "dynamic shared memory",
+          [](Options& o, Text v) { o.request.bare.shared_bytes = parse_size(v); }},
+         {"arg", "NAME=VALUE", "a number; for a pointer 1,2,3 or zeros:N, iota:N, random:N",
+          [](Options& o, Text v) { set_named(o.request.bare.arguments, v); }}}};
 }
 
 OptionGroup what_if_options() {
@@ -98,30 +99,34 @@ OptionGroup what_if_options() {
               [](Options& o, Text v) { set_named(change_of(o.request, 0).scalars, v); }},
              {"set-define", "NAME=VALUE", "give one of the file's own #defines another value",
               [](Options& o, Text v) { set_named(o.request.sources.macro_changes, v); }},
-             {"fit-grid", "", "give it just enough blocks for its data", [](Options& o, Text) { o.derived.fit_grid = true; }},
+             {"fit-grid", "", "give it just enough blocks for its data",
+              [](Options& o, Text) { o.derived.fit_grid = true; }},
              {"guard-off", "LINE", "let every thread past the guards on a line",
               [](Options& o, Text v) { o.derived.guard_lines_off.push_back(parse_u32(v, 1)); }}}};
 }
 
 OptionGroup output_options() {
-    return {"Reports and pictures",
-            {{"json", "FILE", "write the report", [](Options& o, Text v) { o.outputs.json = v; }},
-             {"detail", "", "record every access, and report every thread", [](Options& o, Text) { o.request.detail = true; }},
-             {"save", "FILE.gltrace", "write the trace", [](Options& o, Text v) { o.outputs.trace = v; }},
-             {"png", "FILE", "write the picture", [](Options& o, Text v) { o.outputs.png = v; }},
-             {"svg", "FILE", "write the picture as vectors", [](Options& o, Text v) { o.outputs.svg = v; }},
-             {"gif", "FILE", "write the playback as an animation", [](Options& o, Text v) { o.outputs.gif = v; }},
-             {"theme", "dark|light", "the colours",
-              [](Options& o, Text v) {
-                  choose(v, {"dark", "light"});
-                  o.view.theme = v;
-              }},
-             {"size", "WIDTHxHEIGHT", "in pixels", set_size},
-             {"colour", "BY", "element, block, warp, order, sm, count or divergence",
-              [](Options& o, Text v) { o.view.colour = colour_names()[parse_choice(v, colour_names())]; }},
-             {"buffer", "NAME", "colour threads by their element in this buffer",
-              [](Options& o, Text v) { change_of(o.request, 0).colour_buffer = v; }},
-             {"quiet", "", "print findings and errors, but no summary", [](Options& o, Text) { o.quiet = true; }}}};
+    return {
+        "Reports and pictures",
+        {{"json", "FILE", "write the report", [](Options& o, Text v) { o.outputs.json = v; }},
+         {"detail", "", "record every access, and report every thread",
+          [](Options& o, Text) { o.request.detail = true; }},
+         {"save", "FILE.gltrace", "write the trace", [](Options& o, Text v) { o.outputs.trace = v; }},
+         {"png", "FILE", "write the picture", [](Options& o, Text v) { o.outputs.png = v; }},
+         {"svg", "FILE", "write the picture as vectors", [](Options& o, Text v) { o.outputs.svg = v; }},
+         {"gif", "FILE", "write the playback as an animation", [](Options& o, Text v) { o.outputs.gif = v; }},
+         {"theme", "dark|light", "the colours",
+          [](Options& o, Text v) {
+              choose(v, {"dark", "light"});
+              o.view.theme = v;
+          }},
+         {"size", "WIDTH[xHEIGHT]", "in pixels; a picture's height follows its content", set_size},
+         {"by-warp", "", "play back warp by warp, not block by block", [](Options& o, Text) { o.view.by_warp = true; }},
+         {"colour", "BY", "element, block, warp, order, sm, count or divergence",
+          [](Options& o, Text v) { o.view.colour = colour_names()[parse_choice(v, colour_names())]; }},
+         {"buffer", "NAME", "colour threads by their element in this buffer",
+          [](Options& o, Text v) { change_of(o.request, 0).colour_buffer = v; }},
+         {"quiet", "", "print findings and errors, but no summary", [](Options& o, Text) { o.quiet = true; }}}};
 }
 
 OptionGroup limit_options() {

@@ -1,0 +1,89 @@
+#include "app/cli/output_files.h"
+
+#include "app/cli/json_report.h"
+#include "app/cli/text_report.h"
+#include "app/options/values.h"
+#include "app/render/export.h"
+#include "sim/trace/format/trace_file.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+
+namespace gridlens {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void cannot_write(const fs::path& path, std::string_view cause) {
+    throw UsageError(fmt::format("cannot write {}: {}", path.string(), cause));
+}
+
+void check_output_file(const fs::path& path, const Options& options) {
+    std::error_code ignored;
+    bool is_input = fs::equivalent(path, options.trace_file, ignored) || path.extension() == ".cu";
+    for (const SourceInput& source : options.request.sources.files) {
+        is_input = is_input || fs::equivalent(path, source.path, ignored);
+    }
+    if (is_input) cannot_write(path, "that would overwrite a source or the trace being read; choose another name");
+    if (fs::is_directory(path, ignored)) cannot_write(path, "it is a folder; add a file name");
+    const fs::path target = fs::exists(path, ignored) ? path : fs::absolute(path).parent_path();
+    if (access(target.c_str(), W_OK) != 0) {
+        cannot_write(path, errno == ENOENT ? "its folder does not exist" : std::strerror(errno));
+    }
+}
+
+void write_json(const Trace& trace, const Options& options) {
+    std::ofstream file(options.outputs.json);
+    write_json_report(file, trace, options.request.detail);
+    file.close();
+    if (!file) cannot_write(options.outputs.json, std::strerror(errno));
+}
+
+void write_picture(const Trace& trace, const ViewChoices& view, PictureFormat format, const std::string& path) {
+    PictureOptions picture{.format = format,
+                           .launch = view.launch,
+                           .light_theme = view.theme == "light",
+                           .by_warp = view.by_warp,
+                           .width = view.width};
+    if (!view.colour.empty()) picture.colour = static_cast<ColourMode>(parse_choice(view.colour, colour_names()));
+#ifdef GRIDLENS_HAS_RENDER
+    export_picture(trace, picture, path);
+#else
+    cannot_write(path, fmt::format("this build cannot draw the {} launches", trace.launches.size()));
+#endif
+}
+
+} // namespace
+
+void check_output_files(const Options& options) {
+    const OutputFiles& files = options.outputs;
+    for (const std::string& path : {files.json, files.trace, files.png, files.svg, files.gif}) {
+        if (!path.empty()) check_output_file(path, options);
+    }
+}
+
+bool write_output_files(const Trace& trace, const Options& options) {
+    bool all_written = true;
+    const auto attempt = [&](const std::string& path, const auto& write) {
+        try {
+            if (!path.empty()) write();
+        } catch (const std::runtime_error& error) {
+            say(std::string("error: ") + error.what());
+            all_written = false;
+        }
+    };
+    const OutputFiles& files = options.outputs;
+    attempt(files.json, [&] { write_json(trace, options); });
+    // A file that does not compile must not replace a good trace or picture.
+    if (trace.ending.kind == EndKind::CouldNotStart) return all_written;
+    attempt(files.trace, [&] { save_trace(trace, files.trace); });
+    attempt(files.svg, [&] { write_picture(trace, options.view, PictureFormat::Svg, files.svg); });
+    attempt(files.png, [&] { write_picture(trace, options.view, PictureFormat::Png, files.png); });
+    attempt(files.gif, [&] { write_picture(trace, options.view, PictureFormat::Gif, files.gif); });
+    return all_written;
+}
+
+} // namespace gridlens

@@ -1,0 +1,89 @@
+#include "app/cli/progress.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cmath>
+#include <csignal>
+#include <cstdio>
+
+namespace gridlens {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// While it lives, the first Ctrl-C sets `interrupted`; a second ends the process as usual.
+class InterruptScope {
+public:
+    InterruptScope() {
+        struct sigaction action{};
+        action.sa_handler = [](int) { interrupted = 1; };
+        action.sa_flags = SA_RESETHAND | SA_RESTART;
+        for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &action, &previous_[i]);
+    }
+    InterruptScope(const InterruptScope&) = delete;
+    InterruptScope& operator=(const InterruptScope&) = delete;
+    ~InterruptScope() {
+        for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &previous_[i], nullptr);
+    }
+
+private:
+    static constexpr std::array signals{SIGINT, SIGTERM};
+    std::array<struct sigaction, signals.size()> previous_{};
+};
+
+/// One line at the foot of the terminal, drawn over itself.
+class StatusLine {
+public:
+    StatusLine() = default;
+    StatusLine(const StatusLine&) = delete;
+    StatusLine& operator=(const StatusLine&) = delete;
+    ~StatusLine() { show(""); }
+
+    void show(const std::string& text) {
+        if (!on_terminal_ || text == shown_) return;
+        std::fputs(fmt::format("\r\x1b[K{}\r", text).c_str(), stderr);
+        shown_ = text;
+    }
+
+private:
+    bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+    std::string shown_;
+};
+
+std::string duration_text(double seconds) {
+    return seconds < 100 ? fmt::format("{:.0f} s", std::ceil(seconds)) : fmt::format("{:.0f} min", seconds / 60);
+}
+
+} // namespace
+
+std::string progress_text(const RunStatus& status) {
+    if (status.seconds < 1 || status.waits_for_input || status.phase == Phase::Idle) return {};
+    if (status.phase == Phase::Compiling) return "compiling, " + duration_text(status.seconds);
+    if (status.blocks == 0) {
+        return fmt::format("running, {}, at launch {} (Ctrl-C stops)", duration_text(status.seconds), status.launch);
+    }
+    const double share = static_cast<double>(status.blocks_done) / static_cast<double>(status.blocks);
+    const std::string left = status.seconds_left ? ", about " + duration_text(*status.seconds_left) + " left" : "";
+    return fmt::format("launch {}: {:.0f}% of {} blocks{} (Ctrl-C stops)", status.launch, std::floor(100 * share),
+                       status.blocks, left);
+}
+
+std::shared_ptr<const Trace> run_to_end(const Request& request, bool use_terminal) {
+    const InterruptScope interrupts;
+    StatusLine line;
+    Runner runner({.use_terminal = use_terminal});
+    runner.submit(request);
+    if (!use_terminal) runner.close_input();
+    while (true) {
+        if (auto trace = runner.wait(0.1)) return trace;
+        if (interrupted != 0) runner.stop();
+        interrupted = 0;
+        const RunStatus status = runner.status();
+        // Half a line from the program, such as a prompt, must not be drawn over.
+        if (status.output.empty() || status.output.ends_with('\n')) line.show(progress_text(status));
+    }
+}
+
+} // namespace gridlens

@@ -1,0 +1,58 @@
+#include "app/cli/commands.h"
+#include "app/cli/output_files.h"
+#include "app/cli/progress.h"
+#include "app/cli/text_report.h"
+#include "app/cli/what_if.h"
+#include "sim/trace/format/trace_file.h"
+
+#include <cstdio>
+
+namespace gridlens {
+namespace {
+
+std::shared_ptr<const Trace> run_sources(const Options& options) {
+    Request request = options.request;
+    const DerivedChanges& derived = options.derived;
+    if (!derived.replay_file.empty()) follow_block_order(load_trace(derived.replay_file), request);
+    if (derived.fit_grid || !derived.guard_lines_off.empty()) {
+        auto unchanged = run_to_end(request, false);
+        if (unchanged->ending.kind == EndKind::CouldNotStart || unchanged->ending.kind == EndKind::Stopped) {
+            return unchanged;
+        }
+        derive_changes(*unchanged, derived, options.view.launch.value_or(0), request);
+    }
+    return run_to_end(request, true);
+}
+
+/// Options that would otherwise do nothing, silently.
+void check_options_applied(const Trace& trace, const Options& options) {
+    if (trace.program.has_main && options.request.bare != BareLaunch{}) {
+        say("warning: this file's main makes its own launches, so --kernel, --grid, --block, --shared and --arg were "
+            "not used. To change a launch, use --set-grid, --set-block or --set-arg.");
+    }
+    if (trace.ending.kind == EndKind::Finished && (options.view.launch || !options.request.changes.empty())) {
+        launch_at(trace, options.view.launch.value_or(0));
+    }
+}
+
+} // namespace
+
+ExitCode run_command(const Options& options) {
+    check_output_files(options);
+    const std::shared_ptr<const Trace> trace =
+        options.trace_file.empty() ? run_sources(options) : std::make_shared<Trace>(load_trace(options.trace_file));
+
+    TextStyle style = TextStyle::of_standard_error();
+    style.with_summary = !options.quiet;
+    const bool mid_line = options.trace_file.empty() && !trace->output.empty() && !trace->output.ends_with('\n');
+    const std::string report = text_report(*trace, style);
+    if (mid_line && !report.empty()) std::fputs("\n", stderr);
+    std::fputs(report.c_str(), stderr);
+
+    const bool all_written = write_output_files(*trace, options);
+    if (all_written && trace->ending.kind != EndKind::CouldNotStart) check_options_applied(*trace, options);
+    const ExitCode code = exit_code_of(*trace);
+    return code == ExitCode::Ran && !all_written ? ExitCode::CouldNotStart : code;
+}
+
+} // namespace gridlens

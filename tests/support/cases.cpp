@@ -1,0 +1,112 @@
+#include "tests/support/cases.h"
+
+#include "tests/support/report.h"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <set>
+
+namespace gridlens::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_findings = 3;
+
+bool is_match(const Json& want, const Json& finding) {
+    const Json& lines = want.at("lines");
+    const auto is_said = [&](const Json& part) {
+        return contains(finding.at("message").get<std::string>(), part.get<std::string>());
+    };
+    const Json says = want.value("says", Json::array());
+    return finding.at("kind") == want.at("kind") && std::count(lines.begin(), lines.end(), finding.at("line")) > 0 &&
+           finding.at("count") == want.value("count", finding.at("count")) &&
+           finding.at("severity") == want.value("severity", finding.at("severity")) &&
+           std::all_of(says.begin(), says.end(), is_said);
+}
+
+std::string finding_problems(const Json& expected, const Json& found) {
+    std::string problems = found.size() > (expected.empty() ? 0 : most_findings) ? "too many findings\n" : "";
+    for (const Json& want : expected) {
+        if (std::none_of(found.begin(), found.end(), [&](const Json& finding) { return is_match(want, finding); })) {
+            problems += "no finding " + want.dump() + "\n";
+        }
+    }
+    return problems;
+}
+
+std::string row_problems(const Json& expected, const Json& rows) {
+    std::string problems;
+    for (const Json& want : expected) {
+        const auto row = std::find_if(rows.begin(), rows.end(), [&](const Json& each) {
+            return each.at("block") == want.at("block") && each.at("thread") == want.at("thread");
+        });
+        problems +=
+            differences(want, row == rows.end() ? Json() : *row, "row " + want["block"].dump() + want["thread"].dump());
+    }
+    return problems;
+}
+
+std::string output_problems(const std::string& recorded, const std::string& printed, bool any_order) {
+    Words want = split(recorded + "\n", '\n'), got = split(printed + "\n", '\n');
+    if (any_order) {
+        std::ranges::sort(want);
+        std::ranges::sort(got);
+    }
+    return differences(want, got, "stdout");
+}
+
+std::string run_problems(const Json& want, const Run& run, fs::path description) {
+    const Json& launches = run.report.at("launches");
+    const Json first = launches.empty() ? Json::object() : launches.front();
+    std::string problems = differences(want.value("exit", run.exit_code), run.exit_code, "exit");
+    if (want.contains("stdout")) {
+        problems += output_problems(read_file(description.replace_extension(".stdout")), run.out,
+                                    want["stdout"] == "any order");
+    }
+    if (want.contains("launch")) problems += differences(want["launch"], first, "launch");
+    if (want.contains("launches")) problems += differences(want["launches"], launches, "launches");
+    if (want.contains("rows")) problems += row_problems(want["rows"], first.value("rows", Json::array()));
+    if (want.contains("findings")) problems += finding_problems(want["findings"], run.report.at("findings"));
+    return problems;
+}
+
+Run run_case(const Json& want, const fs::path& source, const Words& arguments) {
+    if (!want.contains("edit")) return run_file(source, arguments);
+    std::string text = read_file(source);
+    const std::string old = want["edit"].at(0);
+    return run_source(text.replace(text.rfind(old), old.size(), want["edit"].at(1).get<std::string>()), arguments);
+}
+
+} // namespace
+
+void check_case(const fs::path& description, const fs::path& source, const std::string& device, const Words& more) {
+    for (const Json& want : Json::parse(read_file(description))) {
+        if (want.value("only", device) != device) continue;
+        const std::string own = want.value("args", "");
+        Words arguments{"--device", device};
+        for (const Words& words : {more, split(own)}) arguments.insert(arguments.end(), words.begin(), words.end());
+
+        const Run run = run_case(want, source, arguments);
+        const std::string problems =
+            differences(device, run.report.at("device").at("kind"), "device") + run_problems(want, run, description);
+        CHECK_MESSAGE(problems.empty(), source.filename().string(), " ", own, "\n", problems, run.err);
+    }
+}
+
+void check_cases(const fs::path& folder, const fs::path& sources, const std::string& device, const Words& more) {
+    std::set<fs::path> descriptions;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (entry.path().extension() == ".json") descriptions.insert(entry);
+    }
+    REQUIRE(!descriptions.empty());
+    for (const fs::path& description : descriptions) {
+        SUBCASE(description.stem().c_str()) {
+            CHECK_NOTHROW(
+                check_case(description, sources / description.filename().replace_extension(".cu"), device, more));
+        }
+    }
+}
+
+} // namespace gridlens::testing
