@@ -1,0 +1,32 @@
+# Builds gridlens with no root, on any Linux. ./run makes this environment in .conda/ where apt cannot be used.
+name: gridlens
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clangdev 19.1.*
+  - cmake >=3.25
+  - doctest
+  - fmt
+  - fontconfig
+  - freetype
+  - gettext
+  - giflib 5.*
+  - glad 0.1.*
+  - glfw
+  - gxx 13.* # Clang 19 reads its library headers to compile the user's file.
+  - imgui 1.92.*
+  - libboost-devel
+  - libegl-devel
+  - libgl-devel
+  - libpng
+  - libseccomp
+  - libxml2-devel
+  - lld 19.1.*
+  - llvmdev 19.1.*
+  - ninja
+  - nlohmann_json
+  - pkg-config
+  - uchardet
+  - zlib
+  - zstd

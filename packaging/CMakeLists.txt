@@ -1,0 +1,51 @@
+# `cmake --install` and the .deb hold the component "program". The portable archive adds the component "portable".
+# The layout is fixed, because the programs find their files relative to themselves.
+set(programs gridlens gridlens-worker gridlens-window)
+get_property(gpu_tests GLOBAL PROPERTY gridlens_gpu_tests)
+
+add_custom_target(app)
+foreach(target IN LISTS programs gpu_tests)
+  if(NOT TARGET ${target})
+    continue()
+  endif()
+  # An RPATH, unlike a RUNPATH, also serves the libraries that a carried library needs.
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../lib/gridlens")
+  target_link_options(${target} PRIVATE LINKER:--disable-new-dtags LINKER:--as-needed)
+  if(target IN_LIST programs)
+    add_dependencies(app ${target})
+    install(TARGETS ${target} DESTINATION bin COMPONENT program OPTIONAL)
+  else()
+    install(TARGETS ${target} DESTINATION bin COMPONENT portable EXCLUDE_FROM_ALL OPTIONAL)
+  endif()
+endforeach()
+
+configure_file(install_steps.cmake.in install_steps.cmake @ONLY)
+set(steps "include(\"${CMAKE_CURRENT_BINARY_DIR}/install_steps.cmake\")")
+install(CODE "${steps}\ninstall_resources()" COMPONENT program)
+install(CODE "${steps}\ninstall_portable_extras()" COMPONENT portable EXCLUDE_FROM_ALL)
+
+configure_file(gridlens.1.in gridlens.1 @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gridlens.1 DESTINATION share/man/man1 COMPONENT program)
+install(FILES gridlens.desktop DESTINATION share/applications COMPONENT program)
+install(FILES gridlens.svg DESTINATION share/icons/hicolor/scalable/apps COMPONENT program)
+install(FILES gridlens.xml DESTINATION share/mime/packages COMPONENT program)
+install(FILES ../README.md DESTINATION share/doc/gridlens COMPONENT program)
+install(DIRECTORY ../docs DESTINATION share/doc/gridlens COMPONENT program)
+
+set(CPACK_GENERATOR TXZ DEB)
+set(CPACK_PACKAGE_CONTACT "gridlens maintainers")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Runs an ordinary .cu file on a CPU simulator or a GPU, and draws which element
+each thread handled, which threads the guard stopped, and whether the order of
+the blocks matters.")
+set(CPACK_PACKAGE_FILE_NAME gridlens-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/components.cmake)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_THREADS 0)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION education)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What linking does not show: the headers that the user's file includes, and what is loaded on demand.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri")
+include(CPack)

@@ -1,0 +1,63 @@
+// The lessons as files. What they do when run is in tests/cases/lessons.
+#include "app/lessons/lessons.h"
+#include "sim/trace/resources.h"
+#include "tests/support/command.h"
+
+#include <doctest/doctest.h>
+
+#include <cstdio>
+
+namespace gridlens::testing {
+
+TEST_CASE("a lesson's comment is read, as Windows saves it too") {
+    const auto lesson =
+        parse_lesson("\xef\xbb\xbf// Lesson: Sums\r\n// Look: One: two\r\n//   three.\r\n// Try: It.\r\n"
+                     "// Order: 1,0\r\n// Colour: warp\r\n// Any other comment\r\n//   ends it.\r\n");
+    REQUIRE(lesson);
+    CHECK(lesson->title == "Sums");
+    CHECK(lesson->look == "One: two three.");
+    CHECK(lesson->try_this == "It.");
+    CHECK(lesson->order == Order{OrderKind::Listed, 1, {1, 0}});
+    CHECK(lesson->colour == "warp");
+    CHECK(lesson->comment_lines == 6);
+    CHECK_FALSE(parse_lesson("// A plain file\n"));
+}
+
+TEST_CASE("a teacher adds a lesson by putting a file in a folder") {
+    const TempFolder data;
+    data.write("gridlens/lessons/a.cu", "// Lesson: Week three\n// Order: sideways\n");
+    data.write("gridlens/lessons/untitled.cu", "");
+    data.write("gridlens/lessons/notes.txt", "");
+    const CommandResult result = run_gridlens({"lessons"}, {.environment = {"XDG_DATA_HOME=" + data.path().string()}});
+    CHECK(result.out.starts_with(" 1. The shop's discount\n"));
+    CHECK(contains(result.out, ". Week three\n"));
+    CHECK(contains(result.out, ". untitled\n"));
+    CHECK_FALSE(contains(result.out, "notes.txt"));
+    CHECK(contains(result.err, "Order: expected forward"));
+}
+
+TEST_CASE("every lesson explains itself, fits the source pane and has a case") {
+    const std::vector<Lesson> lessons = lessons_in(resource_folder() / "lessons");
+    REQUIRE(lessons.size() >= 15);
+    for (const Lesson& lesson : lessons) {
+        INFO(lesson.path.string());
+        CHECK_FALSE(lesson.look.empty());
+        CHECK_FALSE(lesson.try_this.empty());
+        CHECK(lesson.problem == "");
+        CHECK(exists(cases_folder() / "lessons" / lesson.path.filename().replace_extension(".json")));
+        for (const std::string& line : split(read_file(lesson.path), '\n')) CHECK_MESSAGE(line.size() <= 45, line);
+    }
+}
+
+TEST_CASE("nvcc compiles every lesson without a warning" * doctest::test_suite("nvcc")) {
+    if (run_program({"nvcc", "--version"}).exit_code != 0) {
+        std::puts("SKIPPED: nvcc is not on PATH");
+        return;
+    }
+    for (const Lesson& lesson : lessons_in(resource_folder() / "lessons")) {
+        const CommandResult result = run_program({"nvcc", "--Werror", "all-warnings", "-c", lesson.path});
+        CHECK_MESSAGE(result.exit_code == 0, result.err);
+    }
+}
+
+} // namespace gridlens::testing
