@@ -23,10 +23,14 @@ struct RunStatus {
 struct GpuStatus {
     std::vector<std::string> names; ///< Empty if no GPU can be used; then the two texts say why, and what to do.
     std::string problem, next_step;
+    bool built_with_toolkit = false;
+    std::string driver;    ///< The CUDA version that the driver supports, "13.0"; empty without a driver.
+    std::string libdevice; ///< The path of the toolkit's maths library; empty if none was found.
 };
 
 struct RunnerOptions {
     /// The program reads this process's standard input, and its output passes through, as well as into the trace.
+    /// It then works in this process's folder; otherwise in that of its first source file.
     bool use_terminal = false;
     /// Called on the runner's own thread when there is a new status or trace.
     std::function<void()> on_change;
@@ -50,7 +54,7 @@ public:
     RunStatus status() const;
     /// The trace of the latest run that has ended, once; else null.
     std::shared_ptr<const Trace> take_trace();
-    /// As take_trace, but waits up to `seconds` for one.
+    /// As take_trace, but waits up to `seconds` for that of the newest request.
     std::shared_ptr<const Trace> wait(double seconds);
 
 private:

@@ -1,0 +1,8 @@
+gridlens_library(protocol SOURCES protocol.cpp USES gridlens_format)
+
+find_path(SECCOMP_INCLUDE_DIR seccomp.h REQUIRED)
+find_library(SECCOMP_LIBRARY seccomp REQUIRED)
+
+add_executable(gridlens-worker main.cpp call_filter.cpp child.cpp crash.cpp program_cache.cpp sandbox.cpp)
+target_include_directories(gridlens-worker SYSTEM PRIVATE ${SECCOMP_INCLUDE_DIR})
+target_link_libraries(gridlens-worker PRIVATE gridlens_protocol gridlens_run gridlens_cuda ${SECCOMP_LIBRARY})

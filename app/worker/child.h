@@ -1,0 +1,25 @@
+// The life of the forked process that runs the user's program.
+#pragma once
+
+#include "app/worker/crash.h"
+#include "app/worker/sandbox.h"
+#include "sim/trace/format/descriptor.h"
+
+namespace gridlens {
+
+struct ChildPlan {
+    const Request& request;
+    CompiledProgram& program;
+    const Sandbox* sandbox;             ///< Null if it is lifted.
+    std::span<const Descriptor> pipes;  ///< By RunPipe.
+    std::string folder, scratch_folder; ///< An empty `folder` is the worker's own.
+    pid_t worker;
+    LastWords& last_words;
+};
+
+[[noreturn]] void run_child(const ChildPlan& plan);
+
+/// The worker must not hand on what its own parent left open, nor the child its worker's socket.
+void close_descriptors_above(int last_kept);
+
+} // namespace gridlens

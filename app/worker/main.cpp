@@ -1,0 +1,194 @@
+// gridlens-worker compiles the user's program, keeps the code, and forks a child for each run. The runner starts it.
+#include "app/worker/child.h"
+#include "app/worker/program_cache.h"
+#include "app/worker/protocol.h"
+#include "cuda/probe.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace gridlens {
+namespace {
+
+class ScratchFolder {
+public:
+    ScratchFolder() {
+        std::error_code unset;
+        const std::filesystem::path parent = std::filesystem::temp_directory_path(unset);
+        path_ = std::filesystem::absolute(unset ? "/tmp" : parent, unset) / "gridlens-XXXXXX";
+        if (mkdtemp(path_.data()) == nullptr) path_.clear(); // Few programs need one.
+    }
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder() {
+        std::error_code ignored;
+        std::filesystem::remove_all(path_, ignored);
+    }
+
+    const std::string& path() const { return path_; }
+
+private:
+    std::string path_;
+};
+
+int checked(int result, const char* step) {
+    if (result < 0) throw std::system_error(errno, std::generic_category(), step);
+    return result;
+}
+
+void answer_probe() {
+    const GpuProbe probe = probe_cuda();
+    std::vector<std::string> texts{probe.problem, probe.next_step, probe.driver, probe.libdevice,
+                                   probe.built_with_toolkit ? "yes" : ""};
+    texts.insert(texts.end(), probe.names.begin(), probe.names.end());
+    send_message(worker_socket, MessageKind::Gpus, texts);
+}
+
+class Worker {
+public:
+    Worker() {
+        // A child inherits this mask, so a Stop that comes before its handlers do is not lost.
+        sigset_t signals;
+        sigemptyset(&signals);
+        for (const int number : {SIGCHLD, SIGPIPE, stop_signal, halt_signal}) sigaddset(&signals, number);
+        sigprocmask(SIG_BLOCK, &signals, nullptr);
+        sigemptyset(&signals);
+        sigaddset(&signals, SIGCHLD);
+        child_signals_ = Descriptor(checked(signalfd(-1, &signals, SFD_CLOEXEC), "watching for signals"));
+        void* page = mmap(nullptr, sizeof(LastWords), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        if (page == MAP_FAILED) throw std::bad_alloc();
+        last_words_ = new (page) LastWords;
+        prepare_for_crashes();
+    }
+
+    void serve() {
+        std::string folder;
+        while (true) {
+            const std::optional<Message> message = reader_.next();
+            if (!message) {
+                if (reader_.fill(worker_socket) == MessageReader::Fill::Closed) return;
+            } else if (message->kind == MessageKind::Folder) {
+                folder = message->as<std::string>();
+            } else if (message->kind == MessageKind::Run) {
+                send_message(worker_socket, MessageKind::Exited, try_to_run(message->as<Request>(), folder));
+            } else if (message->kind == MessageKind::Probe) {
+                answer_probe();
+                return;
+            }
+        }
+    }
+
+private:
+    Ending try_to_run(const Request& request, const std::string& folder) {
+        const std::vector<Descriptor> pipes = reader_.take_descriptors();
+        try {
+            if (pipes.size() != RunPipeCount) throw std::runtime_error("too many files are open");
+            CompiledProgram* program = compile(request);
+            if (program == nullptr) {
+                return {.kind = EndKind::CouldNotStart,
+                        .message = "The program did not compile. Fix the first error, and run it again."};
+            }
+            return run(request, *program, pipes, folder);
+        } catch (const std::exception& error) {
+            cache_.forget();
+            return {.kind = EndKind::CouldNotStart,
+                    .message = fmt::format("gridlens could not start the program: {}. If this happens again, please "
+                                           "report it with the file.",
+                                           error.what())};
+        }
+    }
+
+    CompiledProgram* compile(const Request& request) {
+        // Nothing watches the socket during a compile, which a bad file can make endless.
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        CompiledProgram* program = cache_.find(request.sources);
+        if (program == nullptr) {
+            if (!send_message(worker_socket, MessageKind::Compiling)) return nullptr;
+            program = &cache_.compile(request.sources);
+        }
+        const bool can_run = program->prepare(request);
+        prctl(PR_SET_PDEATHSIG, 0);
+        send_message(worker_socket, MessageKind::Compiled, program->program());
+        if (!can_run) cache_.forget();
+        return can_run ? program : nullptr;
+    }
+
+    Ending run(const Request& request, CompiledProgram& program, std::span<const Descriptor> pipes,
+               const std::string& folder) {
+        const Sandbox* sandbox = nullptr;
+        if (request.limits.sandbox) sandbox = &sandboxes_.try_emplace(request.device, request.device).first->second;
+        const ScratchFolder scratch;
+        send_message(worker_socket, MessageKind::Scratch, scratch.path());
+        *last_words_ = {};
+        const ChildPlan plan{request, program, sandbox, pipes, folder, scratch.path(), getpid(), *last_words_};
+        const pid_t child = checked(fork(), "starting a process");
+        if (child == 0) run_child(plan);
+        setpgid(child, child);
+        send_message(worker_socket, MessageKind::Started, child);
+
+        watch(child);
+        kill(-child, SIGKILL); // With the sandbox lifted, it may have started others.
+        kill(child, SIGKILL);
+        int status = 0;
+        waitpid(child, &status, 0);
+        return explain_exit(status, *last_words_);
+    }
+
+    /// Returns when the child has ended, or should. It is not reaped, so its pid cannot yet be another's.
+    void watch(pid_t child) {
+        while (true) {
+            while (const std::optional<Message> message = reader_.next()) {
+                const auto how = message->as<Interruption>();
+                if (how == Interruption::Kill) return;
+                kill(child, how == Interruption::Stop ? stop_signal : halt_signal);
+            }
+            std::array<pollfd, 2> sources{{{worker_socket, POLLIN, 0}, {child_signals_.get(), POLLIN, 0}}};
+            poll(sources.data(), sources.size(), -1);
+            if (sources[0].revents != 0 && reader_.fill(worker_socket) == MessageReader::Fill::Closed) return;
+            if (sources[1].revents != 0 && has_ended(child)) return;
+        }
+    }
+
+    bool has_ended(pid_t child) const {
+        signalfd_siginfo signal{};
+        siginfo_t state{};
+        return read(child_signals_.get(), &signal, sizeof signal) > 0 &&
+               waitid(P_PID, child, &state, WEXITED | WNOHANG | WNOWAIT) == 0 && state.si_pid == child;
+    }
+
+    MessageReader reader_;
+    ProgramCache cache_;
+    std::map<DeviceKind, Sandbox> sandboxes_;
+    Descriptor child_signals_;
+    LastWords* last_words_ = nullptr;
+};
+
+} // namespace
+} // namespace gridlens
+
+int main() {
+    using namespace gridlens;
+    int type = 0;
+    socklen_t size = sizeof type;
+    if (getsockopt(worker_socket, SOL_SOCKET, SO_TYPE, &type, &size) != 0) {
+        std::fputs("gridlens-worker is a part of gridlens, which starts it. Run gridlens instead.\n", stderr);
+        return 2;
+    }
+    try {
+        close_descriptors_above(worker_socket);
+        Worker worker;
+        worker.serve();
+        _exit(0); // Freeing the compiler's memory would only keep the runner waiting.
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "gridlens-worker: %s\n", error.what());
+        return 1;
+    }
+}

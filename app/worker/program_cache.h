@@ -1,0 +1,25 @@
+// Keeps the compiled program for as long as its sources and their files stay the same.
+#pragma once
+
+#include "sim/run/compiled_program.h"
+
+#include <map>
+
+namespace gridlens {
+
+class ProgramCache {
+public:
+    /// Null if `sources` need a compile.
+    CompiledProgram* find(const Sources& sources) const;
+    CompiledProgram& compile(const Sources& sources);
+    /// After a failure, which a file that does not exist yet may cure.
+    void forget() { program_.reset(); }
+
+private:
+    Sources sources_;
+    std::unique_ptr<CompiledProgram> program_;
+    std::map<std::string, std::optional<std::string>> contents_; ///< By path; none for a file that cannot be read.
+    bool is_stale_ = false;
+};
+
+} // namespace gridlens

@@ -1,0 +1,23 @@
+// Confines the user's program: seccomp filters its system calls, and Landlock its writes. See docs/safety.md.
+#pragma once
+
+#include "sim/trace/request.h"
+
+#include <linux/filter.h>
+
+namespace gridlens {
+
+class Sandbox {
+public:
+    /// Builds the filter, which takes longer than a small run, so the worker keeps it.
+    explicit Sandbox(DeviceKind device);
+
+    /// Confines this process, which must have one thread, with whatever the kernel offers. Throws std::system_error.
+    void enter(const std::string& scratch_folder) const;
+
+private:
+    DeviceKind device_;
+    std::vector<sock_filter> filter_;
+};
+
+} // namespace gridlens
