@@ -134,6 +134,8 @@ OptionGroup limit_options() {
             {{"timeout", "SECONDS", "stop it after this long",
               [](Options& o, Text v) { o.request.limits.seconds = parse_seconds(v); }},
              {"max-memory", "SIZE", "stop it above this much memory, such as 2G", set_memory_limit},
+             {"max-output", "SIZE", "stop it once it has printed this much",
+              [](Options& o, Text v) { o.request.limits.output_bytes = std::max<std::uint64_t>(parse_size(v), 1); }},
              {"no-sandbox", "", "let it use the network, start programs and write anywhere",
               [](Options& o, Text) { o.request.limits.sandbox = false; }}}};
 }
