@@ -10,6 +10,8 @@ foreach(target IN LISTS programs gpu_tests)
   endif()
   # An RPATH, unlike a RUNPATH, also serves the libraries that a carried library needs.
   set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../lib/gridlens")
+  # Otherwise CMake pads the path with empty entries, and each of those means the current folder.
+  set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
   target_link_options(${target} PRIVATE LINKER:--disable-new-dtags LINKER:--as-needed)
   if(target IN_LIST programs)
     add_dependencies(app ${target})
