@@ -1,4 +1,5 @@
 add_subdirectory(trace)
+add_subdirectory(text)
 add_subdirectory(analysis)
 add_subdirectory(compile)
 add_subdirectory(runtime)

@@ -1,0 +1,266 @@
+#include "sim/compile/frontend/explain.h"
+
+#include "sim/compile/frontend/code_scanner.h"
+#include "sim/compile/frontend/unsupported.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace gridlens {
+namespace {
+
+constexpr std::size_t most_errors = 8, most_warnings = 5;
+
+bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+bool mentions(const CompilerMessage& message, std::string_view part) {
+    return contains(message.message, part) || std::any_of(message.notes.begin(), message.notes.end(),
+                                                          [&](auto& note) { return contains(note.message, part); });
+}
+
+std::string_view first_quoted(std::string_view text) {
+    const std::size_t start = text.find('\'') + 1;
+    return start == 0 ? "" : text.substr(start, text.find('\'', start) - start);
+}
+
+bool is_error(const Diagnostic& diagnostic) {
+    return diagnostic.severity == Severity::Error;
+}
+
+/// Applies to a message that has both parts, in itself or in its notes.
+struct Rule {
+    std::string_view part, other_part, explanation;
+};
+
+constexpr std::string_view device_calls_host =
+    "A kernel runs on the GPU, so it cannot call a host function. If the function is yours, mark it __device__, or "
+    "__host__ __device__ if main calls it too. Of the C and C++ libraries, kernels have only printf, assert, malloc, "
+    "free, memcpy, memset and the maths functions.";
+constexpr std::string_view host_calls_device =
+    "A __device__ function runs on the GPU, so host code cannot call it. Call it from a kernel, or mark it "
+    "__host__ __device__. If the caller is meant to be a kernel, mark that __global__.";
+
+constexpr Rule rules[] = {
+    {"must have void return type", "",
+     "A kernel returns void: its many threads have no one value to return. Pass it a pointer from cudaMalloc, and let "
+     "each thread write its result there."},
+    {"does not support variadic functions", "",
+     "A kernel takes a fixed list of arguments, never `...`. Pass a pointer and a count in their place."},
+    {"not configured", "call to global function",
+     "A kernel is called with <<<blocks, threads>>> between its name and its arguments, as in add<<<4, 256>>>(a, b), "
+     "to "
+     "say how many threads run it."},
+    {"kernel call to non-global function", "",
+     "Only a kernel can be launched with <<<>>>. Put __global__ before the function's `void`."},
+    {"reference to __host__ variable", "",
+     "This variable is in the host's memory, which a kernel cannot see. Pass its value as an argument, or declare it "
+     "__device__, __constant__ or __managed__."},
+    {"call to __host__ function from __", "", device_calls_host},
+    {"reference to __host__ function", "", device_calls_host},
+    {"'cout'", "__global__", device_calls_host},
+    {"call to __device__ function from __host__ function", "", host_calls_device},
+    {"reference to __device__ function", "", host_calls_device},
+    {"initialization is not supported for __shared__", "",
+     "A __shared__ variable starts with no value. Let one thread assign it, then call __syncthreads()."},
+    {"cannot use variable-length arrays", "",
+     "The size of an array in a kernel must be a constant. For shared memory sized at run time, declare "
+     "`extern __shared__ float name[];` and give the bytes as the third value in <<<>>>."},
+    {"variable length array declaration cannot have 'static' storage", "",
+     "The size of a __shared__ or static array must be a constant. For shared memory sized at run time, declare "
+     "`extern __shared__ float name[];` and give the bytes as the third value in <<<>>>."},
+    {"__shared__ local variables not allowed", "", "Shared memory belongs to a block, so declare it inside a kernel."},
+    {"cannot use 'throw'", "", "Device code has no exceptions. Use assert, or write an error code to memory."},
+    {"cannot use 'try'", "", "Device code has no exceptions. Use assert, or write an error code to memory."},
+    {"must be a free function or static member", "",
+     "A kernel has no `this`. Move it out of the class, and pass it what it needs."},
+    {"execution configuration arguments", "",
+     "A launch needs <<<blocks, threads>>>, and may add shared bytes and a stream."},
+    {"'_global_'", "", "CUDA's keywords have two underscores on each side: __global__."},
+    {"'_device_'", "", "CUDA's keywords have two underscores on each side: __device__."},
+    {"'_shared_'", "", "CUDA's keywords have two underscores on each side: __shared__."},
+    {"' file not found", "",
+     "Check its name, capitals included. If it is in another folder, name that folder with -I."},
+};
+
+Diagnostic explained(const CompilerMessage& message) {
+    Diagnostic result = message;
+    for (const Rule& rule : rules)
+        if (result.explanation.empty() && mentions(message, rule.part) && mentions(message, rule.other_part))
+            result.explanation = rule.explanation;
+    if (!message.message.starts_with("no matching")) return result;
+    // The reason is in the notes, one for each candidate.
+    const auto is_reason = [&](const Diagnostic& note) {
+        return contains(note.message, result.explanation.empty() ? "not viable: " : "not viable: call to __");
+    };
+    const auto reason = std::find_if(message.notes.begin(), message.notes.end(), is_reason);
+    const bool is_only_reason = std::count_if(message.notes.begin(), message.notes.end(), is_reason) == 1;
+    if (reason != message.notes.end() && (is_only_reason || !result.explanation.empty()))
+        result.message += reason->message.substr(reason->message.find(": "));
+    return result;
+}
+
+bool launches_from_device(const CompilerMessage& message) {
+    return mentions(message, "call to __global__ function from __") ||
+           (message.message.starts_with("reference to __global__ function") &&
+            !contains(message.message, "in __host__ function"));
+}
+
+std::optional<Remark> remark_on_unsupported(const CompilerMessage& message, std::string_view line) {
+    const std::string_view text = message.message, name = first_quoted(text);
+    if (contains(text, "' file not found")) return remark_on_missing_header(name);
+    if (launches_from_device(message)) {
+        if (!contains(line, "<<")) return std::nullopt;
+        return Remark{"gridlens does not support dynamic parallelism (a kernel that launches a kernel)",
+                      "Launch it from the host, or make it a __device__ function and call that."};
+    }
+    for (const char* start :
+         {"use of undeclared", "unknown type name", "no template named", "no member named", "no type named"})
+        if (text.starts_with(start)) return remark_on_unknown_name(name);
+    return std::nullopt;
+}
+
+struct Lookalike {
+    std::string_view character, meant, kind;
+};
+
+constexpr std::string_view curly = "curly quote", wide = "full-width character", dash = "typographic dash",
+                           symbol = "typographic symbol";
+constexpr Lookalike lookalikes[] = {{"“", "\"", curly},  {"”", "\"", curly},  {"„", "\"", curly},  {"‘", "'", curly},
+                                    {"’", "'", curly},   {"″", "\"", curly},  {"–", "-", dash},    {"—", "--", dash},
+                                    {"−", "-", dash},    {"‐", "-", dash},    {"×", "*", symbol},  {"∗", "*", symbol},
+                                    {"≤", "<=", symbol}, {"≥", ">=", symbol}, {"≠", "!=", symbol}, {"…", "...", symbol},
+                                    {"«", "<<", symbol}, {"»", ">>", symbol}, {"。", ".", wide},   {"、", ",", wide},
+                                    {"【", "[", wide},   {"】", "]", wide},   {"《", "<", wide},   {"》", ">", wide}};
+
+/// U+FF01 to U+FF5E repeat ASCII from '!' to '~'.
+char ascii_of_full_width(std::string_view text) {
+    if (text.size() < 3 || text[0] != '\xEF') return 0;
+    const int code = 0xF000 | (text[1] & 0x3F) << 6 | (text[2] & 0x3F);
+    return code >= 0xFF01 && code <= 0xFF5E ? static_cast<char>(code - 0xFF01 + '!') : '\0';
+}
+
+std::optional<Diagnostic> find_lookalike(std::string_view code, Location where) {
+    for (where.column = 1; where.column <= code.size(); ++where.column) {
+        const std::string_view rest = code.substr(where.column - 1);
+        const char ascii = ascii_of_full_width(rest);
+        const Lookalike full_width = {rest.substr(0, 3), {&ascii, 1}, wide};
+        const Lookalike* found = std::find_if(std::begin(lookalikes), std::end(lookalikes),
+                                              [&](const Lookalike& one) { return rest.starts_with(one.character); });
+        if (ascii != 0) found = &full_width;
+        if (found == std::end(lookalikes)) continue;
+        return Diagnostic{
+            Severity::Error, where,
+            fmt::format("{} is a {}, where C++ needs a plain {}", found->character, found->kind, found->meant),
+            found->kind == wide ? "A Chinese or Japanese input method types these. Switch it to English, and "
+                                  "retype the punctuation on this line."
+                                : "Slides, PDFs and word processors put these in. Retype each one on this line."};
+    }
+    return std::nullopt;
+}
+
+class Explainer {
+public:
+    Explainer(const std::vector<CompilerMessage>& messages, const std::vector<SourceFile>& files)
+        : messages_(messages), has_errors_(std::any_of(messages.begin(), messages.end(), is_error)) {
+        for (const SourceFile& file : files) {
+            const std::string code = code_only(file.text);
+            std::vector<std::string>& lines = code_.emplace_back();
+            for (std::size_t start = 0; start <= code.size(); start += lines.back().size() + 1)
+                lines.push_back(code.substr(start, code.find('\n', start) - start));
+        }
+    }
+
+    /// Each of the first three kinds of mistake sets off other errors, which go unreported.
+    std::vector<Diagnostic> explain() const {
+        for (const auto cause :
+             {&Explainer::lookalike_characters, &Explainer::code_on_include_lines, &Explainer::unsupported_features})
+            if (std::vector<Diagnostic> found = (this->*cause)(); !found.empty()) return shortened(found);
+        std::vector<Diagnostic> all;
+        for (const CompilerMessage& message : messages_)
+            if (has_errors_ ? is_error(message) : message.where.line != 0) all.push_back(explained(message));
+        return shortened(all);
+    }
+
+private:
+    std::string_view line_at(Location where) const {
+        const bool exists = where.file < code_.size() && where.line - 1 < code_[where.file].size();
+        return exists ? std::string_view(code_[where.file][where.line - 1]) : "";
+    }
+
+    /// Only where the compiler stumbled, because `#if 0` may hold anything. It stumbles on a macro at its uses.
+    std::vector<Diagnostic> lookalike_characters() const {
+        std::vector<Diagnostic> found;
+        if (!has_errors_) return found;
+        for (const CompilerMessage& message : messages_) {
+            std::vector<Location> places = {message.where};
+            for (const Diagnostic& note : message.notes) places.push_back(note.where);
+            for (const Location& where : places)
+                if (auto lookalike = find_lookalike(line_at(where), where)) found.push_back(*lookalike);
+        }
+        for (Location where; where.file < code_.size(); ++where.file)
+            for (where.line = 1; where.line <= code_[where.file].size(); ++where.line)
+                if (parse_directive(line_at(where)).name == "define")
+                    if (auto lookalike = find_lookalike(line_at(where), where)) found.push_back(*lookalike);
+        return found;
+    }
+
+    std::vector<Diagnostic> code_on_include_lines() const {
+        std::vector<Diagnostic> found;
+        for (const CompilerMessage& message : messages_) {
+            if (!message.message.starts_with("extra tokens at end of #include")) continue;
+            const std::string_view line = line_at(message.where);
+            const std::string_view extra =
+                trimmed(line.substr(std::min<std::size_t>(message.where.column - 1, line.size())));
+            if (contains(extra, "(") || (has_errors_ && extra != ";"))
+                found.push_back(
+                    {Severity::Error, message.where, "there is code on the same line as this #include",
+                     "The compiler ignores whatever follows the header's name. The line breaks were probably "
+                     "lost in pasting: start a new line after each #include."});
+        }
+        return found;
+    }
+
+    std::vector<Diagnostic> unsupported_features() const {
+        std::vector<Diagnostic> found;
+        std::set<std::string> named;
+        for (const CompilerMessage& message : messages_) {
+            const auto remark =
+                is_error(message) ? remark_on_unsupported(message, line_at(message.where)) : std::nullopt;
+            if (remark && named.insert(remark->message).second)
+                found.push_back({Severity::Error, message.where, remark->message, remark->explanation});
+        }
+        return found;
+    }
+
+    /// Keeps the first error or warning of each line, and the first use of each older name.
+    static std::vector<Diagnostic> shortened(const std::vector<Diagnostic>& all) {
+        std::vector<Diagnostic> kept;
+        std::set<Location> lines;
+        std::set<std::string> notes;
+        for (const Diagnostic& one : all) {
+            const bool has_room = lines.size() < (is_error(one) ? most_errors : most_warnings);
+            if (one.severity == Severity::Note ? notes.insert(one.message).second
+                                               : has_room && !one.message.starts_with("too many errors") &&
+                                                     lines.insert({one.where.file, one.where.line}).second)
+                kept.push_back(one);
+        }
+        return kept;
+    }
+
+    const std::vector<CompilerMessage>& messages_;
+    const bool has_errors_;
+    std::vector<std::vector<std::string>> code_; ///< By file and line.
+};
+
+} // namespace
+
+std::vector<Diagnostic> explain_messages(const std::vector<CompilerMessage>& messages,
+                                         const std::vector<SourceFile>& files) {
+    return messages.empty() ? std::vector<Diagnostic>() : Explainer(messages, files).explain();
+}
+
+} // namespace gridlens

@@ -1,0 +1,173 @@
+#include "sim/compile/frontend/inspect_ast.h"
+
+#include "sim/compile/frontend/code_scanner.h"
+#include "sim/compile/frontend/unsupported.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclFriend.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Lexer.h>
+
+namespace gridlens {
+namespace {
+
+using namespace clang;
+
+bool is_managed(const VarDecl& variable) {
+    const auto* annotation = variable.getAttr<AnnotateAttr>();
+    return annotation != nullptr && annotation->getAnnotation() == "managed";
+}
+
+/// The variable that an expression such as `table[i].x` is part of.
+const VarDecl* whole_variable(const Expr* part) {
+    part = part->IgnoreParens();
+    if (const auto* member = dyn_cast<MemberExpr>(part))
+        return member->isArrow() ? nullptr : whole_variable(member->getBase());
+    if (const auto* element = dyn_cast<ArraySubscriptExpr>(part)) {
+        const Expr* array = element->getBase()->IgnoreParenImpCasts();
+        return array->getType()->isArrayType() ? whole_variable(array) : nullptr;
+    }
+    const auto* reference = dyn_cast<DeclRefExpr>(part);
+    return reference != nullptr ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
+}
+
+class Inspector {
+public:
+    Inspector(const ASTContext& context, const SourceStore& store, Observations& observations)
+        : context_(context), sources_(context.getSourceManager()), store_(store), observations_(observations) {}
+
+    void visit(const Decl* declaration) {
+        if (declaration == nullptr || declaration->isImplicit()) return;
+        if (const auto* pattern = dyn_cast<TemplateDecl>(declaration)) {
+            visit(pattern->getTemplatedDecl());
+        } else if (const auto* befriended = dyn_cast<FriendDecl>(declaration)) {
+            visit(befriended->getFriendDecl());
+        } else if (const auto* function = dyn_cast<FunctionDecl>(declaration)) {
+            visit_function(*function);
+        } else if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
+            const Expr* value = variable->getInit();
+            if (value != nullptr && value->getSourceRange() != SourceRange(variable->getLocation()))
+                record(observations_.assignments, variable->getLocation(), *value);
+            visit(value);
+        } else if (const auto* scope = dyn_cast<DeclContext>(declaration)) {
+            for (const Decl* member : scope->decls()) visit(member);
+        }
+    }
+
+private:
+    void visit_function(const FunctionDecl& function) {
+        if (!function.doesThisDeclarationHaveABody()) return;
+        const bool was_device =
+            std::exchange(is_device_, function.hasAttr<CUDADeviceAttr>() || function.hasAttr<CUDAGlobalAttr>());
+        if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function))
+            for (const CXXCtorInitializer* member : constructor->inits())
+                if (member->isWritten()) visit(member->getInit());
+        visit(function.getBody());
+        is_device_ = was_device;
+    }
+
+    void visit(const Stmt* statement) {
+        if (statement == nullptr || isa<UnaryExprOrTypeTraitExpr>(statement)) return;
+        if (const auto* declarations = dyn_cast<DeclStmt>(statement)) {
+            for (const Decl* declaration : declarations->decls()) visit(declaration);
+        } else if (const auto* lambda = dyn_cast<LambdaExpr>(statement)) {
+            visit_function(*lambda->getCallOperator());
+        } else {
+            if (const auto* expression = dyn_cast<Expr>(statement)) inspect(*expression);
+            for (const Stmt* child : statement->children()) visit(child);
+        }
+    }
+
+    void inspect(const Expr& expression) {
+        if (const auto* operation = dyn_cast<BinaryOperator>(&expression)) {
+            if (operation->isComparisonOp()) record(observations_.comparisons, operation->getExprLoc(), expression);
+            if (operation->getOpcode() == BO_Assign)
+                record(observations_.assignments, operation->getExprLoc(), *operation->getRHS());
+            if (operation->isAssignmentOp()) check_host_access(*operation->getLHS());
+        } else if (const auto* cast = dyn_cast<ImplicitCastExpr>(&expression)) {
+            if (cast->getCastKind() == CK_LValueToRValue) check_host_access(*cast->getSubExpr());
+        } else if (const auto* reference = dyn_cast<DeclRefExpr>(&expression)) {
+            note_if_older(*reference->getDecl(), reference->getLocation());
+        } else if (const auto* member = dyn_cast<MemberExpr>(&expression)) {
+            note_if_older(*member->getMemberDecl(), member->getMemberLoc());
+        }
+    }
+
+    /// All that one use of a macro expands to has one debug location, so the first expression there stands for it.
+    void record(std::map<Location, SourceExpression>& expressions, SourceLocation key, const Expr& expression) {
+        if (!is_device_ || !context_.getLangOpts().CUDAIsDevice) return;
+        const Location where = user_location(sources_.getExpansionLoc(key), sources_, store_);
+        if (where.line == 0 || expressions.contains(where)) return;
+
+        const CharSourceRange written = Lexer::makeFileCharRange(
+            CharSourceRange::getTokenRange(expression.getSourceRange()), sources_, context_.getLangOpts());
+        // Of `if (INSIDE(i))`, the comparison itself says more than the macro's name.
+        const bool is_hidden = &expressions == &observations_.comparisons && sources_.isMacroBodyExpansion(key);
+        if (written.isValid() && !is_hidden)
+            expressions[where] = {user_location(written.getBegin(), sources_, store_), as_written(written)};
+        else
+            expressions[where] = {where, printed(expression)};
+    }
+
+    std::string as_written(CharSourceRange range) const {
+        std::string text = Lexer::getSourceText(range, sources_, context_.getLangOpts()).str();
+        const std::string code = code_only(text);
+        for (std::size_t at = 0; at < text.size(); ++at)
+            if (code[at] == ' ') text[at] = ' ';
+        return on_one_line(text);
+    }
+
+    std::string printed(const Expr& expression) const {
+        std::string text;
+        llvm::raw_string_ostream stream(text);
+        expression.printPretty(stream, nullptr, context_.getPrintingPolicy());
+        return on_one_line(text);
+    }
+
+    void check_host_access(const Expr& place) {
+        const VarDecl* variable = is_device_ ? nullptr : whole_variable(&place);
+        if (variable == nullptr || variable->getType().isConstant(context_) || is_managed(*variable)) return;
+        if (!variable->hasAttr<CUDADeviceAttr>() && !variable->hasAttr<CUDAConstantAttr>()) return;
+        report(Severity::Warning, place.getBeginLoc(),
+               "host code cannot read or write '" + variable->getNameAsString() + "', which is in the GPU's memory",
+               "This line reaches only a placeholder on the host, which no kernel sees. Use cudaMemcpyToSymbol and "
+               "cudaMemcpyFromSymbol, or declare the variable __managed__.");
+    }
+
+    void note_if_older(const ValueDecl& used, SourceLocation place) {
+        if (used.getIdentifier() == nullptr || !sources_.isInSystemHeader(used.getLocation())) return;
+        // The current overloads of cudaMemAdvise and cudaMemPrefetchAsync are inline; the older ones are not.
+        const auto* function = dyn_cast<FunctionDecl>(&used);
+        if (function != nullptr && function->isInlined() && !function->hasAttr<CUDADeviceAttr>()) return;
+        if (const auto remark = remark_on_older_name(used.getName()))
+            report(Severity::Note, place, remark->message, remark->explanation);
+    }
+
+    void report(Severity severity, SourceLocation place, const std::string& message, const std::string& explanation) {
+        observations_.messages.push_back({{severity, user_location(place, sources_, store_), message, explanation}});
+    }
+
+    const ASTContext& context_;
+    const SourceManager& sources_;
+    const SourceStore& store_;
+    Observations& observations_;
+    bool is_device_ = false;
+};
+
+} // namespace
+
+Location user_location(SourceLocation place, const SourceManager& sources, const SourceStore& store) {
+    if (place.isInvalid()) return {};
+    place = sources.getFileLoc(place);
+    const auto file = store.number_of(sources.getFilename(place));
+    if (!file) return {};
+    return {*file, sources.getSpellingLineNumber(place), sources.getSpellingColumnNumber(place)};
+}
+
+void inspect_declaration(const Decl& declaration, const SourceStore& store, Observations& observations) {
+    Inspector(declaration.getASTContext(), store, observations).visit(&declaration);
+}
+
+} // namespace gridlens

@@ -1,0 +1,72 @@
+#include "sim/compile/frontend/source_store.h"
+
+#include "sim/compile/frontend/repair.h"
+#include "sim/text/text_file.h"
+
+#include <algorithm>
+
+namespace gridlens {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string real_path(const std::string& path) {
+    std::error_code ignored;
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored).string();
+}
+
+/// "src/../common/a.h" is shown as "common/a.h", unless a link makes that another file.
+std::string shortest_spelling(const std::string& path) {
+    const std::string shorter = fs::path(path).lexically_normal().string();
+    return real_path(shorter) == real_path(path) ? shorter : path;
+}
+
+} // namespace
+
+const StoredFile& SourceStore::open_input(const SourceInput& input) {
+    const std::lock_guard lock(mutex_);
+    return add(input.path, input.path, input.text ? decode_text(*input.text).text : read_source_file(input.path).text);
+}
+
+const StoredFile* SourceStore::open(const std::string& name) {
+    const std::lock_guard lock(mutex_);
+    if (const auto known = by_name_.find(name); known != by_name_.end()) return &files_[known->second];
+
+    std::string path = name;
+    std::error_code ignored;
+    if (!fs::exists(path, ignored)) std::replace(path.begin(), path.end(), '\\', '/'); // As written on Windows.
+    if (by_real_path_.contains(real_path(path))) return &add(name, path, {});
+    if (!fs::exists(path, ignored) || fs::is_directory(path, ignored)) return nullptr;
+    return &add(name, shortest_spelling(path), read_text_file(path).text);
+}
+
+const StoredFile& SourceStore::add(const std::string& name, const std::string& path, std::string text) {
+    const auto [entry, is_new] = by_real_path_.emplace(real_path(path), files_.size());
+    by_name_.emplace(name, entry->second);
+    if (is_new) {
+        std::string compiled = change_macros(repair_source(text), sources_.macro_changes);
+        files_.push_back({entry->second, {path, std::move(text)}, std::move(compiled)});
+    }
+    return files_[entry->second];
+}
+
+std::optional<std::uint32_t> SourceStore::number_of(std::string_view name) const {
+    const std::lock_guard lock(mutex_);
+    const auto known = by_name_.find(name);
+    return known == by_name_.end() ? std::nullopt : std::optional(known->second);
+}
+
+std::vector<SourceFile> SourceStore::files() const {
+    const std::lock_guard lock(mutex_);
+    std::vector<SourceFile> files;
+    files.reserve(files_.size());
+    for (const StoredFile& file : files_) files.push_back(file.source);
+    return files;
+}
+
+std::map<std::string, std::uint32_t, std::less<>> SourceStore::numbers_by_name() const {
+    const std::lock_guard lock(mutex_);
+    return by_name_;
+}
+
+} // namespace gridlens

@@ -1,0 +1,44 @@
+// The user's files, each read and decoded once, so that both sides compile the same text.
+#pragma once
+
+#include "sim/trace/request.h"
+
+#include <deque>
+#include <map>
+#include <mutex>
+
+namespace gridlens {
+
+struct StoredFile {
+    std::uint32_t number = 0; ///< Its place in Program::files.
+    SourceFile source;
+    std::string compiled_text; ///< Repaired, and with the what-if values of macros.
+};
+
+/// Safe to use from several threads.
+class SourceStore {
+public:
+    explicit SourceStore(const Sources& sources) : sources_(sources) {}
+
+    /// For a file that the user named. Throws TextError.
+    const StoredFile& open_input(const SourceInput& input);
+
+    /// For a file that may be included. Null if there is none; throws TextError if it cannot be read.
+    const StoredFile* open(const std::string& path);
+
+    /// The number of a file that was opened under this name.
+    std::optional<std::uint32_t> number_of(std::string_view name) const;
+
+    std::vector<SourceFile> files() const;
+    std::map<std::string, std::uint32_t, std::less<>> numbers_by_name() const;
+
+private:
+    const StoredFile& add(const std::string& name, const std::string& path, std::string text);
+
+    const Sources& sources_;
+    mutable std::mutex mutex_;
+    std::deque<StoredFile> files_;
+    std::map<std::string, std::uint32_t, std::less<>> by_name_, by_real_path_;
+};
+
+} // namespace gridlens

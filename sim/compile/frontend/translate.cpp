@@ -1,0 +1,90 @@
+#include "sim/compile/frontend/translate.h"
+
+#include "sim/compile/frontend/explain.h"
+#include "sim/compile/frontend/leading_includes.h"
+#include "sim/compile/frontend/link_side.h"
+
+#include <algorithm>
+#include <future>
+#include <set>
+
+namespace gridlens {
+namespace {
+
+std::vector<Unit> open_units(const Sources& sources, SourceStore& store) {
+    if (sources.files.empty()) throw std::runtime_error("There is no file to compile. Name a .cu file.");
+    std::vector<Unit> units;
+    for (const SourceInput& input : sources.files) {
+        const StoredFile& file = store.open_input(input);
+        if (file.number == units.size()) units.push_back({&file, language_of(file.source)});
+    }
+    // Headers come along when a whole folder is named. The files that include them compile them.
+    const auto is_header = [](const Unit& unit) {
+        const std::string& path = unit.file->source.path;
+        return path.ends_with(".h") || path.ends_with(".cuh") || path.ends_with(".hpp");
+    };
+    if (!std::all_of(units.begin(), units.end(), is_header)) std::erase_if(units, is_header);
+    return units;
+}
+
+std::size_t count_cuda(const std::vector<Unit>& units) {
+    return std::count_if(units.begin(), units.end(), [](const Unit& unit) { return unit.language == Language::Cuda; });
+}
+
+std::vector<Macro> distinct_macros(const LinkedSide& device, const LinkedSide& host) {
+    std::vector<Macro> macros;
+    std::set<Location> seen;
+    for (const LinkedSide* side : {&device, &host})
+        for (const Macro& macro : side->observations.macros)
+            if (seen.insert(macro.where).second) macros.push_back(macro);
+    return macros;
+}
+
+Translation translate_units(const Sources& sources, SourceStore& store) {
+    std::vector<Unit> units = open_units(sources, store);
+    if (count_cuda(units) == 0) units.front().language = Language::Cuda; // There is always a device module.
+    Toolchain toolchain = find_toolchain(sources);
+    toolchain.is_relocatable = count_cuda(units) > 1;
+    for (Unit& unit : units) unit.preamble = preamble_of(*unit.file, unit.language, toolchain, store);
+
+    // The future joins its thread, so none is left when the worker forks. With no thread to be had, it runs here.
+    auto device_job = std::async(std::launch::async | std::launch::deferred,
+                                 [&] { return link_side(units, Side::Device, toolchain, store); });
+    LinkedSide host = link_side(units, Side::Host, toolchain, store);
+    LinkedSide device = device_job.get();
+
+    Translation result;
+    result.program.files = store.files();
+    result.program.macros = distinct_macros(device, host);
+    result.program.has_main = host.has_main;
+    std::vector<CompilerMessage>& messages = device.observations.messages;
+    messages.insert(messages.end(), host.observations.messages.begin(), host.observations.messages.end());
+    result.program.diagnostics = explain_messages(messages, result.program.files);
+    const auto& diagnostics = result.program.diagnostics;
+    if (std::any_of(diagnostics.begin(), diagnostics.end(), [](auto& one) { return one.severity == Severity::Error; }))
+        return result;
+
+    result.host_bitcode = std::move(host.bitcode);
+    result.device_bitcode = std::move(device.bitcode);
+    result.file_numbers = store.numbers_by_name();
+    result.comparisons = std::move(device.observations.comparisons);
+    result.assignments = std::move(device.observations.assignments);
+    result.managed_symbols = std::move(device.managed_symbols);
+    return result;
+}
+
+} // namespace
+
+Translation translate(const Sources& sources) {
+    SourceStore store(sources);
+    try {
+        return translate_units(sources, store);
+    } catch (const std::runtime_error& error) {
+        Translation failed;
+        failed.program.files = store.files();
+        failed.program.diagnostics.push_back({Severity::Error, {}, error.what()});
+        return failed;
+    }
+}
+
+} // namespace gridlens
