@@ -1,0 +1,1 @@
+gridlens_library(cuda SOURCES no_toolkit.cpp USES gridlens_trace)

@@ -3,6 +3,7 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
+#include <llvm/ExecutionEngine/Orc/ObjectTransformLayer.h>
 #include <llvm/ExecutionEngine/Orc/TaskDispatch.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -69,7 +70,7 @@ void run_passes(llvm::Module& module, std::string_view pipeline, llvm::TargetMac
 
 struct Jit::State {
     std::unique_ptr<llvm::orc::LLJIT> engine;
-    std::string errors;
+    std::string errors, object_file;
 };
 
 Jit::Jit(OwnedModule module, std::string_view pipeline, Effort effort, const Resolver& resolver)
@@ -96,6 +97,10 @@ Jit::Jit(OwnedModule module, std::string_view pipeline, Effort effort, const Res
     orc::LLJIT& engine = *state_->engine;
     engine.getExecutionSession().setErrorReporter(
         [state = state_.get()](llvm::Error error) { state->errors += llvm::toString(std::move(error)); });
+    engine.getObjTransformLayer().setTransform([state = state_.get()](std::unique_ptr<llvm::MemoryBuffer> object) {
+        state->object_file = object->getBuffer();
+        return object;
+    });
 
     orc::SymbolMap provided;
     std::string any_definition;
@@ -114,6 +119,10 @@ Jit::Jit(OwnedModule module, std::string_view pipeline, Effort effort, const Res
 }
 
 Jit::~Jit() = default;
+
+std::string_view Jit::object_file() const {
+    return state_->object_file;
+}
 
 void* Jit::address_of(const std::string& name) const {
     auto symbol = state_->engine->lookup(name);

@@ -43,6 +43,8 @@ public:
     ~Jit();
 
     void* address_of(const std::string& name) const;
+    /// The generated code as an ELF object, before it was linked.
+    std::string_view object_file() const;
 
 private:
     struct State;

@@ -1,0 +1,1 @@
+gridlens_library(host SOURCES host_code.cpp host_passes.cpp line_table.cpp USES gridlens_jit ${CMAKE_DL_LIBS})

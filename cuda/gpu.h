@@ -1,0 +1,19 @@
+// The Device that runs a program on a real GPU, through the CUDA driver.
+#pragma once
+
+#include "sim/cpu/simulator.h"
+
+namespace gridlens {
+
+struct GpuCode;
+
+/// Generates PTX, and needs no driver. Under Checks::None the kernels are untouched.
+/// Throws std::runtime_error, with the cause and the next step, where there is no toolkit.
+std::shared_ptr<const GpuCode> compile_for_gpu(const DeviceCode& code, Checks checks);
+
+/// Opens the driver. `simulator` checks each launch's snapshot, and may be null. The arguments must outlive the device.
+/// Throws std::runtime_error, with the cause and the next step, where the GPU cannot be used.
+std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode> code, std::shared_ptr<SimulatorCode> simulator,
+                                 const Program& program, const Request& request, RunControl& control);
+
+} // namespace gridlens

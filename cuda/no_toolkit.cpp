@@ -1,0 +1,32 @@
+// Stands for the GPU device in a build made without the CUDA Toolkit.
+#include "cuda/gpu.h"
+#include "cuda/probe.h"
+
+#include <stdexcept>
+
+namespace gridlens {
+namespace {
+
+[[noreturn]] void refuse() {
+    const GpuProbe probe = probe_cuda();
+    throw std::runtime_error(probe.problem + " " + probe.next_step);
+}
+
+} // namespace
+
+GpuProbe probe_cuda() {
+    return {.problem = "This gridlens was built without the CUDA Toolkit, so it has the simulator alone.",
+            .next_step = "To use a GPU, install the toolkit and build again, or use the portable archive."};
+}
+
+std::shared_ptr<const GpuCode> compile_for_gpu(const DeviceCode&, Checks) {
+    refuse();
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the real device keeps them.
+std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode>, std::shared_ptr<SimulatorCode>, const Program&,
+                                 const Request&, RunControl&) {
+    refuse();
+}
+
+} // namespace gridlens

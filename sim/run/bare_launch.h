@@ -1,0 +1,11 @@
+// Plays the part of `main` for a file that has none: sets up the arguments, launches one kernel and waits for it.
+#pragma once
+
+#include "sim/runtime/runtime.h"
+
+namespace gridlens {
+
+/// A bad argument ends the run as CouldNotStart.
+void launch_bare_kernel(Runtime& runtime);
+
+} // namespace gridlens

@@ -1,0 +1,234 @@
+// The CUDA functions that allocate, free and describe memory.
+#include "sim/runtime/naming.h"
+#include "sim/runtime/runtime.h"
+
+#include <fmt/core.h>
+
+using namespace gridlens;
+
+namespace {
+
+constexpr std::size_t pitch_unit = 512;
+
+void* pointer_to(const Allocation& allocation) {
+    return reinterpret_cast<void*>(allocation.address);
+}
+
+void allocate(Runtime& runtime, void** pointer, MemoryKind kind, std::size_t size, std::size_t pitch = 0) {
+    answer(pointer) = nullptr;
+    if (size == 0) return;
+    *pointer = pointer_to(
+        runtime.allocate({.kind = kind, .size = size, .pitch = pitch, .name = runtime.call_text().variable(0)}));
+    runtime.add_step(StepKind::Allocate, size, 0, false);
+}
+
+cudaError_t allocation_call(const char* name, void** pointer, MemoryKind kind, std::size_t size) {
+    return device_call(name, [&](Runtime& runtime) { allocate(runtime, pointer, kind, size); });
+}
+
+void allocate_rows(Runtime& runtime, void** pointer, std::size_t& pitch, cudaExtent extent) {
+    pitch = (extent.width + pitch_unit - 1) / pitch_unit * pitch_unit;
+    std::size_t size = 0;
+    const bool overflows =
+        __builtin_mul_overflow(pitch, extent.height, &size) || __builtin_mul_overflow(size, extent.depth, &size);
+    require(!overflows && pitch >= extent.width, "The size overflows. Is a side negative?", cudaErrorMemoryAllocation);
+    allocate(runtime, pointer, MemoryKind::Device, size, pitch);
+}
+
+const char* releaser_of(MemoryKind kind) {
+    switch (kind) {
+    case MemoryKind::Device:
+    case MemoryKind::Managed:
+        return "cudaFree";
+    case MemoryKind::Pinned:
+        return "cudaFreeHost";
+    case MemoryKind::Registered:
+        return "cudaHostUnregister";
+    case MemoryKind::DeviceHeap:
+        return "free, in a kernel";
+    case MemoryKind::Variable:
+        break;
+    }
+    return "nothing: it lasts as long as the program";
+}
+
+ApiFailure not_allocated(const Runtime& runtime, const void* pointer, cudaError_t code) {
+    const std::string name = or_else(runtime.call_text().variable(0), "The pointer");
+    if (const Allocation* freed = runtime.allocations.find_freed(address_of(pointer))) {
+        return {code, fmt::format("{} was freed already, on line {}. Free it once.", name, freed->freed_at.line),
+                freed->freed_at};
+    }
+    return {code,
+            fmt::format("{} does not point to memory that CUDA allocated. Memory from malloc goes back with free, "
+                        "memory from new with delete, and a plain array needs neither.",
+                        name)};
+}
+
+/// The allocation that starts at the pointer, which must be one that `releaser` gives back.
+Allocation& to_release(Runtime& runtime, const void* pointer, std::string_view releaser,
+                       cudaError_t code = cudaErrorInvalidValue) {
+    Allocation* allocation = runtime.allocations.find(address_of(pointer));
+    if (allocation == nullptr) throw not_allocated(runtime, pointer, code);
+    if (releaser != releaser_of(allocation->kind)) {
+        throw ApiFailure{code,
+                         fmt::format("{} (line {}) is given back with {}.", name_of(*allocation),
+                                     allocation->where.line, releaser_of(allocation->kind)),
+                         allocation->where};
+    }
+    if (allocation->address != address_of(pointer)) {
+        throw ApiFailure{code,
+                         fmt::format("The pointer is {} bytes into {}. Pass the pointer that the allocation returned.",
+                                     address_of(pointer) - allocation->address, name_of(*allocation)),
+                         allocation->where};
+    }
+    return *allocation;
+}
+
+void release(Runtime& runtime, void* pointer, std::string_view releaser, std::uint32_t stream, bool waits) {
+    if (pointer == nullptr) return;
+    Allocation& allocation = to_release(runtime, pointer, releaser);
+    runtime.add_step(StepKind::Free, allocation.size, stream, waits);
+    if (waits) runtime.wait();
+    runtime.release(allocation);
+}
+
+/// Hints change no result, so they are only checked.
+cudaError_t hint(const char* name, const void* pointer, std::size_t count, cudaMemLocation place, cudaStream_t stream) {
+    return device_call(name, [&](Runtime& runtime) {
+        runtime.number_of(stream);
+        const Allocation* allocation = runtime.allocations.find(address_of(pointer));
+        require(allocation != nullptr &&
+                    (allocation->kind == MemoryKind::Managed || allocation->kind == MemoryKind::Variable),
+                "It works on managed memory only. Allocate with cudaMallocManaged.");
+        require(count <= allocation->address + allocation->size - address_of(pointer),
+                "The range goes past the end of the allocation.");
+        require(place.type != cudaMemLocationTypeDevice || place.id == 0, "The program sees one device, number 0.",
+                cudaErrorInvalidDevice);
+    });
+}
+
+cudaMemLocation location_of(int device) {
+    return {device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
+}
+
+cudaMemoryType type_of(const Runtime& runtime, const Allocation& allocation) {
+    if (allocation.kind == MemoryKind::Pinned || allocation.kind == MemoryKind::Registered) return cudaMemoryTypeHost;
+    const bool is_managed_variable = runtime.variable_at(pointer_to(allocation)) != nullptr;
+    return allocation.kind == MemoryKind::Managed || is_managed_variable ? cudaMemoryTypeManaged : cudaMemoryTypeDevice;
+}
+
+} // namespace
+
+cudaError_t cudaMalloc(void** devPtr, size_t size) {
+    return allocation_call(__func__, devPtr, MemoryKind::Device, size);
+}
+
+cudaError_t cudaMallocAsync(void** devPtr, size_t size, cudaStream_t) {
+    return allocation_call(__func__, devPtr, MemoryKind::Device, size);
+}
+
+cudaError_t cudaMallocManaged(void** devPtr, size_t size, unsigned) {
+    return allocation_call(__func__, devPtr, MemoryKind::Managed, size);
+}
+
+cudaError_t cudaMallocHost(void** ptr, size_t size) {
+    return allocation_call(__func__, ptr, MemoryKind::Pinned, size);
+}
+
+cudaError_t cudaHostAlloc(void** ptr, size_t size, unsigned) {
+    return allocation_call(__func__, ptr, MemoryKind::Pinned, size);
+}
+
+cudaError_t cudaMallocPitch(void** devPtr, size_t* pitch, size_t width, size_t height) {
+    return device_call(__func__,
+                       [&](Runtime& runtime) { allocate_rows(runtime, devPtr, answer(pitch), {width, height, 1}); });
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pitchedDevPtr, cudaExtent extent) {
+    return device_call(__func__, [&](Runtime& runtime) {
+        answer(pitchedDevPtr) = {nullptr, 0, extent.width, extent.height};
+        allocate_rows(runtime, &pitchedDevPtr->ptr, pitchedDevPtr->pitch, extent);
+    });
+}
+
+cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned) {
+    return device_call(__func__, [&](Runtime& runtime) {
+        require(ptr != nullptr && size != 0, "The pointer is null, or the size is 0.");
+        const auto next = runtime.allocations.live().lower_bound(address_of(ptr));
+        const bool overlaps = runtime.allocations.find(address_of(ptr)) != nullptr ||
+                              (next != runtime.allocations.live().end() && next->first - address_of(ptr) < size);
+        require(!overlaps, "CUDA knows this memory already.", cudaErrorHostMemoryAlreadyRegistered);
+        runtime.allocate({.kind = MemoryKind::Registered,
+                          .address = address_of(ptr),
+                          .size = size,
+                          .name = runtime.call_text().variable(0)});
+    });
+}
+
+cudaError_t cudaHostUnregister(void* ptr) {
+    return device_call(__func__, [&](Runtime& runtime) {
+        runtime.release(to_release(runtime, ptr, "cudaHostUnregister", cudaErrorHostMemoryNotRegistered));
+    });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** devPtr, void* hostPtr, unsigned) {
+    return device_call(__func__, [&](Runtime& runtime) {
+        const Allocation* allocation = runtime.allocations.find(address_of(hostPtr));
+        require(allocation != nullptr && type_of(runtime, *allocation) != cudaMemoryTypeDevice,
+                "The host memory is not pinned. Allocate it with cudaHostAlloc, or pass it to cudaHostRegister.");
+        answer(devPtr) = hostPtr;
+    });
+}
+
+cudaError_t cudaFree(void* devPtr) {
+    return device_call(__func__, [&](Runtime& runtime) { release(runtime, devPtr, "cudaFree", 0, true); });
+}
+
+cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t stream) {
+    return device_call(
+        __func__, [&](Runtime& runtime) { release(runtime, devPtr, "cudaFree", runtime.number_of(stream), false); });
+}
+
+cudaError_t cudaFreeHost(void* ptr) {
+    return device_call(__func__, [&](Runtime& runtime) { release(runtime, ptr, "cudaFreeHost", 0, true); });
+}
+
+cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
+    return device_call(__func__, [&](Runtime& runtime) {
+        if (free != nullptr) *free = runtime.free_memory();
+        if (total != nullptr) *total = runtime.device.total_memory();
+    });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* ptr) {
+    return device_call(__func__, [&](Runtime& runtime) {
+        void* const same = const_cast<void*>(ptr);
+        answer(attributes) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, same};
+        if (const Allocation* allocation = runtime.allocations.find(address_of(ptr))) {
+            const cudaMemoryType type = type_of(runtime, *allocation);
+            *attributes = {type, 0, same, type == cudaMemoryTypeDevice ? nullptr : same};
+        }
+    });
+}
+
+cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, int dstDevice, cudaStream_t stream) {
+    return hint(__func__, devPtr, count, location_of(dstDevice), stream);
+}
+
+cudaError_t cudaMemPrefetchAsync_v2(const void* devPtr, size_t count, cudaMemLocation location, unsigned,
+                                    cudaStream_t stream) {
+    return hint("cudaMemPrefetchAsync", devPtr, count, location, stream);
+}
+
+cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise advice, int device) {
+    return cudaMemAdvise_v2(devPtr, count, advice, location_of(device));
+}
+
+cudaError_t cudaMemAdvise_v2(const void* devPtr, size_t count, cudaMemoryAdvise advice, cudaMemLocation location) {
+    const bool ignores_location = advice == cudaMemAdviseSetReadMostly || advice == cudaMemAdviseUnsetReadMostly;
+    return hint("cudaMemAdvise", devPtr, count, ignores_location ? cudaMemLocation{} : location, nullptr);
+}
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* devPtr, size_t length, unsigned) {
+    return hint(__func__, devPtr, length, {}, stream);
+}

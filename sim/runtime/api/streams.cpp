@@ -1,0 +1,179 @@
+// The CUDA functions for streams and events. Work runs in program order, which every stream and event allows.
+#include "sim/runtime/runtime.h"
+
+#include <algorithm>
+
+using namespace gridlens;
+
+namespace {
+
+cudaError_t create_stream(const char* name, cudaStream_t* stream, unsigned flags, int priority) {
+    return device_call(name, [&](Runtime& runtime) {
+        require(flags <= cudaStreamNonBlocking, "The flags must be cudaStreamDefault or cudaStreamNonBlocking.");
+        cudaStream_t& handle = answer(stream);
+        runtime.streams.push_back({flags, std::clamp(priority, -5, 0)});
+        handle = reinterpret_cast<cudaStream_t>(address_of(cudaStreamPerThread) + runtime.streams.size());
+    });
+}
+
+Stream stream_of(const Runtime& runtime, cudaStream_t stream) {
+    const std::uint32_t number = runtime.number_of(stream);
+    return number == 0 ? Stream{} : runtime.streams[number - 1];
+}
+
+cudaError_t create_event(const char* name, cudaEvent_t* event, unsigned flags) {
+    return device_call(name, [&](Runtime& runtime) {
+        answer(event) = reinterpret_cast<cudaEvent_t>(++runtime.events_made);
+        runtime.events[runtime.events_made].flags = flags;
+    });
+}
+
+CudaEvent& event_of(Runtime& runtime, cudaEvent_t event) {
+    const auto found = runtime.events.find(address_of(event));
+    require(found != runtime.events.end(),
+            "The event was never created, or has been destroyed. Call cudaEventCreate first.",
+            cudaErrorInvalidResourceHandle);
+    return found->second;
+}
+
+cudaError_t record_event(const char* name, cudaEvent_t event, cudaStream_t stream) {
+    return device_call(name, [&](Runtime& runtime) {
+        runtime.number_of(stream);
+        event_of(runtime, event).recorded_at = runtime.timeline.now() - runtime.launcher.overhead_seconds();
+    });
+}
+
+double time_of(Runtime& runtime, cudaEvent_t handle) {
+    const CudaEvent& event = event_of(runtime, handle);
+    require((event.flags & cudaEventDisableTiming) == 0, "An event was created with cudaEventDisableTiming.",
+            cudaErrorInvalidResourceHandle);
+    require(event.recorded_at.has_value(), "An event was never recorded. Call cudaEventRecord on both first.",
+            cudaErrorInvalidResourceHandle);
+    return *event.recorded_at;
+}
+
+void note_timing(Runtime& runtime) {
+    if (runtime.request.device == DeviceKind::Cpu) {
+        runtime.note("Event timings are the simulator's, not a GPU's.");
+    } else if (runtime.request.checks != Checks::None) {
+        runtime.note("Event timings include gridlens's recording in the kernel. --checks none times it untouched.");
+    } else {
+        runtime.note("gridlens runs streams one after another, so event timings show no overlap.");
+    }
+}
+
+void wait_for(Runtime& runtime, std::uint32_t stream) {
+    runtime.add_step(StepKind::Wait, 0, stream, true);
+    runtime.wait();
+}
+
+/// What comes before a callback: the stream's work is done, and its printf text has appeared.
+cudaError_t reach_callback(const char* name, cudaStream_t stream, bool has_function) {
+    return device_call(name, [&](Runtime& runtime) {
+        runtime.number_of(stream);
+        require(has_function, "The function is a null pointer.");
+        runtime.wait();
+    });
+}
+
+} // namespace
+
+cudaError_t cudaStreamCreate(cudaStream_t* stream) {
+    return create_stream(__func__, stream, cudaStreamDefault, 0);
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+    return create_stream(__func__, stream, flags, 0);
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+    return create_stream(__func__, stream, flags, priority);
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+    return device_call(__func__, [&](Runtime& runtime) { answer(flags) = stream_of(runtime, stream).flags; });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+    return device_call(__func__, [&](Runtime& runtime) { answer(priority) = stream_of(runtime, stream).priority; });
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+    return device_call(__func__, [&](Runtime& runtime) {
+        const std::uint32_t number = runtime.number_of(stream);
+        require(number != 0, "The default stream cannot be destroyed.", cudaErrorInvalidResourceHandle);
+        runtime.streams[number - 1].destroyed = true;
+    });
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+    return device_call(__func__, [&](Runtime& runtime) { wait_for(runtime, runtime.number_of(stream)); });
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+    return device_call(__func__, [&](Runtime& runtime) {
+        runtime.number_of(stream);
+        runtime.wait();
+    });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
+    return device_call(__func__, [&](Runtime& runtime) {
+        event_of(runtime, event);
+        runtime.add_step(StepKind::Wait, 0, runtime.number_of(stream), false);
+    });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* userData, unsigned) {
+    const cudaError_t error = reach_callback(__func__, stream, callback != nullptr);
+    if (error == cudaSuccess) callback(stream, cudaSuccess, userData);
+    return error;
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* userData) {
+    const cudaError_t error = reach_callback(__func__, stream, function != nullptr);
+    if (error == cudaSuccess) function(userData);
+    return error;
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+    return create_event(__func__, event, cudaEventDefault);
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+    return create_event(__func__, event, flags);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+    return device_call(__func__, [&](Runtime& runtime) {
+        event_of(runtime, event);
+        runtime.events.erase(address_of(event));
+    });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    return record_event(__func__, event, stream);
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned) {
+    return record_event(__func__, event, stream);
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    return device_call(__func__, [&](Runtime& runtime) {
+        if (event_of(runtime, event).recorded_at) wait_for(runtime, 0);
+    });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+    return device_call(__func__, [&](Runtime& runtime) { event_of(runtime, event); });
+}
+
+cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) {
+    return device_call(__func__, [&](Runtime& runtime) {
+        const double first = time_of(runtime, start);
+        const double seconds = time_of(runtime, end) - first;
+        answer(ms) = static_cast<float>(seconds * 1000);
+        note_timing(runtime);
+    });
+}

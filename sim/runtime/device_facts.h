@@ -1,0 +1,19 @@
+// What a device says of itself: its attributes, properties and occupancy.
+#pragma once
+
+#include "sim/runtime/device.h"
+#include "sim/runtime/include/driver_types.h"
+
+namespace gridlens {
+
+/// The device's own answer, else an H100's. Empty for a number that is no attribute.
+std::optional<int> find_attribute(const Device& device, cudaDeviceAttr attribute);
+std::uint64_t limit_of(const Device& device, cudaDeviceAttr attribute);
+cudaDeviceProp properties_of(const Device& device);
+
+/// Registers are never the limit here: occupancy is that of a kernel with this many a thread.
+inline constexpr int assumed_registers = 32;
+/// How many blocks one SM runs at once.
+int resident_blocks(const Device& device, std::uint64_t threads, std::uint64_t shared_bytes);
+
+} // namespace gridlens

@@ -1,0 +1,14 @@
+// What the program's host code is linked against, in place of libcudart and a few functions of the C library.
+#pragma once
+
+#include <string_view>
+
+namespace gridlens {
+
+/// The host compiler calls this, with a file, a line and a column, before each call that may reach the runtime.
+inline constexpr const char* mark_caller_symbol = "__gl_called_from";
+
+/// Null for a name that the process's own libraries should provide.
+void* find_entry_point(std::string_view name);
+
+} // namespace gridlens

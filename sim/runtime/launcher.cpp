@@ -1,0 +1,215 @@
+#include "sim/runtime/launcher.h"
+
+#include "sim/analysis/words.h"
+#include "sim/runtime/argument_values.h"
+#include "sim/runtime/device_facts.h"
+#include "sim/runtime/launch_limits.h"
+#include "sim/runtime/runtime.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace gridlens {
+namespace {
+
+// A launch keeps its stories, then its picture, while the trace is within these. Launches are counted by kernel, so
+// that the kernel after a long loop is still shown.
+constexpr std::uint64_t stories_budget = 64 << 20, picture_budget = 192 << 20, first_launch_budget = 256 << 20;
+constexpr std::uint32_t launches_with_stories = 32, launches_with_picture = 512;
+
+template <class Item>
+std::uint64_t bytes_in(const std::vector<Item>& items) {
+    return sizeof(items) + items.size() * sizeof(Item);
+}
+
+std::uint64_t detail_bytes(const Launch& launch) {
+    std::uint64_t bytes = bytes_in(launch.blocks);
+    for (const Buffer& buffer : launch.buffers) {
+        bytes += buffer.before.size() + buffer.after.size() + bytes_in(buffer.written) + bytes_in(buffer.unset);
+    }
+    for (const BlockPattern& pattern : launch.patterns) bytes += bytes_in(pattern.threads);
+    for (const BlockStory& story : launch.stories) {
+        bytes += bytes_in(story.events) + bytes_in(story.printed) + bytes_in(story.lines_run);
+    }
+    return bytes;
+}
+
+std::span<const std::uint8_t> bytes_of(const Bytes& arguments, Range parameter) {
+    return std::span(arguments).subspan(parameter.begin, parameter.end - parameter.begin);
+}
+
+std::uint64_t pointer_in(std::span<const std::uint8_t> value) {
+    return field_bits({.scalar = Scalar::Pointer}, value);
+}
+
+} // namespace
+
+Launcher::Launcher(Runtime& runtime) : runtime_(runtime) {}
+
+void Launcher::register_kernel(const void* host_stub, std::string_view symbol) {
+    const std::vector<KernelSignature>& kernels = runtime_.module.kernels;
+    for (std::uint32_t index = 0; index < kernels.size(); ++index) {
+        if (kernels[index].symbol == symbol) kernels_[host_stub] = index;
+    }
+}
+
+std::uint32_t Launcher::kernel_of(const void* host_stub) const {
+    const auto found = kernels_.find(host_stub);
+    require(found != kernels_.end(), "The function is not a kernel. Pass the name of a __global__ function.",
+            cudaErrorInvalidDeviceFunction);
+    return found->second;
+}
+
+std::uint64_t Launcher::dynamic_shared_limit(std::uint32_t kernel) const {
+    if (const auto opt_in = shared_opt_ins_.find(kernel); opt_in != shared_opt_ins_.end()) return opt_in->second;
+    const std::uint64_t usual = limit_of(runtime_.device, cudaDevAttrMaxSharedMemoryPerBlock);
+    return usual - std::min<std::uint64_t>(usual, runtime_.module.kernels.at(kernel).static_shared_bytes);
+}
+
+void Launcher::apply(const LaunchChange& change, LaunchRequest& request) {
+    request.change = &change;
+    request.grid = change.grid.value_or(request.grid);
+    request.block = change.block.value_or(request.block);
+    const Kernel& kernel = runtime_.program.kernels.at(request.kernel);
+    try {
+        for (const NamedValue& scalar : change.scalars) {
+            const std::size_t index = find_parameter(kernel, scalar.name);
+            const Parameter& parameter = kernel.parameters[index];
+            if (parameter.is_pointer) throw ArgumentError(scalar.name + " is a pointer; only a number can be changed.");
+            const Range place = runtime_.module.kernels.at(request.kernel).parameters.at(index);
+            parse_value(parameter, scalar.value,
+                        std::span(request.arguments).subspan(place.begin, place.end - place.begin));
+        }
+    } catch (const ArgumentError& error) {
+        runtime_.abandon({.kind = EndKind::CouldNotStart, .where = request.where, .message = error.what()});
+    }
+}
+
+Keep Launcher::keep_for(const LaunchRequest& request) {
+    const std::uint32_t earlier = launches_of_kernel_[request.kernel]++;
+    const std::optional<Focus>& focus = runtime_.request.focus;
+    if (runtime_.request.detail || request.change != nullptr || (focus && focus->launch == request.number)) {
+        return Keep::Stories;
+    }
+    if (earlier < launches_with_stories && trace_bytes_ < stories_budget) return Keep::Stories;
+    if (earlier < launches_with_picture && trace_bytes_ < picture_budget) return Keep::Picture;
+    if (earlier == 0 && trace_bytes_ < first_launch_budget) return Keep::Picture;
+    return Keep::Summary;
+}
+
+std::vector<Argument> Launcher::describe_arguments(const LaunchRequest& request) const {
+    const std::vector<Parameter>& parameters = runtime_.program.kernels.at(request.kernel).parameters;
+    const std::vector<Range>& places = runtime_.module.kernels.at(request.kernel).parameters;
+    std::vector<Argument> arguments;
+    for (std::size_t index = 0; index < parameters.size(); ++index) {
+        const Parameter& parameter = parameters[index];
+        const auto value = bytes_of(request.arguments, places.at(index));
+        arguments.push_back({.text = parameter.is_pointer ? parameter.name : format_value(parameter.type, value),
+                             .value = Bytes(value.begin(), value.end())});
+    }
+    return arguments;
+}
+
+void Launcher::note_element_types(const LaunchRequest& request, const Launch& launch) {
+    for (std::size_t index = 0; index < launch.buffers.size(); ++index) {
+        const Buffer& buffer = launch.buffers[index];
+        if (buffer.allocation == 0 || runtime_.allocations.by_id(buffer.allocation).freed) continue;
+        runtime_.copies.note_use(runtime_.allocations.by_id(buffer.allocation), buffer.type, request.number,
+                                 static_cast<std::uint16_t>(index));
+    }
+    if (!launch.buffers.empty()) return;
+    const std::vector<Parameter>& parameters = runtime_.program.kernels.at(request.kernel).parameters;
+    for (std::size_t index = 0; index < parameters.size(); ++index) {
+        if (!parameters[index].is_pointer) continue;
+        const Range place = runtime_.module.kernels.at(request.kernel).parameters.at(index);
+        if (const Allocation* allocation = runtime_.allocations.find(pointer_in(bytes_of(request.arguments, place)))) {
+            runtime_.copies.note_use(*allocation, parameters[index].type, request.number, no_buffer);
+        }
+    }
+}
+
+void Launcher::record(Launch launch, const LaunchRequest& request, const KernelCall& call) {
+    note_element_types(request, launch);
+    for (std::size_t index = 0; index < std::min(call.chosen.size(), launch.arguments.size()); ++index) {
+        launch.arguments[index].spec = call.chosen[index].spec;
+        launch.arguments[index].is_default = call.chosen[index].is_default;
+    }
+    if (!is_in_trace(request.number)) {
+        runtime_.note(fmt::format("Launches after the first {} ran and were checked, but are not listed.",
+                                  grouped(most_launches)));
+        return;
+    }
+    if (request.keep != Keep::Summary) trace_bytes_ += detail_bytes(launch);
+    runtime_.sink.add_launch(std::move(launch));
+}
+
+void Launcher::refuse(const LaunchRequest& request, const KernelCall& call, const Refusal& refusal) {
+    record({.kernel = request.kernel,
+            .where = request.where,
+            .grid = request.grid,
+            .block = request.block,
+            .shared_bytes = request.shared_bytes,
+            .arguments = describe_arguments(request),
+            .refusal = refusal.limit,
+            .order = {.explanation = "The launch did not run."}},
+           request, call);
+    const std::string& kernel = runtime_.program.kernels.at(request.kernel).name;
+    runtime_.report({.kind = FindingKind::LaunchRefused,
+                     .where = request.where,
+                     .launch = request.number,
+                     .count = 1,
+                     .message = fmt::format("{} did not run: {}. {}", kernel, refusal.limit, refusal.advice)});
+    throw ApiFailure{refusal.code};
+}
+
+void Launcher::launch(KernelCall call) {
+    if (runtime_.control.stop) runtime_.abandon({.kind = EndKind::Stopped, .where = Runtime::caller()});
+    // A GPU takes launches after a kernel has failed, and runs none of them.
+    if (runtime_.has_device_failed()) return;
+
+    LaunchRequest request{.number = launches_++,
+                          .kernel = call.kernel,
+                          .where = Runtime::caller(),
+                          .grid = call.grid,
+                          .block = call.block,
+                          .shared_bytes = call.shared_bytes,
+                          .arguments = std::move(call.arguments),
+                          .cooperative = call.cooperative,
+                          .variables = runtime_.variables()};
+    for (const LaunchChange& change : runtime_.request.changes) {
+        if (change.launch == request.number) apply(change, request);
+    }
+    const auto written = [&] {
+        return request.change == nullptr ? CallText::of_launch(runtime_.program, request.where) : CallText();
+    };
+    if (const auto refusal = check_limits(request, runtime_.module.kernels.at(request.kernel), runtime_.device,
+                                          dynamic_shared_limit(request.kernel), written)) {
+        refuse(request, call, *refusal);
+    }
+    request.keep = keep_for(request);
+
+    runtime_.timeline.flush();
+    const double start = runtime_.timeline.now();
+    LaunchOutcome outcome = runtime_.device.launch(request, runtime_.allocations);
+    if (outcome.launch.kernel_seconds > 0) {
+        overhead_seconds_ += runtime_.timeline.now() - start - outcome.launch.kernel_seconds;
+    }
+    runtime_.timeline.add({.kind = StepKind::Launch,
+                           .where = request.where,
+                           .text = runtime_.program.kernels.at(request.kernel).name,
+                           .stream = call.stream,
+                           .launch = request.number,
+                           .start = start});
+    runtime_.hold(outcome, request.number);
+    record(std::move(outcome.launch), request, call);
+    for (Finding& finding : outcome.findings) {
+        saw_invalid_access_ |= finding.kind == FindingKind::OutOfBounds;
+        runtime_.report(std::move(finding));
+    }
+    if (outcome.ending) runtime_.abandon(std::move(*outcome.ending));
+    if (outcome.error == DeviceError::InvalidValue || outcome.error == DeviceError::OutOfResources) {
+        throw ApiFailure{static_cast<cudaError_t>(outcome.error)};
+    }
+}
+
+} // namespace gridlens

@@ -1,0 +1,19 @@
+// How the runtime's messages name things.
+#pragma once
+
+#include "sim/runtime/allocation.h"
+
+namespace gridlens {
+
+/// "dSrc", or "the buffer allocated on line 14".
+inline std::string name_of(const Allocation& allocation) {
+    if (!allocation.name.empty()) return allocation.name;
+    return "the buffer allocated on line " + std::to_string(allocation.where.line);
+}
+
+/// The student's words for something, or ours where the source did not show them.
+inline std::string or_else(const std::string& own_words, const char* ours) {
+    return own_words.empty() ? ours : own_words;
+}
+
+} // namespace gridlens

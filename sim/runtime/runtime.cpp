@@ -1,0 +1,251 @@
+#include "sim/runtime/runtime.h"
+
+#include "sim/analysis/words.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+namespace gridlens {
+namespace {
+
+/// Past this, held text is printed early, so that a kernel that prints without end meets the limit on output.
+constexpr std::uint64_t most_held_bytes = 64 << 20;
+
+Runtime* running = nullptr;
+thread_local Location calling_line;
+thread_local cudaError_t thread_error = cudaSuccess;
+
+bool launches_block() {
+    const char* setting = std::getenv("CUDA_LAUNCH_BLOCKING");
+    return setting != nullptr && std::string_view(setting) == "1";
+}
+
+} // namespace
+
+Runtime::Runtime(const Program& program, const DeviceModule& module, const Request& request, Device& device,
+                 TraceSink& sink, RunControl& control)
+    : program(program), module(module), request(request), device(device), sink(sink), control(control),
+      shadows_(module.variables.size()) {
+    running = this;
+}
+
+Runtime::~Runtime() {
+    running = nullptr;
+}
+
+Runtime* Runtime::current() {
+    return running;
+}
+
+Location& Runtime::caller() {
+    return calling_line;
+}
+
+cudaError_t Runtime::serve(const char* name, const std::function<void()>& body) {
+    const std::lock_guard lock(mutex);
+    call_name_ = name;
+    call_start_ = timeline.now();
+    try {
+        body();
+        return cudaSuccess;
+    } catch (const ApiFailure& failure) {
+        return fail(failure);
+    } catch (const std::runtime_error& error) {
+        abandon({.kind = EndKind::Crashed, .where = caller(), .message = error.what()});
+    }
+}
+
+cudaError_t Runtime::fail(const ApiFailure& failure) {
+    thread_error = failure.code;
+    if (failure.reason.empty()) return failure.code;
+    Finding finding{.kind = FindingKind::ApiError, .severity = Severity::Warning, .where = caller(), .count = 1};
+    finding.message = fmt::format("{} failed with {} ({}). {}", call_name_, cudaGetErrorName(failure.code),
+                                  cudaGetErrorString(failure.code), failure.reason);
+    if (failure.related.line != 0) finding.related.push_back(failure.related);
+    report(std::move(finding));
+    return failure.code;
+}
+
+cudaError_t Runtime::last_error(bool clear) {
+    const std::lock_guard lock(mutex);
+    const cudaError_t error = thread_error;
+    if (clear) thread_error = cudaSuccess;
+    return device_error_seen_ ? device_error_ : error;
+}
+
+void Runtime::add_step(StepKind kind, std::uint64_t bytes, std::uint32_t stream, bool blocks_host) {
+    if (timeline.is_full()) return;
+    timeline.add({.kind = kind,
+                  .where = caller(),
+                  .text = call_name_,
+                  .bytes = bytes,
+                  .stream = stream,
+                  .blocks_host = blocks_host,
+                  .start = call_start_});
+}
+
+void Runtime::report(Finding finding) {
+    if (finding.launch && !launcher.is_in_trace(*finding.launch)) {
+        finding.launch.reset();
+        finding.threads.clear();
+        finding.elements.clear();
+    }
+    if (add_finding(reported_, {.kind = finding.kind, .severity = finding.severity, .where = finding.where})) {
+        sink.add_finding(std::move(finding));
+    }
+}
+
+void Runtime::note(const std::string& text) {
+    if (notes_.insert(text).second) sink.add_note(text);
+}
+
+void Runtime::require_device() const {
+    if (device_error_seen_) throw ApiFailure{device_error_};
+}
+
+void Runtime::flush_device_output() {
+    for (const HeldOutput& held : std::exchange(held_, {})) {
+        std::fwrite(held.printed.data(), 1, held.printed.size(), stdout);
+        std::fwrite(held.asserts.data(), 1, held.asserts.size(), stderr);
+        if (!held.printed.empty()) timeline.add_device_print(held.where, held.launch, held.printed);
+    }
+    held_bytes_ = 0;
+}
+
+void Runtime::wait() {
+    flush_device_output();
+    device_error_seen_ = has_device_failed();
+    require_device();
+}
+
+void Runtime::hold(LaunchOutcome& outcome, std::uint32_t launch) {
+    if (!outcome.printed.empty() || !outcome.assert_text.empty()) {
+        held_bytes_ += outcome.printed.size() + sizeof(HeldOutput);
+        held_.push_back({launch, outcome.launch.where, program.kernels.at(outcome.launch.kernel).name,
+                         std::move(outcome.printed), std::move(outcome.assert_text)});
+    }
+    if (outcome.error != DeviceError::InvalidValue && outcome.error != DeviceError::OutOfResources) {
+        device_error_ = static_cast<cudaError_t>(outcome.error);
+    }
+    if (held_bytes_ > most_held_bytes || launches_block()) flush_device_output();
+    if (launches_block()) device_error_seen_ = has_device_failed();
+}
+
+void Runtime::report_lost_output() {
+    for (const HeldOutput& held : std::exchange(held_, {})) {
+        if (held.printed.empty()) continue;
+        const auto breaks = static_cast<std::uint64_t>(std::count(held.printed.begin(), held.printed.end(), '\n'));
+        const std::uint64_t lines = breaks + (held.printed.ends_with('\n') ? 0 : 1);
+        report({.kind = FindingKind::OutputLost,
+                .severity = Severity::Warning,
+                .where = held.where,
+                .launch = held.launch,
+                .count = lines,
+                .message = fmt::format("{} printed {} {} that never appeared. A launch returns at once, a kernel's "
+                                       "printf is shown only when the host next waits for the device, and the program "
+                                       "ended first. Call cudaDeviceSynchronize() after the launch.",
+                                       held.kernel, grouped(lines), lines == 1 ? "line" : "lines")});
+    }
+}
+
+std::uint64_t Runtime::free_memory() const {
+    return device.total_memory() - std::min(device_bytes_, device.total_memory());
+}
+
+Allocation& Runtime::allocate(Allocation allocation) {
+    allocation.where = caller();
+    const bool fits = allocation.kind != MemoryKind::Device || allocation.size <= free_memory();
+    const DeviceError error = fits ? device.allocate(allocation) : DeviceError::OutOfMemory;
+    if (error == DeviceError::None) {
+        if (allocation.kind == MemoryKind::Device) device_bytes_ += allocation.size;
+        return allocations.add(std::move(allocation));
+    }
+    const auto as_signed = static_cast<std::int64_t>(allocation.size);
+    if (as_signed < 0) {
+        throw ApiFailure{cudaErrorMemoryAllocation,
+                         fmt::format("The size is negative ({}). If a product of ints overflowed, compute it in "
+                                     "size_t, with sizeof first.",
+                                     as_signed)};
+    }
+    throw ApiFailure{static_cast<cudaError_t>(error),
+                     fmt::format("{} bytes could not be had. Ask for less, or free what is no longer needed.",
+                                 grouped(allocation.size))};
+}
+
+void Runtime::release(Allocation& allocation) {
+    for (Finding& finding : copies.settle(allocation)) report(std::move(finding));
+    if (allocation.kind == MemoryKind::Device) device_bytes_ -= allocation.size;
+    device.release(allocation);
+    allocations.mark_freed(allocation, caller());
+}
+
+void Runtime::register_variable(void* host_address, std::string_view symbol) {
+    for (std::size_t index = 0; index < shadows_.size(); ++index) {
+        if (module.variables[index].symbol == symbol) shadows_[index] = host_address;
+    }
+}
+
+void Runtime::place_variables() {
+    variables_.clear();
+    for (std::uint32_t index = 0; index < module.variables.size(); ++index) {
+        const DeviceVariable& variable = module.variables[index];
+        if (variable.is_managed && shadows_[index] == nullptr) {
+            // No host code names it, so it has no shadow to live in. It lasts as long as the process.
+            shadows_[index] = ::operator new(variable.size, std::align_val_t{256});
+        }
+        Allocation allocation{
+            .kind = MemoryKind::Variable, .size = variable.size, .name = variable.name, .where = variable.where};
+        device.place_variable(index, variable.is_managed ? shadows_[index] : nullptr, allocation);
+        variables_.push_back(&allocations.add(std::move(allocation)));
+    }
+}
+
+Allocation* Runtime::variable_at(const void* host_address) const {
+    const auto found = std::find(shadows_.begin(), shadows_.end(), host_address);
+    if (host_address == nullptr || found == shadows_.end()) return nullptr;
+    return variables_.at(static_cast<std::size_t>(found - shadows_.begin()));
+}
+
+std::uint32_t Runtime::number_of(cudaStream_t stream) const {
+    if (stream == nullptr || stream == cudaStreamLegacy || stream == cudaStreamPerThread) return 0;
+    const std::uint64_t number = address_of(stream) - address_of(cudaStreamPerThread);
+    require(number <= streams.size(), "The stream was never created. Call cudaStreamCreate first.",
+            cudaErrorInvalidResourceHandle);
+    require(!streams[number - 1].destroyed, "The stream has been destroyed already.", cudaErrorInvalidResourceHandle);
+    return static_cast<std::uint32_t>(number);
+}
+
+void Runtime::reset_device() {
+    flush_device_output();
+    while (!allocations.live().empty()) release(*allocations.live().begin()->second);
+    for (Stream& stream : streams) stream.destroyed = true;
+    events.clear();
+    settings = {};
+    launcher.reset_attributes();
+    device_error_ = thread_error = cudaSuccess;
+    device_error_seen_ = false;
+    place_variables();
+}
+
+void Runtime::finish() {
+    const std::lock_guard lock(mutex);
+    timeline.flush();
+    report_lost_output();
+    for (const auto& [address, allocation] : allocations.live()) {
+        for (Finding& finding : copies.settle(*allocation)) report(std::move(finding));
+    }
+    for (Finding& finding : device.finish(allocations)) report(std::move(finding));
+    std::fflush(nullptr);
+}
+
+void Runtime::abandon(Ending ending) {
+    // What the kernels printed is the best clue to why they never ended.
+    flush_device_output();
+    timeline.flush();
+    std::fflush(nullptr);
+    sink.end(std::move(ending));
+}
+
+} // namespace gridlens

@@ -1,0 +1,197 @@
+#include "sim/runtime/transfer.h"
+
+#include "sim/analysis/words.h"
+#include "sim/runtime/naming.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace gridlens {
+namespace {
+
+struct Side {
+    Rows rows;
+    Allocation* allocation = nullptr; ///< Null for plain host memory.
+    Range bytes;                      ///< From its first row to the end of its last, in the allocation.
+
+    bool is_on_device() const {
+        return allocation != nullptr && allocation->kind != MemoryKind::Pinned &&
+               allocation->kind != MemoryKind::Registered;
+    }
+};
+
+std::uint64_t bytes_in(cudaExtent extent) {
+    return extent.width * extent.height * extent.depth;
+}
+
+bool is_empty(cudaExtent extent) {
+    return extent.width == 0 || extent.height == 0 || extent.depth == 0;
+}
+
+/// Saturates.
+std::uint64_t reach_of(const Rows& rows, cudaExtent extent) {
+    std::uint64_t slices = 0, lines = 0, reach = 0;
+    const bool overflows = __builtin_mul_overflow(rows.slice_pitch, extent.depth - 1, &slices) ||
+                           __builtin_mul_overflow(rows.pitch, extent.height - 1, &lines) ||
+                           __builtin_add_overflow(slices, lines, &reach) ||
+                           __builtin_add_overflow(reach, extent.width, &reach);
+    return overflows ? ~std::uint64_t{0} : reach;
+}
+
+ApiFailure overrun(const Runtime& runtime, const Allocation& allocation, std::uint64_t offset, std::uint64_t bytes) {
+    std::string reason = fmt::format("It covers {} bytes{}, but {} has only {} (line {}). ", grouped(bytes),
+                                     offset == 0 ? "" : " from byte " + grouped(offset), name_of(allocation),
+                                     grouped(allocation.size), allocation.where.line);
+    const std::string asked = CallText::of_call(runtime.program, allocation.where, "cudaMalloc").argument(1);
+    const std::uint64_t times = bytes / allocation.size;
+    if (offset == 0 && bytes % allocation.size == 0 && (times == 2 || times == 4 || times == 8) && !asked.empty() &&
+        asked.find("sizeof") == std::string::npos) {
+        reason += fmt::format("An allocation's size is in bytes, not elements: ask for {}.",
+                              times_size_of(asked, "*" + name_of(allocation)));
+    } else {
+        reason += "Give the allocation and this call the same size, in bytes.";
+    }
+    return {cudaErrorInvalidValue, reason, allocation.where};
+}
+
+Side locate(const Runtime& runtime, const Rows& rows, cudaExtent extent, const char* role) {
+    if (rows.start == nullptr) {
+        throw ApiFailure{
+            cudaErrorInvalidValue,
+            fmt::format("{} is a null pointer. Allocate it first, and check that the allocation succeeded.",
+                        or_else(runtime.call_text().variable(rows.argument), role))};
+    }
+    require(extent.height == 1 || rows.pitch >= extent.width,
+            "A pitch is less than the width. Both are in bytes, and the pitch is the distance between rows.",
+            cudaErrorInvalidPitchValue);
+    Allocation* allocation = runtime.allocations.find(address_of(rows.start));
+    if (allocation == nullptr) return {rows};
+    const std::uint64_t offset = address_of(rows.start) - allocation->address;
+    const std::uint64_t reach = reach_of(rows, extent);
+    if (reach > allocation->size - offset) throw overrun(runtime, *allocation, offset, reach);
+    return {rows, allocation, {offset, offset + reach}};
+}
+
+bool is_allocated_as(const Runtime& runtime, const std::string& name) {
+    const auto& live = runtime.allocations.live();
+    return std::any_of(live.begin(), live.end(), [&](const auto& entry) { return entry.second->name == name; });
+}
+
+/// `advice` is for a pointer that is simply the host's.
+void require_device_memory(const Runtime& runtime, const Side& side, const char* role, const std::string& advice) {
+    if (side.allocation != nullptr) return;
+    const CallText call = runtime.call_text();
+    const std::string name = or_else(call.variable(side.rows.argument), role);
+    if (const Allocation* freed = runtime.allocations.find_freed(address_of(side.rows.start))) {
+        throw ApiFailure{
+            cudaErrorInvalidValue,
+            fmt::format("{} was freed on line {}. Free it after its last use.", name, freed->freed_at.line),
+            freed->freed_at};
+    }
+    std::string fix = advice;
+    if (runtime.variable_at(side.rows.start) != nullptr) {
+        fix = "The host reaches a device variable through cudaMemcpyToSymbol, cudaMemcpyFromSymbol or "
+              "cudaGetSymbolAddress.";
+    } else if (call.argument(side.rows.argument).starts_with('&') && is_allocated_as(runtime, name)) {
+        fix = fmt::format("&{0} is the address of the pointer itself: pass {0}.", name);
+    }
+    throw ApiFailure{cudaErrorInvalidValue, fmt::format("{} is not in device memory. {}",
+                                                        or_else(call.argument(side.rows.argument), role), fix)};
+}
+
+void check_direction(const Runtime& runtime, const Side& to, const Side& from, cudaMemcpyKind kind) {
+    const auto advice = [&](const char* opposite) -> std::string {
+        if (!to.is_on_device() && !from.is_on_device()) return "Allocate the device's side with cudaMalloc first.";
+        return fmt::format("The destination comes first, then the source. Swap them, or use {}.", opposite);
+    };
+    if (kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice) {
+        if (to.allocation == nullptr)
+            require_device_memory(runtime, to, "The destination", advice("cudaMemcpyDeviceToHost"));
+    }
+    if (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice) {
+        if (from.allocation == nullptr)
+            require_device_memory(runtime, from, "The source", advice("cudaMemcpyHostToDevice"));
+    }
+}
+
+void copy_row(Device& device, const Side& to, std::uint64_t to_offset, const Side& from, std::uint64_t from_offset,
+              std::uint64_t bytes) {
+    void* const host_to = const_cast<char*>(static_cast<const char*>(to.rows.start)) + to_offset;
+    const void* const host_from = static_cast<const char*>(from.rows.start) + from_offset;
+    to_offset += to.bytes.begin;
+    from_offset += from.bytes.begin;
+    if (to.allocation != nullptr && from.allocation != nullptr) {
+        device.copy(*to.allocation, to_offset, *from.allocation, from_offset, bytes);
+        if (to.allocation->kind == MemoryKind::Device) {
+            to.allocation->initialized.assign(to_offset, from.allocation->initialized, from_offset, bytes);
+        }
+    } else if (to.allocation != nullptr) {
+        device.write(*to.allocation, to_offset, host_from, bytes);
+        to.allocation->initialized.add(to_offset, bytes);
+    } else if (from.allocation != nullptr) {
+        device.read(*from.allocation, from_offset, host_to, bytes);
+    } else {
+        std::memmove(host_to, host_from, bytes);
+    }
+}
+
+bool is_packed(const Rows& rows, cudaExtent extent) {
+    return reach_of(rows, extent) == bytes_in(extent);
+}
+
+/// Calls `visit(offset in first, offset in second, bytes)` for each row, or once where the rows leave no gaps.
+template <class Visit>
+void for_each_row(const Rows& first, const Rows& second, cudaExtent extent, const Visit& visit) {
+    if (is_packed(first, extent) && is_packed(second, extent)) extent = {bytes_in(extent), 1, 1};
+    for (std::size_t slice = 0; slice < extent.depth; ++slice) {
+        for (std::size_t row = 0; row < extent.height; ++row) {
+            visit(slice * first.slice_pitch + row * first.pitch, slice * second.slice_pitch + row * second.pitch,
+                  extent.width);
+        }
+    }
+}
+
+} // namespace
+
+void copy_memory(Runtime& runtime, Rows to_rows, Rows from_rows, cudaExtent extent, cudaMemcpyKind kind,
+                 std::optional<cudaStream_t> stream) {
+    const std::uint32_t stream_number = runtime.number_of(stream.value_or(nullptr));
+    require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault,
+            "The direction must be a cudaMemcpyKind, such as cudaMemcpyHostToDevice.", cudaErrorInvalidMemcpyDirection);
+    if (is_empty(extent)) return;
+    const Side to = locate(runtime, to_rows, extent, "The destination");
+    const Side from = locate(runtime, from_rows, extent, "The source");
+    check_direction(runtime, to, from, kind);
+
+    const bool within_device = to.is_on_device() && from.is_on_device();
+    const bool waits = !stream && !within_device;
+    if (!runtime.has_device_failed()) {
+        for_each_row(to_rows, from_rows, extent,
+                     [&](std::uint64_t to_offset, std::uint64_t from_offset, std::uint64_t bytes) {
+                         copy_row(runtime.device, to, to_offset, from, from_offset, bytes);
+                     });
+    }
+    if (to.is_on_device())
+        runtime.copies.note_copy(*to.allocation, {Runtime::caller(), runtime.call_name(), true, to.bytes});
+    if (from.is_on_device() && !within_device) {
+        runtime.copies.note_copy(*from.allocation, {Runtime::caller(), runtime.call_name(), false, from.bytes});
+    }
+    const StepKind direction = to.is_on_device() ? StepKind::CopyToDevice : StepKind::CopyToHost;
+    runtime.add_step(within_device ? StepKind::CopyOnDevice : direction, bytes_in(extent), stream_number, waits);
+    if (waits) runtime.wait();
+}
+
+void fill_memory(Runtime& runtime, Rows rows, int value, cudaExtent extent, cudaStream_t stream) {
+    const std::uint32_t stream_number = runtime.number_of(stream);
+    if (is_empty(extent)) return;
+    const Side to = locate(runtime, rows, extent, "The destination");
+    require_device_memory(runtime, to, "The destination", "Use memset for host memory.");
+    if (runtime.has_device_failed()) return;
+    for_each_row(rows, rows, extent, [&](std::uint64_t offset, std::uint64_t, std::uint64_t bytes) {
+        runtime.device.fill(*to.allocation, to.bytes.begin + offset, static_cast<std::uint8_t>(value), bytes);
+        to.allocation->initialized.add(to.bytes.begin + offset, bytes);
+    });
+    runtime.add_step(StepKind::Set, bytes_in(extent), stream_number, false);
+}
+
+} // namespace gridlens
