@@ -1,0 +1,46 @@
+// Conversions for the 16-bit floating-point formats, in integer arithmetic, so that host and device agree.
+#pragma once
+
+#include "../host_defines.h"
+
+namespace __gridlens {
+
+enum class __rounding { __rn, __rz, __ru, __rd };
+
+template <int _FractionBits>
+struct __small_float {
+    static constexpr unsigned __infinity = 0x7fff >> _FractionBits << _FractionBits;
+    static constexpr int __bias = __infinity >> (_FractionBits + 1);
+
+    __GRIDLENS_BOTH float __widen(unsigned short __bits) {
+        if (__bias == 127) return __builtin_bit_cast(float, unsigned(__bits) << 16);
+        unsigned __magnitude = __bits & 0x7fff, __placed = __magnitude << (23 - _FractionBits);
+        // Scaling corrects the exponent's bias, and normalises a subnormal number.
+        constexpr float __scale = __builtin_bit_cast(float, unsigned(254 - __bias) << 23);
+        float __value = __builtin_bit_cast(float, __placed) * __scale;
+        unsigned __wide = __magnitude >= __infinity ? __placed | 0x7f800000 : __builtin_bit_cast(unsigned, __value);
+        return __builtin_bit_cast(float, __magnitude > __infinity ? 0x7fffffffu : __wide | (__bits & 0x8000u) << 16);
+    }
+
+    __GRIDLENS_BOTH unsigned short __narrow(double __value, __rounding __mode = __rounding::__rn) {
+        typedef unsigned long long _Bits;
+        _Bits __bits = __builtin_bit_cast(_Bits, __value), __magnitude = __bits & ~0ull >> 1;
+        unsigned __sign = __bits >> 48 & 0x8000;
+        if (__magnitude > 0x7ffull << 52) return 0x7fff;
+        if (__magnitude == 0x7ffull << 52) return __sign | __infinity;
+
+        int __exponent = int(__magnitude >> 52) - 1023 + __bias;
+        _Bits __significand = (__magnitude & ~0ull >> 12) | _Bits(__magnitude >> 52 != 0) << 52;
+        int __shift = 52 - _FractionBits + (__exponent < 1 ? 1 - __exponent : 0);
+        if (__shift > 63) __shift = 63;
+        _Bits __lost = __significand << (64 - __shift), __tie = 1ull << 63;
+        // The leading one adds itself to the exponent, and so does a carry out of the fraction.
+        _Bits __result = (__significand >> __shift) + (_Bits(__exponent < 1 ? 0 : __exponent - 1) << _FractionBits);
+        bool __nearest = __mode == __rounding::__rn, __away = __mode == (__sign ? __rounding::__rd : __rounding::__ru);
+        __result += __nearest ? __lost > __tie || (__lost == __tie && __result % 2 == 1) : __away && __lost != 0;
+        if (__result >= __infinity) __result = __nearest || __away ? __infinity : __infinity - 1;
+        return __sign | __result;
+    }
+};
+
+} // namespace __gridlens
