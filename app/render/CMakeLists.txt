@@ -1,0 +1,35 @@
+# Debian's glad belongs to the system's Python, which need not be the first on the PATH.
+function(gridlens_has_glad result candidate)
+  execute_process(COMMAND ${candidate} -c "import glad.generator" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(GLAD_PYTHON NAMES python3 PATHS /usr/bin VALIDATOR gridlens_has_glad)
+if(NOT GLAD_PYTHON)
+  message(FATAL_ERROR "No Python with glad 2 was found. Install python3-glad, or run: pip install glad2")
+endif()
+
+set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
+add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
+  COMMAND ${GLAD_PYTHON} -m glad --quiet --reproducible --api gl:core=3.3 --extensions= --out-path ${glad} c
+  COMMENT "Generating the OpenGL loader" VERBATIM)
+add_library(gridlens_glad STATIC ${glad}/src/gl.c)
+target_include_directories(gridlens_glad SYSTEM PUBLIC ${glad}/include)
+
+# Static where possible, so that the portable archive needs none of these.
+find_library(GRIDLENS_PNG NAMES libpng16.a png16 png REQUIRED)
+find_library(GRIDLENS_ZLIB NAMES libz.a z REQUIRED)
+find_library(GRIDLENS_GIF NAMES libgif.a gif REQUIRED)
+find_path(PNG_FOLDER png.h REQUIRED)
+find_path(GIF_FOLDER gif_lib.h REQUIRED)
+find_path(EGL_FOLDER EGL/egl.h REQUIRED)
+
+gridlens_library(render
+  SOURCES export.cpp gif.cpp gl_object.cpp headless_context.cpp png.cpp renderer.cpp svg.cpp
+  USES gridlens_scene gridlens_glad ${GRIDLENS_PNG} ${GRIDLENS_ZLIB} ${GRIDLENS_GIF})
+target_include_directories(gridlens_render SYSTEM PRIVATE ${PNG_FOLDER} ${GIF_FOLDER} ${EGL_FOLDER})
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gridlens)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/shaders ${PROJECT_BINARY_DIR}/share/gridlens/shaders SYMBOLIC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/shaders DESTINATION share/gridlens)

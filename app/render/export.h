@@ -1,6 +1,7 @@
 // Writes the picture of a launch to a file, with no display. The target is gridlens_render; it links no GL library.
 #pragma once
 
+#include "app/scene/colour_mode.h"
 #include "sim/trace/trace.h"
 
 #include <filesystem>
@@ -9,17 +10,15 @@ namespace gridlens {
 
 enum class PictureFormat : std::uint8_t { Png, Svg, Gif };
 
-/// What the threads' colours mean.
-enum class ColourMode : std::uint8_t { Element, Block, Warp, StartOrder, Sm, ElementCount, Divergence };
-
 struct PictureOptions {
     PictureFormat format = PictureFormat::Png;
     /// By default the launch of the first error, else the first that ran.
     std::optional<std::uint32_t> launch;
     ColourMode colour = ColourMode::Element;
     bool light_theme = false;
-    bool by_warp = false;    ///< A GIF's steps are warps, not blocks.
-    std::uint32_t width = 0; ///< In pixels; 0 means the default. The height follows the content.
+    bool by_warp = false;     ///< A GIF's steps are warps, not blocks.
+    std::uint32_t width = 0;  ///< In pixels; 0 means the default.
+    std::uint32_t height = 0; ///< 0 follows the content.
 };
 
 /// A GIF shows the playback. PNG and GIF need EGL, which is loaded on the first use; SVG needs nothing.

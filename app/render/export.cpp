@@ -1,0 +1,100 @@
+#include "app/render/formats.h"
+#include "app/render/headless_context.h"
+#include "app/render/scene_export.h"
+#include "sim/analysis/words.h"
+
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+
+namespace gridlens {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr float layout_width = 1000;
+constexpr std::uint64_t most_gif_steps = 60;
+
+std::string playback_gif(Scene& scene, Fonts& fonts, Renderer& renderer, const Theme& theme, float height,
+                         float scale) {
+    const ViewState viewed = scene.state;
+    const std::uint64_t steps = scene.step_count(), frames = std::min(steps, most_gif_steps) + 1;
+    scene.state.pointed = {};
+    scene.seek(Moment::end);
+    const float cropped = paint_picture(fonts, theme, scene, layout_width, height).height;
+    const int delay = std::clamp<int>(500 / frames, 10, 90);
+    try {
+        std::string bytes = encode_gif(frames, delay, [&](std::size_t frame) {
+            scene.seek(frames == 1 ? 0 : frame * steps / (frames - 1));
+            Picture picture = paint_picture(fonts, theme, scene, layout_width, height);
+            picture.height = cropped;
+            return renderer.render(picture, scale);
+        });
+        scene.state = viewed;
+        return bytes;
+    } catch (const std::runtime_error&) {
+        scene.state = viewed;
+        throw;
+    }
+}
+
+} // namespace
+
+void replace_file(const fs::path& given, std::string_view bytes) {
+    std::error_code error;
+    const fs::file_status status = fs::status(given, error);
+    // A pipe or a device cannot be replaced, only written to.
+    const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
+    const fs::path path = fs::is_regular_file(status) ? fs::canonical(given, error) : given;
+    const fs::path partial = in_place ? path : fs::path(fmt::format("{}.{}.part", path.string(), getpid()));
+    error.clear();
+    std::ofstream file;
+    if (!fs::exists(status) || access(path.c_str(), W_OK) == 0) file.open(partial, std::ios::binary);
+    if (file.is_open()) file.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush();
+    if (!file.is_open() || !file) error.assign(errno, std::generic_category());
+    file.close();
+    if (!error && fs::is_regular_file(status)) fs::permissions(partial, status.permissions(), error);
+    if (!error && !in_place) fs::rename(partial, path, error);
+    if (!error) return;
+    const std::string cause = error.message();
+    if (!in_place) fs::remove(partial, error);
+    throw std::runtime_error(tr("Cannot write {}: {}. Choose another name or folder.", given.string(), cause));
+}
+
+void export_scene(Scene& scene, Fonts& fonts, Renderer* renderer, const PictureOptions& options, const fs::path& path) {
+    const Theme& theme = theme_of(options.light_theme);
+    const float usual = options.format == PictureFormat::Png ? 1.6F : 1;
+    const float scale = options.width > 0 ? static_cast<float>(options.width) / layout_width : usual;
+    const float height = static_cast<float>(options.height) / scale;
+    if (options.format == PictureFormat::Gif) {
+        return replace_file(path, playback_gif(scene, fonts, *renderer, theme, height, scale));
+    }
+    const Picture picture = paint_picture(fonts, theme, scene, layout_width, height);
+    replace_file(path, options.format == PictureFormat::Svg ? encode_svg(picture, fonts, scale)
+                                                            : encode_png(renderer->render(picture, scale)));
+}
+
+void export_picture(const Trace& trace, const PictureOptions& options, const fs::path& path) {
+    const std::uint32_t launch = options.launch.value_or(launch_to_show(trace));
+    if (trace.launches.empty()) throw std::runtime_error(tr("There is no picture, because no kernel was launched."));
+    if (launch >= trace.launches.size()) {
+        throw std::runtime_error(
+            tr("There is no launch {}: they are numbered from 0 to {}.", launch, trace.launches.size() - 1));
+    }
+    Scene scene;
+    scene.show(std::shared_ptr<const Trace>(std::shared_ptr<void>(), &trace), launch);
+    scene.state.colour = options.colour;
+    scene.play_by_warp(options.by_warp);
+    if (options.colour == ColourMode::Sm && !scene.view().supports(options.colour)) {
+        throw std::runtime_error(
+            tr("Only a run on a GPU can be coloured by SM. Add --device cuda, or choose another colour."));
+    }
+    Fonts fonts;
+    if (options.format == PictureFormat::Svg) return export_scene(scene, fonts, nullptr, options, path);
+    const HeadlessContext context;
+    Renderer renderer(fonts);
+    export_scene(scene, fonts, &renderer, options, path);
+}
+
+} // namespace gridlens

@@ -1,0 +1,36 @@
+// Draws display lists with OpenGL 3.3, in whatever context is current.
+#pragma once
+
+#include "app/scene/stage.h"
+
+namespace gridlens {
+
+/// The framebuffer that is bound.
+struct Target {
+    int width = 0, height = 0;
+    float scale = 1; ///< Pixels to a layout unit.
+};
+
+struct Image {
+    int width = 0, height = 0;
+    std::vector<std::uint8_t> rgb; ///< From the top.
+};
+
+class Renderer {
+public:
+    /// Throws std::runtime_error if a shader is missing or refused.
+    explicit Renderer(Fonts& fonts);
+    Renderer(const Renderer&) = delete;
+    Renderer& operator=(const Renderer&) = delete;
+    ~Renderer();
+
+    void draw(const DisplayList& list, Target target);
+    /// Off screen. Throws std::runtime_error if the driver cannot make an image that large.
+    Image render(const Picture& picture, float scale);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace gridlens

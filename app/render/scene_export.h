@@ -1,0 +1,16 @@
+// Writes a scene as it is viewed. The window and the command line both end here.
+#pragma once
+
+#include "app/render/export.h"
+#include "app/render/renderer.h"
+
+namespace gridlens {
+
+/// Takes the format, theme and size from `options`. `renderer` may be null for SVG. Throws std::runtime_error.
+void export_scene(Scene& scene, Fonts& fonts, Renderer* renderer, const PictureOptions& options,
+                  const std::filesystem::path& path);
+
+/// In one step, through a link if `path` is one, keeping the file's permissions. Throws std::runtime_error.
+void replace_file(const std::filesystem::path& path, std::string_view bytes);
+
+} // namespace gridlens

@@ -1,0 +1,214 @@
+#include "app/scene/buffer_pane.h"
+
+#include "sim/analysis/summary.h"
+#include "sim/analysis/words.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gridlens {
+namespace {
+
+constexpr std::uint64_t longest_shown = 1ULL << 48;
+
+std::string phase_name(std::uint32_t phase, std::uint32_t count) {
+    return phase + 1 == count ? tr("at the end") : tr("at barrier {}", phase + 1);
+}
+
+std::string description_of(const Buffer& buffer) {
+    std::string size = fmt::format("[{}]", buffer.length);
+    if (buffer.row_length > 1 && buffer.row_length < buffer.length && buffer.length % buffer.row_length == 0) {
+        size = fmt::format("[{}][{}]", buffer.length / buffer.row_length, buffer.row_length);
+    }
+    std::string use = buffer.is_read && buffer.is_written ? tr("read and written")
+                      : buffer.is_written                 ? tr("written")
+                      : buffer.is_read                    ? tr("read")
+                                                          : tr("not touched");
+    if (buffer.space == Space::Constant) use = tr("constant");
+    return buffer.type.name + size + (buffer.space == Space::Shared ? "" : ", " + use);
+}
+
+/// A phase that does not write the array would only repeat the row above.
+std::vector<std::uint32_t> phases_that_write(const LaunchView& view, std::uint16_t buffer, std::uint64_t block) {
+    std::vector<std::uint32_t> phases;
+    const BlockStory* story = view.launch().story_of(block);
+    if (story == nullptr) return phases;
+    std::vector<bool> writes(view.playback().phase_count(block));
+    for_each_event(view.trace().program, *story, [&](const Event& event, const Site& site, std::uint32_t phase) {
+        if (event.buffer == buffer && site.kind != SiteKind::Read && phase < writes.size()) writes[phase] = true;
+    });
+    for (std::uint32_t phase = 0; phase < writes.size(); ++phase) {
+        if (writes[phase]) phases.push_back(phase);
+    }
+    return phases;
+}
+
+void add_shared_rows(BufferPane& pane, const Scene& scene, std::uint16_t buffer, std::uint32_t most_phases) {
+    const LaunchView& view = scene.view();
+    const std::uint64_t block = scene.shared_block(0);
+    const std::uint32_t count = view.playback().phase_count(block);
+    const std::vector<std::uint32_t> phases = phases_that_write(view, buffer, block);
+    pane.description += ", " + tr("shared in block {}", position_text(view.launch().grid, block));
+    if (phases.size() > 1 && phases.size() <= most_phases && view.launch().buffers[buffer].row_length <= 1) {
+        for (const std::uint32_t phase : phases)
+            pane.rows.emplace_back(scene, 0, buffer, phase, phase_name(phase, count));
+        return;
+    }
+    const std::optional<Step> step = view.playback().latest(scene.moment());
+    const std::uint32_t playing = step && scene.moment().by_warp ? step->phase : phases.empty() ? 0 : phases.front();
+    pane.phase = std::min(scene.state.phase.value_or(playing), count - 1);
+    pane.phase_count = count;
+    pane.rows.emplace_back(scene, 0, buffer, pane.phase);
+    if (view.launch().story_of(block) == nullptr) pane.description += ", " + tr("not recorded");
+}
+
+void add_compared_row(BufferPane& pane, const Scene& scene, std::uint16_t buffer) {
+    const auto pair = std::ranges::find(scene.comparison().pairs, buffer, &BufferPair::first);
+    if (pair == scene.comparison().pairs.end()) return;
+    if (!pane.buffer().is_written && !scene.view(1).launch().buffers[pair->second].is_written) return;
+    pane.rows = {BufferRow(scene, 0, buffer, 0, scene.side_name(0)),
+                 BufferRow(scene, 1, pair->second, 0, scene.side_name(1))};
+    if (scene.steps_done() == scene.step_count() && !scene.state.result_hidden) pane.differing = &pair->differing;
+}
+
+} // namespace
+
+BufferRow::BufferRow(const Scene& scene, std::size_t side, std::uint16_t buffer, std::uint32_t phase, std::string label)
+    : view_(&scene.view(side)), side_(side), number_(buffer), block_(scene.shared_block(side)), phase_(phase),
+      label_(std::move(label)), mode_(scene.colour(side)), moment_(scene.moment()),
+      is_hidden_(scene.state.result_hidden) {}
+
+BufferRow BufferRow::finished() const {
+    BufferRow row = *this;
+    row.moment_ = {};
+    row.is_hidden_ = false;
+    return row;
+}
+
+const SharedState& BufferRow::shared() const {
+    return view_->elements().shared_state(number_, block_, phase_, moment_);
+}
+
+/// An element takes the colour of the thread that handled it.
+Colour BufferRow::colour(std::uint64_t element, Owner owner) const {
+    const bool by_place = mode_ == ColourMode::Element && number_ == view_->launch().colour_buffer;
+    const Colour of_owner = owner.exists() && !by_place ? view_->thread_cell(owner.id(), mode_).colour : Colour{};
+    if (of_owner.a != 0) return of_owner;
+    return mode_ == ColourMode::Element ? element_colour(buffer(), element) : Colour{138, 148, 166, 255};
+}
+
+Cell BufferRow::shared_cell(std::uint64_t element) const {
+    const SharedState& state = shared();
+    if (element >= state.writers.size()) return {Look::NotRecorded};
+    if (!view_->playback().has_run(moment_, {block_, 0}, phase_) &&
+        !view_->playback().has_run(moment_, {block_, static_cast<std::uint32_t>(view_->launch().block.count() - 1)},
+                                   phase_)) {
+        return {Look::Waiting};
+    }
+    const Owner writer = state.writers[element];
+    if (!writer.exists()) return {view_->launch().story_of(block_)->complete ? Look::Waiting : Look::NotRecorded};
+    return writer.phase == phase_ ? Cell{Look::Filled, colour(element, writer)} : Cell{Look::Idle};
+}
+
+Cell BufferRow::cell(Range elements) const {
+    const Buffer& shown = buffer();
+    if (elements.begin >= shown.length) return {};
+    if (shown.space == Space::Shared) return shared_cell(elements.begin);
+    ElementHistory& history = view_->elements();
+    const bool is_over = view_->playback().is_over(moment_);
+    const bool wants_owner = history.is_small() || !is_over || mode_ != ColourMode::Element;
+    const Owner owner = wants_owner ? history.owner_of(number_, elements.begin) : Owner{};
+    const bool is_written = shown.has_marks ? overlaps(shown.written, elements) : owner.wrote;
+
+    if (!is_over && shown.is_written) {
+        if (moment_.steps == 0 || (owner.wrote && !view_->playback().has_run(moment_, owner.id(), owner.phase))) {
+            return {Look::Waiting};
+        }
+        if (!owner.wrote) return {is_written || !shown.has_marks ? Look::NotRecorded : Look::Waiting};
+    } else if (!is_over && owner.exists() && !view_->playback().has_run(moment_, owner.id(), owner.phase)) {
+        return {Look::Idle};
+    }
+    if (is_over && overlaps(shown.contested, elements)) return {Look::Contested, colour(elements.begin, owner)};
+    if (!is_hidden_ && overlaps(history.never_written(number_), elements)) return {Look::NeverWritten};
+    if (shown.is_written && !is_written) {
+        return {shown.has_marks || history.is_complete(number_) ? Look::Idle : Look::NotRecorded};
+    }
+    const bool is_untouched =
+        !shown.is_written && (!shown.is_read || (history.is_complete(number_) && wants_owner && !owner.exists()));
+    if (is_untouched || (!is_over && moment_.steps == 0)) return {Look::Idle};
+    return {Look::Filled, colour(elements.begin, owner)};
+}
+
+Cell BufferRow::cell(std::int64_t element) const {
+    const auto flat = static_cast<std::uint64_t>(element);
+    if (flat < buffer().length) return cell(Range{flat, flat + 1});
+    const bool is_reached = view_->playback().is_over(moment_) && view_->elements().strays(number_).contains(element);
+    return {is_reached ? Look::Faulted : Look::Absent};
+}
+
+Bytes BufferRow::bytes(std::int64_t element) const {
+    const Buffer& shown = buffer();
+    const auto flat = static_cast<std::uint64_t>(element);
+    if (flat >= shown.length) return {};
+    const Look look = cell(element).look;
+    if (shown.space == Space::Shared) {
+        const SharedState& state = shared();
+        if (look == Look::Waiting || flat >= state.writers.size() || !state.writers[flat].wrote) return {};
+        const std::uint8_t* first = state.values.data() + flat * shown.type.size;
+        return {first, first + shown.type.size};
+    }
+    // What an output held before the launch is of no interest, and often was never set.
+    if (overlaps(shown.unset, {flat, flat + 1}) || (look == Look::Waiting && !shown.is_read)) return {};
+    return view_->elements().value_at(number_, flat, moment_);
+}
+
+std::string BufferRow::value(std::int64_t element) const {
+    const Bytes held = bytes(element);
+    return held.empty() ? "" : format_value(buffer().type, held);
+}
+
+std::string BufferRow::short_value(std::int64_t element) const {
+    const Bytes held = bytes(element);
+    const ValueType& type = buffer().type;
+    if (held.empty()) return is_hidden_ && buffer().is_written ? "?" : "";
+    const std::string text = format_value(type, held);
+    if (type.fields.size() != 1) return text.size() <= 12 ? text : "{…}";
+    if (text.size() <= (is_floating(type.scalar()) ? 7 : 11)) return text;
+    const double number = to_number(type.scalar(), field_bits(type.fields[0], held));
+    return std::abs(number) >= 0.1 && std::abs(number) < 1e5 ? fmt::format("{:.5g}", number)
+                                                             : fmt::format("{:.3g}", number);
+}
+
+std::vector<BufferPane> buffer_panes(const Scene& scene, std::uint32_t most_phases) {
+    std::vector<BufferPane> panes;
+    const std::vector<Buffer>& buffers = scene.view().launch().buffers;
+    for (std::size_t at = 0; at < buffers.size(); ++at) {
+        const Buffer& buffer = buffers[at];
+        const auto number = static_cast<std::uint16_t>(at);
+        if (buffer.space == Space::Local || buffer.length == 0 || buffer.length > longest_shown) continue;
+        if (buffer.space == Space::Shared && scene.side_count() == 2) continue;
+        BufferPane pane{.description = description_of(buffer)};
+        if (buffer.space == Space::Shared) {
+            add_shared_rows(pane, scene, number, most_phases);
+        } else {
+            pane.rows.emplace_back(scene, 0, number);
+            add_compared_row(pane, scene, number);
+            if (buffer.after.empty()) pane.description += ", " + tr("values not recorded");
+        }
+        for (const BufferRow& row : pane.rows) {
+            pane.end = std::max(pane.end, static_cast<std::int64_t>(std::min(row.buffer().length, longest_shown)));
+            const std::set<std::int64_t>& strays = scene.view(row.side()).elements().strays(row.number());
+            if (strays.empty() || scene.state.result_hidden) continue;
+            pane.begin = std::min(pane.begin, *strays.begin());
+            pane.end = std::max(pane.end, *strays.rbegin() + 1);
+        }
+        panes.push_back(std::move(pane));
+    }
+    std::ranges::sort(panes, {}, [](const BufferPane& pane) {
+        const int group = pane.buffer().space == Space::Shared ? 1 : pane.buffer().is_written ? 2 : 0;
+        return std::pair(group, pane.rows.front().number());
+    });
+    return panes;
+}
+
+} // namespace gridlens

@@ -1,0 +1,63 @@
+// What to show of each buffer: a row for each compared run, or for each phase of shared memory.
+#pragma once
+
+#include "app/scene/scene.h"
+
+namespace gridlens {
+
+/// One buffer of one run at the scene's moment.
+class BufferRow {
+public:
+    BufferRow(const Scene& scene, std::size_t side, std::uint16_t buffer, std::uint32_t phase = 0,
+              std::string label = {});
+
+    const Buffer& buffer() const { return view_->launch().buffers[number_]; }
+    std::uint16_t number() const { return number_; }
+    std::size_t side() const { return side_; }
+    std::uint64_t block() const { return block_; }
+    const std::string& label() const { return label_; }
+
+    /// The same once playback has ended.
+    BufferRow finished() const;
+
+    /// For several elements, the gravest mark among them.
+    Cell cell(Range elements) const;
+    /// Elements outside the buffer show where threads tried to reach them.
+    Cell cell(std::int64_t element) const;
+    /// In full; empty where there is no value, or it was not recorded.
+    std::string value(std::int64_t element) const;
+    /// Rounded to suit a cell.
+    std::string short_value(std::int64_t element) const;
+
+private:
+    Bytes bytes(std::int64_t element) const;
+    Colour colour(std::uint64_t element, Owner owner) const;
+    Cell shared_cell(std::uint64_t element) const;
+    const SharedState& shared() const;
+
+    const LaunchView* view_;
+    std::size_t side_;
+    std::uint16_t number_;
+    std::uint64_t block_;
+    std::uint32_t phase_;
+    std::string label_;
+    ColourMode mode_;
+    Moment moment_;
+    bool is_hidden_;
+};
+
+struct BufferPane {
+    std::vector<BufferRow> rows;
+    std::string description;                  ///< "int[21], written"
+    const std::vector<Range>* differing{};    ///< In a comparison that has played to its end.
+    std::uint32_t phase = 0, phase_count = 0; ///< Where the user turns from phase to phase.
+    std::int64_t begin = 0, end = 0;          ///< With any strays.
+
+    const Buffer& buffer() const { return rows.front().buffer(); }
+    bool is_matrix() const { return buffer().row_length > 1 && buffer().row_length < buffer().length; }
+};
+
+/// Inputs, then shared memory, then outputs. Up to `most_phases` phases are shown at once.
+std::vector<BufferPane> buffer_panes(const Scene& scene, std::uint32_t most_phases);
+
+} // namespace gridlens

@@ -1,0 +1,14 @@
+// Says what each colour and shape on the stage means.
+#pragma once
+
+#include "app/scene/scene.h"
+
+namespace gridlens {
+
+float legend_height(const Canvas& canvas, const Scene& scene, float width);
+void paint_legend(Canvas& canvas, Rect box, const Scene& scene);
+
+/// "start order"
+std::string colour_mode_name(ColourMode mode);
+
+} // namespace gridlens

@@ -1,0 +1,294 @@
+#include "app/scene/stage.h"
+
+#include "app/scene/buffer_painter.h"
+#include "app/scene/grid_painter.h"
+#include "app/scene/legend.h"
+#include "sim/analysis/summary.h"
+#include "sim/analysis/words.h"
+
+#include <cmath>
+
+namespace gridlens {
+namespace {
+
+constexpr float pane_gap = 18, side_heading = 24;
+
+using Matrices = std::vector<std::pair<const BufferPane*, const BufferRow*>>;
+
+std::string size_text(Dim3 size) {
+    if (size.z > 1) return fmt::format("{} × {} × {}", size.x, size.y, size.z);
+    return size.y > 1 ? fmt::format("{} × {}", size.x, size.y) : grouped(size.x);
+}
+
+std::string shape_text(const Launch& launch) {
+    return tr("{} of {}", trn("{} block", "{} blocks", launch.grid.count(), size_text(launch.grid)),
+              trn("{} thread", "{} threads", launch.block.count(), size_text(launch.block)));
+}
+
+Colour subline_colour(const Theme& theme, const Scene& scene) {
+    if (scene.state.result_hidden) return theme.muted;
+    const OrderCheck& order = scene.view().launch().order;
+    if (order.verdict == Verdict::Conflict || order.gpu_differs.value_or(0) > 0) return theme.fault;
+    if (order.verdict == Verdict::Atomics && order.reverse_differs.value_or(0) > 0) return theme.warning;
+    // An order that does not matter is no comfort beside an error.
+    const bool has_error = std::ranges::any_of(scene.trace()->findings, [&](const Finding& finding) {
+        return finding.severity == Severity::Error && finding.launch == scene.launch_number();
+    });
+    return order.verdict == Verdict::Unchecked || has_error ? theme.muted : theme.good;
+}
+
+void paint_sentences(Canvas& canvas, Rect& area, const Scene& scene, bool is_picture) {
+    const Theme& theme = canvas.theme();
+    if (is_picture) {
+        canvas.paragraph(area, launch_text(scene.trace()->program, scene.view().launch()), code_font, theme.accent, 2);
+        area.cut_top(4);
+    }
+    const std::string headline = headline_of(scene);
+    const bool fits = canvas.width(headline, headline_font) <= area.w;
+    canvas.paragraph(area, headline, fits ? headline_font : Font{Face::Strong, 19}, theme.text, 3);
+    area.cut_top(2);
+    const Colour colour = subline_colour(theme, scene);
+    canvas.paragraph(area, (colour == theme.good ? "✓ " : "") + subline_of(scene), body_font, colour,
+                     is_picture ? 8 : 3);
+    area.cut_top(2);
+}
+
+void paint_refusal(Canvas& canvas, Rect box, const Scene& scene, std::size_t side) {
+    const Launch& launch = scene.view(side).launch();
+    Rect inside = box.grown(-18, -14);
+    canvas.add(Shape{box, canvas.theme().fault_soft, canvas.theme().fault, 8, 1.5F});
+    canvas.paragraph(inside, launch_text(scene.view(side).trace().program, launch), code_font, canvas.theme().text, 2);
+    inside.cut_top(8);
+    canvas.paragraph(inside, launch.refusal.empty() ? tr("No device runs a launch of this size.") : launch.refusal,
+                     body_font, canvas.theme().text, std::max(inside.h / canvas.line_height(body_font), 1.0F));
+}
+
+/// Box `number` of `count`, in rows of `columns`.
+Rect share_of(Rect area, std::size_t number, std::size_t count, std::size_t columns) {
+    const std::size_t rows = (count + columns - 1) / columns, row = number / columns;
+    const float width = (area.w + pane_gap) / static_cast<float>(columns),
+                height = (area.h + 8) / static_cast<float>(rows);
+    return {area.x + width * static_cast<float>(number % columns), area.y + height * static_cast<float>(row),
+            width - pane_gap, height - 8};
+}
+
+/// Where the grids and the matrices go.
+struct Arrangement {
+    Rect grids, matrices;
+    std::size_t columns = 1;
+};
+
+Rect grid_box(const Scene& scene, Rect area, std::size_t side) {
+    Rect box = share_of(area, side, scene.side_count(), scene.side_count());
+    if (scene.side_count() == 2) box.cut_top(side_heading);
+    return box;
+}
+
+/// Puts the matrices beside or under the grid, whichever leaves the largest cells.
+Arrangement arrange(const Scene& scene, Rect area, const Matrices& matrices) {
+    Arrangement best{area};
+    double best_score = 0;
+    for (const bool beside : {true, false}) {
+        if (beside && scene.side_count() == 2) continue;
+        for (const float share : {0.5F, 0.4F, 0.33F}) {
+            Arrangement band{{}, area};
+            band.grids =
+                beside ? band.matrices.cut_left(area.w * share, pane_gap) : band.matrices.cut_top(area.h * share, 10);
+            const Rect grid = grid_box(scene, band.grids, 0);
+            const double grid_pitch = scene.view().has_grid() ? scene.view().layout(grid.w, grid.h).fit : 1;
+            for (band.columns = scene.side_count(); band.columns <= matrices.size();
+                 band.columns += scene.side_count()) {
+                const Rect box = share_of(band.matrices, 0, matrices.size(), band.columns);
+                double pitch = 1e9;
+                for (const auto& [pane, row] : matrices)
+                    pitch = std::min(pitch, matrix_viewport(*pane, row->buffer(), box, {}).fit);
+                const double score = grid_pitch * pitch * std::min(box.w / 200.0, 1.0);
+                if (score <= best_score) continue;
+                best = band;
+                best_score = score;
+            }
+        }
+    }
+    if (best_score == 0 && !matrices.empty()) {
+        best.matrices = best.grids.cut_bottom(area.h / 2, 10);
+        best.columns = matrices.size();
+    }
+    return best;
+}
+
+/// Returns the bottom of what was painted.
+float paint_grids(Canvas& canvas, Rect area, const Scene& scene, StageMap& map) {
+    float bottom = area.y;
+    for (std::size_t side = 0; side < scene.side_count(); ++side) {
+        Rect box = grid_box(scene, area, side);
+        const LaunchView& view = scene.view(side);
+        if (scene.side_count() == 2) {
+            Rect heading{box.x, box.y - side_heading, box.w, side_heading - 4};
+            heading.cut_left(canvas.text_in(heading, scene.side_name(side), strong_font, canvas.theme().accent), 10);
+            canvas.text_in(heading, shape_text(view.launch()), small_font, canvas.theme().muted);
+        }
+        if (view.has_grid()) {
+            const GridLayout layout = view.layout(box.w, box.h);
+            if (layout.has_cards) box.h = std::ceil(layout.height());
+            map.grids.push_back({layout, layout.viewport(box, scene.state.camera("")), side});
+            paint_grid(canvas, scene, map.grids.back());
+        } else {
+            box.h = std::min(box.h, 170.0F);
+            paint_refusal(canvas, box, scene, side);
+        }
+        bottom = std::max(bottom, box.bottom());
+    }
+    return bottom;
+}
+
+float strips_height(const std::vector<const BufferPane*>& strips, float cell_height) {
+    float height = 0;
+    for (const BufferPane* pane : strips) height += strip_height(*pane, cell_height);
+    return height;
+}
+
+void paint_strips(Canvas& canvas, const Scene& scene, const std::vector<const BufferPane*>& strips, StageMap& map) {
+    const Rect area = map.strips;
+    StripStyle style{.cell_height = 42};
+    while (style.cell_height > 26 && strips_height(strips, style.cell_height) > area.h) style.cell_height -= 2;
+    const float height = strips_height(strips, style.cell_height);
+    map.most_scroll = std::max(height - area.h - 4, 0.0F);
+    std::map<std::uint64_t, float> value_widths;
+    for (const BufferPane* pane : strips) {
+        style.label_width = std::max(style.label_width, label_width(canvas, *pane));
+        float& width = value_widths[pane->buffer().length];
+        width = std::max(width, value_width(canvas, *pane));
+    }
+    const Clip clip(canvas, area.grown(6, 0));
+    const float scroll = std::clamp(scene.state.scroll, 0.0F, map.most_scroll);
+    Rect rest{area.x, area.y - scroll, area.w - (map.most_scroll > 0 ? 10 : 0), height};
+    for (const BufferPane* pane : strips) {
+        const Rect box = rest.cut_top(strip_height(*pane, style.cell_height));
+        style.value_width = value_widths[pane->buffer().length];
+        if (!box.within(area).empty()) paint_strip(canvas, box, scene, *pane, style, map);
+    }
+    if (map.most_scroll == 0) return;
+    canvas.fill({area.right() - 4, area.y, 5, area.h}, canvas.theme().control, 2.5F);
+    canvas.fill({area.right() - 4, area.y + scroll / height * area.h, 5, area.h * area.h / height},
+                canvas.theme().muted, 2.5F);
+}
+
+/// From the pinned threads to the nearest buffer that holds their elements.
+void paint_links(Canvas& canvas, const Scene& scene, const StageMap& map) {
+    constexpr std::size_t most_links = 8;
+    const Selection& pinned = scene.state.pinned;
+    const auto grid = std::ranges::find(map.grids, pinned.side, &GridPlace::side);
+    if (grid == map.grids.end() || pinned.kind == Selection::Kind::Finding || scene.state.result_hidden) return;
+    const Highlight& highlight = scene.highlight(pinned.side, true);
+    std::vector<std::pair<Point, Point>> links;
+    for (const BufferPlace& place : map.buffers) {
+        if (place.side != pinned.side || !links.empty() || highlight.threads.size() > most_links) continue;
+        for (const Highlight::Elements& range : highlight.elements) {
+            const Rect to = range.buffer == place.buffer ? place.element_box(range.begin) : Rect{};
+            if (to.empty() || (!place.is_matrix && !map.strips.contains(to.centre()))) continue;
+            for (const ThreadId id : highlight.threads) {
+                const Rect from = grid->thread_box(id);
+                if (!grid->viewport.area.contains(from.centre())) continue;
+                if (to.x > grid->viewport.area.right())
+                    links.emplace_back(from.grown(3).right_middle(), to.grown(3).left_middle());
+                else
+                    links.emplace_back(Point{from.centre().x, from.bottom() + 3}, Point{to.centre().x, to.y - 3});
+            }
+        }
+    }
+    if (links.size() > most_links) return;
+    canvas.new_layer(canvas.clip());
+    for (const auto& [from, to] : links) canvas.line(from, to, with_alpha(canvas.theme().text, 0.9F));
+}
+
+void paint_caption(Canvas& canvas, Rect line, const Scene& scene, const StageMap& map) {
+    const LaunchView& view = scene.view();
+    std::vector<std::string> parts;
+    if (scene.side_count() == 1) parts = {shape_text(view.launch()), run_name(view.trace(), view.number())};
+    if (!map.grids.empty()) parts.insert(parts.begin() + (parts.empty() ? 0 : 1), zoom_note(map.grids[0]));
+    if (scene.trace()->launches.size() > 1) {
+        parts.insert(parts.begin(),
+                     tr("Launch {} of {}", grouped(view.number() + 1), grouped(scene.trace()->launches.size())));
+    }
+    // Whole parts go before any is cut short.
+    std::erase(parts, "");
+    while (parts.size() > 1 && canvas.width(joined(parts, "  ·  "), small_font) > line.w) parts.erase(parts.begin());
+    canvas.text_in(line, joined(parts, "  ·  "), small_font, canvas.theme().muted);
+}
+
+} // namespace
+
+std::string headline_of(const Scene& scene) {
+    if (scene.state.result_hidden) return tr("What will this launch do?");
+    if (scene.side_count() == 2) return comparison_sentence(scene.comparison());
+    return summary_sentence(scene.trace()->program, scene.view().launch());
+}
+
+std::string subline_of(const Scene& scene) {
+    const Launch& launch = scene.view().launch();
+    if (scene.state.result_hidden) return launch_text(scene.trace()->program, launch);
+    if (scene.colour(0) != ColourMode::Divergence || scene.side_count() == 2) return verdict_line(launch);
+    const auto [warps, idle] = scene.view().divergence();
+    if (warps == 0) return tr("No warp's lanes took different branches.");
+    return trn("In {} warp the lanes took different branches, which left {:.0f}% of all lane steps idle.",
+               "In {} warps the lanes took different branches, which left {:.0f}% of all lane steps idle.", warps,
+               grouped(warps), idle);
+}
+
+StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageOptions& options) {
+    StageMap map;
+    paint_sentences(canvas, area, scene, options.is_picture);
+    Rect caption = area.cut_top(28, 6);
+    map.toolbar = caption.cut_right(options.toolbar_width);
+    Rect legend = area.cut_bottom(legend_height(canvas, scene, area.w), 4);
+
+    const bool ran = scene.view().has_grid();
+    const std::vector<BufferPane> panes = ran ? buffer_panes(scene, area.h > 420   ? 5
+                                                                    : area.h > 330 ? 4
+                                                                                   : 1)
+                                              : std::vector<BufferPane>{};
+    std::vector<const BufferPane*> strips;
+    Matrices matrices;
+    for (const BufferPane& pane : panes) {
+        if (!pane.is_matrix()) strips.push_back(&pane);
+        if (!pane.is_matrix() || (scene.side_count() == 2 && pane.rows.size() == 1)) continue;
+        for (const BufferRow& row : pane.rows) matrices.emplace_back(&pane, &row);
+    }
+
+    const float gap = strips.empty() ? 0 : area.h > 400 ? 16 : 8;
+    const float roomy = area.h - strips_height(strips, 40) - gap, tight = area.h - strips_height(strips, 26) - gap;
+    const float least = std::min(area.h * (matrices.empty() ? 0.3F : 0.6F), 300.0F);
+    const float height = std::max({roomy, std::min(tight, area.h * 0.5F), least});
+    const Arrangement band = arrange(scene, {area.x, area.y, area.w, height}, matrices);
+    float bottom = paint_grids(canvas, band.grids, scene, map);
+    for (std::size_t number = 0; number < matrices.size(); ++number) {
+        const Rect box = share_of(band.matrices, number, matrices.size(), band.columns);
+        paint_matrix(canvas, box, scene, *matrices[number].first, *matrices[number].second, map);
+        bottom = std::max(bottom, box.bottom());
+    }
+    const float spare = area.bottom() - bottom - gap - strips_height(strips, 42);
+    bottom += gap + (strips.empty() ? 0 : std::clamp(spare, 0.0F, 16.0F));
+    map.strips = {area.x, bottom, area.w, area.bottom() - bottom};
+    paint_strips(canvas, scene, strips, map);
+    paint_links(canvas, scene, map);
+    paint_caption(canvas, caption, scene, map);
+
+    if (options.is_picture) legend.y = std::min(legend.y, bottom + strips_height(strips, 42) + 14);
+    if (ran) paint_legend(canvas, legend, scene);
+    map.bottom = ran ? legend.bottom() : bottom;
+    return map;
+}
+
+Picture paint_picture(Fonts& fonts, const Theme& theme, const Scene& scene, float width, float height) {
+    constexpr float margin = 24;
+    const bool is_fixed = height > 0;
+    if (!is_fixed)
+        height = 640 + 90 * static_cast<float>(std::min<std::size_t>(scene.view().launch().buffers.size(), 12));
+    const Rect whole{0, 0, width, height};
+    Canvas canvas(fonts, theme, whole);
+    const StageMap map = paint_stage(canvas, whole.grown(-margin), scene, {.is_picture = true});
+    return {canvas.list(), theme.background, width,
+            is_fixed ? height : std::min(height, std::ceil(map.bottom + margin))};
+}
+
+} // namespace gridlens

@@ -1,0 +1,31 @@
+// The picture of a launch: its sentence, grid, buffers and legend. The window and the exports paint the same one.
+#pragma once
+
+#include "app/scene/scene.h"
+#include "app/scene/stage_map.h"
+
+namespace gridlens {
+
+struct StageOptions {
+    float toolbar_width = 0; ///< Left free beside the caption, for the window's buttons.
+    bool is_picture = false; ///< Name the launch, and put the legend right under the rest.
+};
+
+/// The scene must have a launch.
+StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageOptions& options);
+
+/// The stage alone on its background.
+struct Picture {
+    DisplayList list;
+    Colour background;
+    float width = 0, height = 0;
+};
+
+/// A `height` of 0 suits the content.
+Picture paint_picture(Fonts& fonts, const Theme& theme, const Scene& scene, float width, float height = 0);
+
+/// The sentences above the grid.
+std::string headline_of(const Scene& scene);
+std::string subline_of(const Scene& scene);
+
+} // namespace gridlens
