@@ -20,7 +20,7 @@ void Dispatcher::submit(const Request& request) {
     drop_run();
     last_watch_ = last_report_ = Clock::now();
     try {
-        run_.emplace(request, use_terminal_);
+        run_.emplace(request, options_);
     } catch (const std::system_error& error) {
         trace_ = Trace{.request = request, .ending = worker_not_started(WorkerProcess::path(), error.what())};
     }

@@ -8,7 +8,7 @@ namespace gridlens {
 /// Lives on the runner's thread.
 class Dispatcher {
 public:
-    explicit Dispatcher(bool use_terminal) : use_terminal_(use_terminal) {}
+    explicit Dispatcher(const RunnerOptions& options) : options_(options) {}
 
     void submit(const Request& request);
     void stop();
@@ -28,7 +28,7 @@ private:
     void replace_worker(const Ending& ending);
     void drop_run();
 
-    bool use_terminal_;
+    const RunnerOptions& options_;
     std::optional<WorkerProcess> worker_;
     std::optional<Run> run_; ///< The newest request. Until it has started, the worker may be busy with an older one.
     Clock::time_point last_watch_, last_report_;

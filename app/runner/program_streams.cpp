@@ -66,15 +66,15 @@ std::string OutputLog::last_part() const {
     return std::string(last_lines(start_, size)) + end_;
 }
 
-ProgramStreams::ProgramStreams(bool use_terminal)
-    : input(Pipe::Flow::ToProgram), output(Pipe::Flow::FromProgram), use_terminal_(use_terminal),
-      is_interactive_(!use_terminal || isatty(STDIN_FILENO) != 0) {
-    if (use_terminal) {
+ProgramStreams::ProgramStreams(const RunnerOptions& options)
+    : input(Pipe::Flow::ToProgram), output(Pipe::Flow::FromProgram), options_(options),
+      is_interactive_(!options.use_terminal || isatty(STDIN_FILENO) != 0) {
+    if (options.use_terminal) {
         input.ours = {};
         // If the app was started with no standard input, number 0 is one of its own, to be closed on exec.
         if (fcntl(STDIN_FILENO, F_GETFD) == 0) input.theirs = duplicate(STDIN_FILENO);
     }
-    if (use_terminal && !output_and_error_are_one()) {
+    if (options.use_terminal && !output_and_error_are_one()) {
         error = Pipe(Pipe::Flow::FromProgram);
     } else {
         error.theirs = duplicate(output.theirs.get()); // One pipe keeps the two in order.
@@ -103,7 +103,8 @@ bool ProgramStreams::copy_out(Descriptor& from, int terminal) {
     if (count == 0) from = {};
     if (count <= 0) return false;
     log_.append({text.data(), static_cast<std::size_t>(count)});
-    if (use_terminal_ && write_error_ == 0) {
+    if (options_.use_terminal && write_error_ == 0) {
+        if (options_.before_output) options_.before_output();
         const Clock::time_point start = Clock::now();
         if (!write_all(terminal, text.data(), count)) write_error_ = errno;
         seconds_blocked_ += seconds_since(start);

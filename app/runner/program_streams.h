@@ -1,6 +1,7 @@
 // The running program's standard input, output and error.
 #pragma once
 
+#include "app/runner/runner.h"
 #include "sim/trace/format/descriptor.h"
 
 #include <cstdint>
@@ -32,7 +33,7 @@ private:
 
 class ProgramStreams {
 public:
-    explicit ProgramStreams(bool use_terminal);
+    explicit ProgramStreams(const RunnerOptions& options);
 
     /// Input that a person types, and so may take any time to come.
     bool is_interactive() const { return is_interactive_; }
@@ -52,7 +53,8 @@ public:
 private:
     bool copy_out(Descriptor& from, int terminal);
 
-    bool use_terminal_, is_interactive_;
+    const RunnerOptions& options_;
+    bool is_interactive_;
     std::string unsent_;
     bool close_when_sent_ = false;
     OutputLog log_;

@@ -25,9 +25,9 @@ std::string folder_of(const Sources& sources) {
 
 } // namespace
 
-Run::Run(Request request, bool use_terminal)
+Run::Run(Request request, const RunnerOptions& options)
     : builder_(std::move(request)), limits_(with_defaults(builder_.trace().request.limits)),
-      use_terminal_(use_terminal), streams_(use_terminal) {
+      use_terminal_(options.use_terminal), streams_(options) {
     fcntl(trace_pipe_.ours.get(), F_SETPIPE_SZ, trace_pipe_bytes);
 }
 

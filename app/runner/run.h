@@ -14,7 +14,7 @@ namespace gridlens {
 class Run {
 public:
     /// Throws std::system_error.
-    Run(Request request, bool use_terminal);
+    Run(Request request, const RunnerOptions& options);
 
     const Request& request() const { return builder_.trace().request; }
     ProgramStreams& streams() { return streams_; }

@@ -52,7 +52,7 @@ GpuStatus ask_worker_for_gpus() {
 struct Runner::State {
     void serve() {
         block_signals();
-        Dispatcher dispatcher(options.use_terminal);
+        Dispatcher dispatcher(options);
         while (pass_orders(dispatcher)) {
             dispatcher.step(wake.get());
             publish(dispatcher);

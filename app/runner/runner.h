@@ -34,6 +34,8 @@ struct RunnerOptions {
     bool use_terminal = false;
     /// Called on the runner's own thread when there is a new status or trace.
     std::function<void()> on_change;
+    /// With `use_terminal`, called on the runner's own thread before each piece of output is passed on.
+    std::function<void()> before_output;
 };
 
 /// No call waits for the worker, except `wait`. A worker that dies is a trace that says so, and is replaced.

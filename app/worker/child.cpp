@@ -1,6 +1,7 @@
 #include "app/worker/child.h"
 
 #include "app/worker/protocol.h"
+#include "app/worker/refusals.h"
 
 #include <fmt/core.h>
 
@@ -72,11 +73,13 @@ void set_backstops(const Limits& limits) {
     write_all(first_to_go.get(), "1000", 4);
 }
 
-void set_up(const ChildPlan& plan) {
+void set_up(const ChildPlan& plan, TraceSink& sink) {
     if (!plan.folder.empty()) std::filesystem::current_path(plan.folder);
     if (!plan.scratch_folder.empty()) setenv("TMPDIR", plan.scratch_folder.c_str(), 1);
     set_backstops(plan.request.limits);
-    if (plan.sandbox != nullptr) plan.sandbox->enter(plan.scratch_folder);
+    if (plan.sandbox == nullptr) return;
+    plan.sandbox->enter(plan.scratch_folder);
+    note_refusals(sink);
 }
 
 } // namespace
@@ -103,7 +106,7 @@ void run_child(const ChildPlan& plan) {
     control.report = [&sink](const Progress& progress) { sink.report(progress); };
     catch_signals(plan.program, control, plan.last_words);
     try {
-        set_up(plan);
+        set_up(plan, sink);
     } catch (const std::exception& error) {
         sink.end({.kind = EndKind::CouldNotStart,
                   .message = fmt::format("The program's process could not be set up: {}. If you trust the program, "

@@ -1,0 +1,112 @@
+#include "app/worker/refusals.h"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <cstdio>
+#include <cstring>
+#include <dlfcn.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+namespace gridlens {
+namespace {
+
+TraceSink* refusal_sink = nullptr;
+
+template <class Function>
+Function* from_c_library(const char* name) {
+    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+void note(const std::string& text) {
+    constexpr int most_notes = 20;
+    static std::atomic<std::int64_t> count = 0;
+    const int error = errno;
+    if (refusal_sink != nullptr && count++ < most_notes) refusal_sink->add_note(text);
+    errno = error;
+}
+
+void note_refused(std::string_view call, std::string_view rule) {
+    note(fmt::format("{} failed, because the sandbox lets a program {}. If you trust the program, --no-sandbox lifts "
+                     "this.",
+                     call, rule));
+}
+
+void note_command(const char* function, const char* command) {
+    const std::string call = fmt::format("{}(\"{:.60}\")", function, command);
+    if (strcasecmp(command, "pause") == 0 || strcasecmp(command, "cls") == 0) {
+        note(call + " did nothing: it is for a Windows console, and is not needed here.");
+    } else {
+        note_refused(call, "start no other program");
+    }
+}
+
+std::FILE* open_file(const char* function, const char* path, const char* mode) {
+    std::FILE* file = from_c_library<std::FILE*(const char*, const char*)>(function)(path, mode);
+    if (file == nullptr && errno == EACCES && refusal_sink != nullptr && std::strpbrk(mode, "wa+") != nullptr) {
+        note_refused(fmt::format("Writing to {:.200}", path), "write only in its working folder and in $TMPDIR");
+    }
+    return file;
+}
+
+} // namespace
+
+void note_refusals(TraceSink& sink) {
+    refusal_sink = &sink;
+}
+
+// The labels give these the C library's names without clashing with its headers' declarations.
+int noting_system(const char* command) asm("system");
+std::FILE* noting_popen(const char* command, const char* mode) asm("popen");
+pid_t noting_fork() asm("fork");
+int noting_socket(int family, int type, int protocol) asm("socket");
+std::FILE* noting_fopen(const char* path, const char* mode) asm("fopen");
+std::FILE* noting_fopen64(const char* path, const char* mode) asm("fopen64");
+std::FILE* scratch_tmpfile() asm("tmpfile");
+
+int noting_system(const char* command) {
+    constexpr int shell_not_started = 127 << 8;
+    const int status = from_c_library<int(const char*)>("system")(command);
+    if (command != nullptr && (status == -1 || status == shell_not_started)) note_command("system", command);
+    return status;
+}
+
+std::FILE* noting_popen(const char* command, const char* mode) {
+    std::FILE* pipe = from_c_library<std::FILE*(const char*, const char*)>("popen")(command, mode);
+    if (pipe == nullptr) note_command("popen", command);
+    return pipe;
+}
+
+pid_t noting_fork() {
+    const pid_t child = from_c_library<pid_t()>("fork")();
+    if (child < 0 && errno == EPERM) note_refused("fork()", "start no other process");
+    return child;
+}
+
+int noting_socket(int family, int type, int protocol) {
+    const int made = from_c_library<int(int, int, int)>("socket")(family, type, protocol);
+    if (made < 0 && errno == EPERM && (family == AF_INET || family == AF_INET6))
+        note_refused("socket()", "use no network");
+    return made;
+}
+
+std::FILE* noting_fopen(const char* path, const char* mode) {
+    return open_file("fopen", path, mode);
+}
+
+std::FILE* noting_fopen64(const char* path, const char* mode) {
+    return open_file("fopen64", path, mode);
+}
+
+/// The C library's own ignores TMPDIR.
+std::FILE* scratch_tmpfile() {
+    const char* folder = std::getenv("TMPDIR");
+    std::string path = std::string(folder != nullptr ? folder : "/tmp") + "/XXXXXX";
+    const int file = mkstemp(path.data());
+    if (file < 0) return nullptr;
+    unlink(path.c_str());
+    return fdopen(file, "w+");
+}
+
+} // namespace gridlens
