@@ -97,11 +97,10 @@ public:
     }
 
     void HandleTranslationUnit(ASTContext& context) override {
-        if (context.getDiagnostics().hasErrorOccurred()) return;
         for (const Decl* declaration : declarations_)
             if (!context.getSourceManager().isInSystemHeader(declaration->getLocation()))
                 inspect_declaration(*declaration, store_, observations_);
-        module_.reset(generator_.ReleaseModule());
+        if (!context.getDiagnostics().hasErrorOccurred()) module_.reset(generator_.ReleaseModule());
     }
 
 private:

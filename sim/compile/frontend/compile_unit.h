@@ -23,6 +23,7 @@ struct CompilerMessage : Diagnostic {
 struct Observations {
     std::vector<CompilerMessage> messages;
     std::vector<Macro> macros;
+    std::set<Amendment> amendments;
     std::map<Location, SourceExpression> comparisons, assignments;
 };
 

@@ -1,9 +1,8 @@
 #include "sim/compile/frontend/explain.h"
 
 #include "sim/compile/frontend/code_scanner.h"
+#include "sim/compile/frontend/lookalikes.h"
 #include "sim/compile/frontend/unsupported.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
@@ -49,23 +48,32 @@ constexpr Rule rules[] = {
      "A kernel returns void: its many threads have no one value to return. Pass it a pointer from cudaMalloc, and let "
      "each thread write its result there."},
     {"does not support variadic functions", "",
-     "A kernel takes a fixed list of arguments, never `...`. Pass a pointer and a count in their place."},
+     "A kernel or __device__ function takes a fixed list of arguments, never `...`. Pass a pointer and a count in "
+     "their place."},
     {"not configured", "call to global function",
      "A kernel is called with <<<blocks, threads>>> between its name and its arguments, as in add<<<4, 256>>>(a, b), "
      "to "
      "say how many threads run it."},
     {"kernel call to non-global function", "",
      "Only a kernel can be launched with <<<>>>. Put __global__ before the function's `void`."},
+    {"reference to __host__ variable 'cout'", "", "Kernels have no std::cout. Use printf, which works on the GPU."},
+    {"invalid operands to binary expression ('void (", "",
+     "If this is a launch, it needs three angle brackets on each side: name<<<blocks, threads>>>(arguments)."},
+    {"cannot overload", "__global__ function", "Every declaration of a kernel needs __global__, its definition too."},
+    {" __global__ function from __", "",
+     "A kernel is started from the host, with <<<>>>. To call this function from another kernel, mark it __device__."},
+    {"non-scalar arg to printf", "", "printf cannot print a struct. Print its members: threadIdx.x, not threadIdx."},
     {"reference to __host__ variable", "",
      "This variable is in the host's memory, which a kernel cannot see. Pass its value as an argument, or declare it "
      "__device__, __constant__ or __managed__."},
     {"call to __host__ function from __", "", device_calls_host},
     {"reference to __host__ function", "", device_calls_host},
-    {"'cout'", "__global__", device_calls_host},
+
     {"call to __device__ function from __host__ function", "", host_calls_device},
     {"reference to __device__ function", "", host_calls_device},
     {"initialization is not supported for __shared__", "",
-     "A __shared__ variable starts with no value. Let one thread assign it, then call __syncthreads()."},
+     "A __shared__ variable starts with no value. Let one thread assign it, then call __syncthreads(). If its type has "
+     "a default constructor, that must be empty."},
     {"cannot use variable-length arrays", "",
      "The size of an array in a kernel must be a constant. For shared memory sized at run time, declare "
      "`extern __shared__ float name[];` and give the bytes as the third value in <<<>>>."},
@@ -123,45 +131,6 @@ std::optional<Remark> remark_on_unsupported(const CompilerMessage& message, std:
     return std::nullopt;
 }
 
-struct Lookalike {
-    std::string_view character, meant, kind;
-};
-
-constexpr std::string_view curly = "curly quote", wide = "full-width character", dash = "typographic dash",
-                           symbol = "typographic symbol";
-constexpr Lookalike lookalikes[] = {{"“", "\"", curly},  {"”", "\"", curly},  {"„", "\"", curly},  {"‘", "'", curly},
-                                    {"’", "'", curly},   {"″", "\"", curly},  {"–", "-", dash},    {"—", "--", dash},
-                                    {"−", "-", dash},    {"‐", "-", dash},    {"×", "*", symbol},  {"∗", "*", symbol},
-                                    {"≤", "<=", symbol}, {"≥", ">=", symbol}, {"≠", "!=", symbol}, {"…", "...", symbol},
-                                    {"«", "<<", symbol}, {"»", ">>", symbol}, {"。", ".", wide},   {"、", ",", wide},
-                                    {"【", "[", wide},   {"】", "]", wide},   {"《", "<", wide},   {"》", ">", wide}};
-
-/// U+FF01 to U+FF5E repeat ASCII from '!' to '~'.
-char ascii_of_full_width(std::string_view text) {
-    if (text.size() < 3 || text[0] != '\xEF') return 0;
-    const int code = 0xF000 | (text[1] & 0x3F) << 6 | (text[2] & 0x3F);
-    return code >= 0xFF01 && code <= 0xFF5E ? static_cast<char>(code - 0xFF01 + '!') : '\0';
-}
-
-std::optional<Diagnostic> find_lookalike(std::string_view code, Location where) {
-    for (where.column = 1; where.column <= code.size(); ++where.column) {
-        const std::string_view rest = code.substr(where.column - 1);
-        const char ascii = ascii_of_full_width(rest);
-        const Lookalike full_width = {rest.substr(0, 3), {&ascii, 1}, wide};
-        const Lookalike* found = std::find_if(std::begin(lookalikes), std::end(lookalikes),
-                                              [&](const Lookalike& one) { return rest.starts_with(one.character); });
-        if (ascii != 0) found = &full_width;
-        if (found == std::end(lookalikes)) continue;
-        return Diagnostic{
-            Severity::Error, where,
-            fmt::format("{} is a {}, where C++ needs a plain {}", found->character, found->kind, found->meant),
-            found->kind == wide ? "A Chinese or Japanese input method types these. Switch it to English, and "
-                                  "retype the punctuation on this line."
-                                : "Slides, PDFs and word processors put these in. Retype each one on this line."};
-    }
-    return std::nullopt;
-}
-
 class Explainer {
 public:
     Explainer(const std::vector<CompilerMessage>& messages, const std::vector<SourceFile>& files)
@@ -181,7 +150,8 @@ public:
             if (std::vector<Diagnostic> found = (this->*cause)(); !found.empty()) return shortened(found);
         std::vector<Diagnostic> all;
         for (const CompilerMessage& message : messages_)
-            if (has_errors_ ? is_error(message) : message.where.line != 0) all.push_back(explained(message));
+            if (has_errors_ ? is_error(message) && !follows_from_another(message) : message.where.line != 0)
+                all.push_back(explained(message));
         return shortened(all);
     }
 
@@ -189,6 +159,13 @@ private:
     std::string_view line_at(Location where) const {
         const bool exists = where.file < code_.size() && where.line - 1 < code_[where.file].size();
         return exists ? std::string_view(code_[where.file][where.line - 1]) : "";
+    }
+
+    /// Clang drops the __global__ of a kernel that returns a value, and then objects to its launch.
+    bool follows_from_another(const CompilerMessage& message) const {
+        return message.message.starts_with("kernel call to non-global") &&
+               std::any_of(messages_.begin(), messages_.end(),
+                           [](auto& other) { return contains(other.message, "must have void return type"); });
     }
 
     /// Only where the compiler stumbled, because `#if 0` may hold anything. It stumbles on a macro at its uses.
@@ -236,12 +213,20 @@ private:
         return found;
     }
 
-    /// Keeps the first error or warning of each line, and the first use of each older name.
+    /// Keeps the first error or warning of each line, and the first use of each older name. Headers come before the
+    /// files that include them, and each file's lines are in order, whichever side found them.
     static std::vector<Diagnostic> shortened(const std::vector<Diagnostic>& all) {
+        std::multimap<std::pair<std::size_t, std::uint32_t>, const Diagnostic*> ordered;
+        std::map<std::uint32_t, std::size_t> file_ranks;
+        for (const Diagnostic& one : all)
+            ordered.insert(
+                {{file_ranks.emplace(one.where.file, file_ranks.size()).first->second, one.where.line}, &one});
+
         std::vector<Diagnostic> kept;
         std::set<Location> lines;
         std::set<std::string> notes;
-        for (const Diagnostic& one : all) {
+        for (const auto& [place, diagnostic] : ordered) {
+            const Diagnostic& one = *diagnostic;
             const bool has_room = lines.size() < (is_error(one) ? most_errors : most_warnings);
             if (one.severity == Severity::Note ? notes.insert(one.message).second
                                                : has_room && !one.message.starts_with("too many errors") &&

@@ -58,7 +58,8 @@ public:
 
 private:
     void visit_function(const FunctionDecl& function) {
-        if (!function.doesThisDeclarationHaveABody()) return;
+        merge_qualifiers(function);
+        if (!function.doesThisDeclarationHaveABody() || function.isInvalidDecl()) return;
         const bool was_device =
             std::exchange(is_device_, function.hasAttr<CUDADeviceAttr>() || function.hasAttr<CUDAGlobalAttr>());
         if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function))
@@ -66,6 +67,37 @@ private:
                 if (member->isWritten()) visit(member->getInit());
         visit(function.getBody());
         is_device_ = was_device;
+    }
+
+    /// nvcc merges the __host__ and __device__ of a function's declarations. To Clang they would be two functions.
+    void merge_qualifiers(const FunctionDecl& function) {
+        if (function.hasAttr<CUDAGlobalAttr>() || function.isFunctionTemplateSpecialization()) return;
+        for (const NamedDecl* found : function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName())) {
+            const FunctionDecl* other = found->getAsFunction();
+            if (other == nullptr || other->hasAttr<CUDAGlobalAttr>() || !have_one_signature(function, *other)) continue;
+            add_qualifiers(function, *other);
+            add_qualifiers(*other, function);
+        }
+    }
+
+    bool have_one_signature(const FunctionDecl& one, const FunctionDecl& other) const {
+        const auto is_written_by_user = [&](const FunctionDecl& function) {
+            return !function.isImplicit() && !function.isConstexpr() && function.getLocation().isFileID() &&
+                   !sources_.isInSystemHeader(function.getLocation());
+        };
+        return is_written_by_user(one) && is_written_by_user(other) && !(one.hasBody() && other.hasBody()) &&
+               one.getTemplatedKind() == other.getTemplatedKind() &&
+               context_.hasSameFunctionTypeIgnoringExceptionSpec(one.getType(), other.getType());
+    }
+
+    void add_qualifiers(const FunctionDecl& to, const FunctionDecl& from) {
+        std::string missing;
+        if (from.hasAttr<CUDADeviceAttr>() && !to.hasAttr<CUDADeviceAttr>()) missing += " __device__";
+        if (from.hasAttr<CUDAHostAttr>() && !to.hasAttr<CUDAHostAttr>() &&
+            (!missing.empty() || to.hasAttr<CUDADeviceAttr>()))
+            missing += " __host__";
+        const Location start = user_location(sources_.getExpansionLoc(to.getInnerLocStart()), sources_, store_);
+        if (!missing.empty() && start.line != 0) observations_.amendments.insert({start, 0, missing});
     }
 
     void visit(const Stmt* statement) {
@@ -163,7 +195,7 @@ Location user_location(SourceLocation place, const SourceManager& sources, const
     place = sources.getFileLoc(place);
     const auto file = store.number_of(sources.getFilename(place));
     if (!file) return {};
-    return {*file, sources.getSpellingLineNumber(place), sources.getSpellingColumnNumber(place)};
+    return {*file, sources.getPresumedLineNumber(place), sources.getPresumedColumnNumber(place)};
 }
 
 void inspect_declaration(const Decl& declaration, const SourceStore& store, Observations& observations) {

@@ -67,6 +67,25 @@ void repair_void_main(std::string& text, std::string_view code) {
     }
 }
 
+/// Textbooks write `__device__ __shared__` in kernels, where Clang allows only the second word.
+void repair_device_shared(std::string& text, std::string_view code) {
+    constexpr std::string_view word = "__device__";
+    for (std::size_t at = 0; (at = code.find(word, at)) != none; ++at)
+        if (trimmed(code.substr(at + word.size())).starts_with("__shared__") ||
+            trimmed(code.substr(0, at)).ends_with("__shared__"))
+            text.replace(at, word.size(), word.size(), ' ');
+}
+
+/// Every line number that gridlens shows must be the file's own.
+void drop_line_directives(std::string& text, std::string_view code) {
+    for (std::string_view rest = code; !rest.empty();) {
+        const std::string_view line = take_line(rest), name = parse_directive(line).name;
+        if (name == "line" || (!name.empty() && name.find_first_not_of("0123456789") == none))
+            for (std::size_t at = 0; at < line.size(); ++at)
+                if (line[at] != ' ' && line[at] != '\n') text[line.data() - code.data() + at] = ' ';
+    }
+}
+
 } // namespace
 
 std::string repair_source(std::string_view original) {
@@ -74,6 +93,8 @@ std::string repair_source(std::string_view original) {
     repair_spaces(text, code);
     repair_launch_brackets(text, code);
     repair_void_main(text, code);
+    repair_device_shared(text, code);
+    drop_line_directives(text, code);
     return text;
 }
 

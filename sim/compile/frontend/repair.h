@@ -6,6 +6,7 @@
 namespace gridlens {
 
 /// Undoes what editors and web pages do to code: `<< <` for `<<<`, and spaces that are not ASCII's.
+/// Also respells the few things that other compilers accept and that need no parsing to find.
 std::string repair_source(std::string_view text);
 
 /// Gives the object-like #defines named in `changes` their what-if values.

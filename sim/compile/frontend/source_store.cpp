@@ -44,7 +44,8 @@ const StoredFile& SourceStore::add(const std::string& name, const std::string& p
     const auto [entry, is_new] = by_real_path_.emplace(real_path(path), files_.size());
     by_name_.emplace(name, entry->second);
     if (is_new) {
-        std::string compiled = change_macros(repair_source(text), sources_.macro_changes);
+        std::string compiled =
+            amended(change_macros(repair_source(text), sources_.macro_changes), entry->second, amendments_);
         files_.push_back({entry->second, {path, std::move(text)}, std::move(compiled)});
     }
     return files_[entry->second];

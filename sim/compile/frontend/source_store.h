@@ -1,6 +1,7 @@
 // The user's files, each read and decoded once, so that both sides compile the same text.
 #pragma once
 
+#include "sim/compile/frontend/amend.h"
 #include "sim/trace/request.h"
 
 #include <deque>
@@ -12,13 +13,14 @@ namespace gridlens {
 struct StoredFile {
     std::uint32_t number = 0; ///< Its place in Program::files.
     SourceFile source;
-    std::string compiled_text; ///< Repaired, and with the what-if values of macros.
+    std::string compiled_text; ///< Repaired, amended, and with the what-if values of macros.
 };
 
 /// Safe to use from several threads.
 class SourceStore {
 public:
-    explicit SourceStore(const Sources& sources) : sources_(sources) {}
+    SourceStore(const Sources& sources, std::set<Amendment> amendments)
+        : sources_(sources), amendments_(std::move(amendments)) {}
 
     /// For a file that the user named. Throws TextError.
     const StoredFile& open_input(const SourceInput& input);
@@ -36,6 +38,7 @@ private:
     const StoredFile& add(const std::string& name, const std::string& path, std::string text);
 
     const Sources& sources_;
+    const std::set<Amendment> amendments_;
     mutable std::mutex mutex_;
     std::deque<StoredFile> files_;
     std::map<std::string, std::uint32_t, std::less<>> by_name_, by_real_path_;

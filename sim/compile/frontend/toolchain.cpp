@@ -187,7 +187,7 @@ std::vector<std::string> shared_arguments(const Toolchain& toolchain, Language l
                                           "-nostdsysteminc",
                                           "-nobuiltininc",
                                           "-ferror-limit",
-                                          "20",
+                                          "200",
                                           "-fmodules-validate-system-headers"};
     add_target(arguments, language, side);
     add_leniency(arguments);

@@ -40,7 +40,15 @@ std::vector<Macro> distinct_macros(const LinkedSide& device, const LinkedSide& h
     return macros;
 }
 
-Translation translate_units(const Sources& sources, SourceStore& store) {
+void collect_amendments(const Observations& observations, const std::vector<SourceFile>& files,
+                        std::set<Amendment>& amendments) {
+    amendments.insert(observations.amendments.begin(), observations.amendments.end());
+    for (const CompilerMessage& message : observations.messages)
+        if (message.severity == Severity::Error && message.where.line != 0)
+            amend_for_error(message, files[message.where.file].text, amendments);
+}
+
+Translation translate_units(const Sources& sources, SourceStore& store, std::set<Amendment>& amendments) {
     std::vector<Unit> units = open_units(sources, store);
     if (count_cuda(units) == 0) units.front().language = Language::Cuda; // There is always a device module.
     Toolchain toolchain = find_toolchain(sources);
@@ -57,6 +65,8 @@ Translation translate_units(const Sources& sources, SourceStore& store) {
     result.program.files = store.files();
     result.program.macros = distinct_macros(device, host);
     result.program.has_main = host.has_main;
+    for (const LinkedSide* side : {&device, &host})
+        collect_amendments(side->observations, result.program.files, amendments);
     std::vector<CompilerMessage>& messages = device.observations.messages;
     messages.insert(messages.end(), host.observations.messages.begin(), host.observations.messages.end());
     result.program.diagnostics = explain_messages(messages, result.program.files);
@@ -73,17 +83,27 @@ Translation translate_units(const Sources& sources, SourceStore& store) {
     return result;
 }
 
-} // namespace
-
-Translation translate(const Sources& sources) {
-    SourceStore store(sources);
+Translation attempt(const Sources& sources, std::set<Amendment>& amendments) {
+    SourceStore store(sources, amendments);
     try {
-        return translate_units(sources, store);
+        return translate_units(sources, store, amendments);
     } catch (const std::runtime_error& error) {
         Translation failed;
         failed.program.files = store.files();
         failed.program.diagnostics.push_back({Severity::Error, {}, error.what()});
         return failed;
+    }
+}
+
+} // namespace
+
+Translation translate(const Sources& sources) {
+    constexpr int most_attempts = 4;
+    std::set<Amendment> amendments;
+    for (int count = 1;; ++count) {
+        const std::size_t known = amendments.size();
+        Translation result = attempt(sources, amendments);
+        if (amendments.size() == known || count == most_attempts) return result;
     }
 }
 

@@ -19,6 +19,13 @@
 __GRIDLENS_EACH_VECTOR(__GRIDLENS_VECTOR_TYPES)
 #undef __GRIDLENS_VECTOR_TYPES
 
+// CUDA 13's names for the widest ones.
+typedef double4 double4_16a;
+typedef long4 long4_16a;
+typedef ulong4 ulong4_16a;
+typedef longlong4 longlong4_16a;
+typedef ulonglong4 ulonglong4_16a;
+
 typedef struct dim3 {
     unsigned int x, y, z;
 #ifdef __cplusplus

@@ -1,0 +1,81 @@
+#include "sim/compile/frontend/amend.h"
+
+#include "sim/compile/frontend/code_scanner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace gridlens {
+namespace {
+
+constexpr std::size_t none = std::string_view::npos;
+
+std::size_t offset_of(Location where, std::string_view text) {
+    std::size_t start = 0;
+    for (std::uint32_t line = 1; line < where.line && start < text.size(); ++line)
+        start = std::min(text.find('\n', start), text.size()) + 1;
+    return std::min(start + where.column - 1, text.size());
+}
+
+Location location_of(std::size_t offset, std::string_view text, std::uint32_t file) {
+    const std::string_view before = text.substr(0, offset);
+    return {file, static_cast<std::uint32_t>(1 + std::count(before.begin(), before.end(), '\n')),
+            static_cast<std::uint32_t>(offset - before.rfind('\n'))};
+}
+
+/// `int counts[n] = {0}` becomes the array and a second variable, whose initialiser clears it.
+void amend_zeroed_array(std::string_view code, Location where, std::set<Amendment>& amendments) {
+    const std::size_t at = offset_of(where, code), equals = code.find_first_of("={;", at);
+    if (equals == none) return;
+    const std::size_t closing = code.find_first_not_of("={ 0.f", equals);
+    if (closing == none || code[closing] != '}') return;
+    const std::size_t end = code.find_first_not_of("} ", closing);
+    const std::string_view list = code.substr(equals, end - equals);
+    if (std::count(list.begin(), list.end(), '{') != std::count(list.begin(), list.end(), '}')) return;
+    if (end == none || (code[end] != ';' && code[end] != ',')) return;
+    amendments.insert({location_of(equals, code, where.file), static_cast<std::uint32_t>(end - equals),
+                       fmt::format(", *__zeroed_{0} = (__builtin_memset({0}, 0, sizeof {0}), nullptr)",
+                                   leading_name(code.substr(at)))});
+}
+
+/// The part of `code` to blank for an error at offset `at`; empty if none would help.
+std::string_view part_to_blank(std::string_view message, std::string_view code, std::size_t at) {
+    // nvcc ignores the pragma before anything but a loop.
+    if (message.starts_with("expected a for, while, or do-while loop to follow '#pragma")) {
+        const std::size_t start = code.rfind('#', at);
+        return start == none ? "" : code.substr(start, code.find('\n', start) - start);
+    }
+    // nvcc takes one with a size as an ordinary definition.
+    if (message.starts_with("__shared__ variable") && message.ends_with("cannot be 'extern'")) {
+        const std::size_t start = code.rfind("extern", at);
+        return start == none || code.find(';', start) < at ? "" : code.substr(start, 6);
+    }
+    return {};
+}
+
+} // namespace
+
+void amend_for_error(const Diagnostic& error, std::string_view text, std::set<Amendment>& amendments) {
+    const std::string code = code_only(text);
+    if (error.message == "variable-sized object may not be initialized")
+        amend_zeroed_array(code, error.where, amendments);
+    const std::string_view part = part_to_blank(error.message, code, offset_of(error.where, code));
+    if (!part.empty())
+        amendments.insert(
+            {location_of(part.data() - code.data(), code, error.where.file), static_cast<std::uint32_t>(part.size())});
+}
+
+std::string amended(std::string text, std::uint32_t file, const std::set<Amendment>& amendments) {
+    for (auto one = amendments.rbegin(); one != amendments.rend(); ++one) {
+        if (one->where.file != file) continue;
+        const std::size_t at = offset_of(one->where, text);
+        text.replace(at, one->blanked, one->blanked, ' ');
+        if (!one->inserted.empty())
+            text.insert(at, one->inserted + "\n#line " + std::to_string(one->where.line) + "\n" +
+                                std::string(one->where.column - 1, ' '));
+    }
+    return text;
+}
+
+} // namespace gridlens

@@ -1,0 +1,23 @@
+// Small edits that make Clang take code as nvcc does. A first attempt at compiling shows where they are needed.
+#pragma once
+
+#include "sim/trace/program.h"
+
+#include <set>
+
+namespace gridlens {
+
+/// Changes the text that Clang reads. What follows keeps its line and column.
+struct Amendment {
+    Location where;
+    std::uint32_t blanked = 0; ///< Bytes to turn into spaces.
+    std::string inserted;
+    auto operator<=>(const Amendment&) const = default;
+};
+
+/// Adds the amendment, if there is one, that removes this error of Clang's. `text` is that of the error's file.
+void amend_for_error(const Diagnostic& error, std::string_view text, std::set<Amendment>& amendments);
+
+std::string amended(std::string text, std::uint32_t file, const std::set<Amendment>& amendments);
+
+} // namespace gridlens

@@ -1,0 +1,51 @@
+#include "sim/compile/frontend/lookalikes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace gridlens {
+namespace {
+
+struct Lookalike {
+    std::string_view character, meant, kind;
+};
+
+constexpr std::string_view curly = "curly quote", wide = "full-width character", dash = "typographic dash",
+                           symbol = "typographic symbol";
+constexpr Lookalike lookalikes[] = {{"“", "\"", curly},  {"”", "\"", curly},  {"„", "\"", curly},  {"‘", "'", curly},
+                                    {"’", "'", curly},   {"″", "\"", curly},  {"–", "-", dash},    {"—", "--", dash},
+                                    {"−", "-", dash},    {"‐", "-", dash},    {"×", "*", symbol},  {"∗", "*", symbol},
+                                    {"≤", "<=", symbol}, {"≥", ">=", symbol}, {"≠", "!=", symbol}, {"…", "...", symbol},
+                                    {"«", "<<", symbol}, {"»", ">>", symbol}, {"。", ".", wide},   {"、", ",", wide},
+                                    {"【", "[", wide},   {"】", "]", wide},   {"《", "<", wide},   {"》", ">", wide}};
+
+/// U+FF01 to U+FF5E repeat ASCII from '!' to '~'.
+char ascii_of_full_width(std::string_view text) {
+    if (text.size() < 3 || text[0] != '\xEF') return 0;
+    const int code = 0xF000 | (text[1] & 0x3F) << 6 | (text[2] & 0x3F);
+    return code >= 0xFF01 && code <= 0xFF5E ? static_cast<char>(code - 0xFF01 + '!') : '\0';
+}
+
+} // namespace
+
+std::optional<Diagnostic> find_lookalike(std::string_view code, Location where) {
+    for (where.column = 1; where.column <= code.size(); ++where.column) {
+        const std::string_view rest = code.substr(where.column - 1);
+        const char ascii = ascii_of_full_width(rest);
+        const Lookalike full_width = {rest.substr(0, 3), {&ascii, 1}, wide};
+        const Lookalike* found = std::find_if(std::begin(lookalikes), std::end(lookalikes),
+                                              [&](const Lookalike& one) { return rest.starts_with(one.character); });
+        if (ascii != 0) found = &full_width;
+        if (found == std::end(lookalikes)) continue;
+        return Diagnostic{
+            Severity::Error, where,
+            fmt::format("{} is a {}, where C++ needs a plain {}", found->character, found->kind, found->meant),
+            found->kind == wide ? "A Chinese or Japanese input method types these. Switch it to English, and "
+                                  "retype the punctuation on this line."
+                                : "Slides, PDFs and word processors put these in. Retype each one on this line."};
+    }
+    return std::nullopt;
+}
+
+} // namespace gridlens
