@@ -115,9 +115,8 @@ void Run::check_limits() {
     }
 
     constexpr double seconds_to_judge = 2, hopeless_factor = 100;
-    const bool is_idle = !now.launch && (now.wait == Wait::Input || now.wait == Wait::Sleep);
     if (seconds_used_ > limits_.seconds) {
-        interrupt(out_of_time(limits_.seconds, now), is_idle ? Interruption::Halt : Interruption::Stop);
+        interrupt(out_of_time(limits_.seconds, now), Interruption::Stop);
     } else if (now.launch && now.launch->seconds > seconds_to_judge &&
                seconds_left(*now.launch) > hopeless_factor * limits_.seconds) {
         interrupt(hopeless_launch(limits_.seconds, *now.launch), Interruption::Stop);
@@ -128,8 +127,7 @@ void Run::check_limits() {
 void Run::stop() {
     const Activity now = activity();
     if (child_ == 0) return end(stopped_by_user(now));
-    const bool is_idle = !now.launch && (now.wait == Wait::Input || now.wait == Wait::Sleep);
-    interrupt(stopped_by_user(now), is_idle ? Interruption::Halt : Interruption::Stop);
+    interrupt(stopped_by_user(now), Interruption::Stop);
 }
 
 void Run::interrupt(Ending reason, Interruption how) {

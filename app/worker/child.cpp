@@ -113,8 +113,7 @@ void run_child(const ChildPlan& plan) {
                                          "try --no-sandbox.",
                                          error.what())});
     }
-    // No handler is here, so that an uncaught exception ends where it was thrown, as in any program.
-    const int status = [&]() noexcept { return plan.program.run(plan.request, sink, control); }();
+    const int status = plan.program.run(plan.request, sink, control);
     sink.end({.kind = EndKind::Finished, .exit_status = status});
 }
 

@@ -17,6 +17,7 @@ struct ChildPlan {
     LastWords& last_words;
 };
 
+/// No caller may catch exceptions or be noexcept: one that the program does not catch must end it where it was thrown.
 [[noreturn]] void run_child(const ChildPlan& plan);
 
 /// The worker must not hand on what its own parent left open, nor the child its worker's socket.

@@ -81,6 +81,7 @@ void on_fatal_signal(int number, siginfo_t* info, void* context) {
     }
     const Registers registers = registers_of(context);
     words.signal = number;
+    words.in_launch = watched.control->in_launch;
     // Without an address, as for a pointer that no address could equal, the kernel gives 0.
     words.address = info->si_code == SI_KERNEL ? ~std::uintptr_t{0} : reinterpret_cast<std::uintptr_t>(info->si_addr);
     if (words.where.line == 0) words.where = line_at(registers.code);
@@ -99,8 +100,7 @@ void on_fatal_signal(int number, siginfo_t* info, void* context) {
 
 void on_stop(int, siginfo_t* info, void* context) {
     watched.control->stop = true;
-    // In the user's own host code there is no launch to wait for.
-    if (line_at(registers_of(context).code).line != 0) on_fatal_signal(halt_signal, info, context);
+    if (!watched.control->in_launch) on_fatal_signal(halt_signal, info, context);
 }
 
 std::string name_of_exception() {
@@ -163,6 +163,12 @@ std::string explain_signal(int number, std::uintptr_t address) {
 
 std::string explain(int number, const LastWords& words) {
     const std::string detail(words.detail.data(), strnlen(words.detail.data(), words.detail.size()));
+    if (words.in_launch && words.cause != Cause::NoMemory) {
+        return fmt::format("The launch crashed ({}). With --checks none, that is most often a bad address in the "
+                           "kernel: run it with checks to find it. Otherwise look for a write out of bounds in earlier "
+                           "host code; if there is none, please report this with the file.",
+                           words.cause == Cause::Exception ? detail : strsignal(number));
+    }
     switch (words.cause) {
     case Cause::Recursion:
         return "Host code overflowed its stack: a function calls itself too deeply. Give the recursion a case that "
@@ -176,6 +182,8 @@ std::string explain(int number, const LastWords& words) {
     case Cause::Exception:
         return fmt::format("An exception was thrown and never caught ({}). Fix its cause, or catch it.", detail);
     case Cause::NoMemory:
+        if (words.in_launch)
+            return "The launch needs more memory than this machine has. Try a smaller size, or --checks bounds.";
         return "Host code asked for more memory than this machine has (std::bad_alloc). Check the size: a negative "
                "or overflowed number becomes a huge one.";
     default:
@@ -222,7 +230,8 @@ void catch_signals(const CompiledProgram& program, RunControl& control, LastWord
 Ending explain_exit(int wait_status, const LastWords& words) {
     if (words.signal == 0 && WIFEXITED(wait_status)) return {EndKind::Finished, WEXITSTATUS(wait_status)};
     const int number = words.signal != 0 ? words.signal : WTERMSIG(wait_status);
-    return {number == SIGXFSZ ? EndKind::HitLimit : EndKind::Crashed, 0, words.where, explain(number, words)};
+    return {number == SIGXFSZ || words.cause == Cause::NoMemory ? EndKind::HitLimit : EndKind::Crashed, 0, words.where,
+            explain(number, words)};
 }
 
 } // namespace gridlens

@@ -16,6 +16,7 @@ struct LastWords {
     enum class Cause : std::uint8_t { Signal, Recursion, LargeLocal, DeviceMemory, Exception, NoMemory };
 
     int signal = 0;
+    bool in_launch = false;
     Cause cause = Cause::Signal;
     std::uintptr_t address = 0;
     Location where;

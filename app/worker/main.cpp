@@ -39,9 +39,11 @@ private:
     std::string path_;
 };
 
-int checked(int result, const char* step) {
-    if (result < 0) throw std::system_error(errno, std::generic_category(), step);
-    return result;
+Ending could_not_start(std::string_view cause) {
+    return {.kind = EndKind::CouldNotStart,
+            .message = fmt::format("gridlens could not start the program: {}. If this happens again, please report it "
+                                   "with the file.",
+                                   cause)};
 }
 
 void answer_probe() {
@@ -62,9 +64,9 @@ public:
         sigprocmask(SIG_BLOCK, &signals, nullptr);
         sigemptyset(&signals);
         sigaddset(&signals, SIGCHLD);
-        child_signals_ = Descriptor(checked(signalfd(-1, &signals, SFD_CLOEXEC), "watching for signals"));
+        child_signals_ = Descriptor(signalfd(-1, &signals, SFD_CLOEXEC));
         void* page = mmap(nullptr, sizeof(LastWords), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-        if (page == MAP_FAILED) throw std::bad_alloc();
+        if (page == MAP_FAILED || !child_signals_) throw std::system_error(errno, std::generic_category());
         last_words_ = new (page) LastWords;
         prepare_for_crashes();
     }
@@ -78,7 +80,7 @@ public:
             } else if (message->kind == MessageKind::Folder) {
                 folder = message->as<std::string>();
             } else if (message->kind == MessageKind::Run) {
-                send_message(worker_socket, MessageKind::Exited, try_to_run(message->as<Request>(), folder));
+                send_message(worker_socket, MessageKind::Exited, prepare_and_run(message->as<Request>(), folder));
             } else if (message->kind == MessageKind::Probe) {
                 answer_probe();
                 return;
@@ -87,23 +89,21 @@ public:
     }
 
 private:
-    Ending try_to_run(const Request& request, const std::string& folder) {
+    Ending prepare_and_run(const Request& request, const std::string& folder) {
         const std::vector<Descriptor> pipes = reader_.take_descriptors();
+        if (pipes.size() != RunPipeCount) return could_not_start("too many files are open");
+        CompiledProgram* program = nullptr;
+        const Sandbox* sandbox = nullptr;
         try {
-            if (pipes.size() != RunPipeCount) throw std::runtime_error("too many files are open");
-            CompiledProgram* program = compile(request);
-            if (program == nullptr) {
-                return {.kind = EndKind::CouldNotStart,
-                        .message = "The program did not compile. Fix the first error, and run it again."};
-            }
-            return run(request, *program, pipes, folder);
+            program = compile(request);
+            if (request.limits.sandbox) sandbox = &sandboxes_.try_emplace(request.device, request.device).first->second;
         } catch (const std::exception& error) {
             cache_.forget();
-            return {.kind = EndKind::CouldNotStart,
-                    .message = fmt::format("gridlens could not start the program: {}. If this happens again, please "
-                                           "report it with the file.",
-                                           error.what())};
+            return could_not_start(error.what());
         }
+        if (program != nullptr) return run(request, *program, sandbox, pipes, folder);
+        return {.kind = EndKind::CouldNotStart,
+                .message = "The program did not compile. Fix the first error, and run it again."};
     }
 
     CompiledProgram* compile(const Request& request) {
@@ -121,15 +121,14 @@ private:
         return can_run ? program : nullptr;
     }
 
-    Ending run(const Request& request, CompiledProgram& program, std::span<const Descriptor> pipes,
-               const std::string& folder) {
-        const Sandbox* sandbox = nullptr;
-        if (request.limits.sandbox) sandbox = &sandboxes_.try_emplace(request.device, request.device).first->second;
+    Ending run(const Request& request, CompiledProgram& program, const Sandbox* sandbox,
+               std::span<const Descriptor> pipes, const std::string& folder) {
         const ScratchFolder scratch;
         send_message(worker_socket, MessageKind::Scratch, scratch.path());
         *last_words_ = {};
         const ChildPlan plan{request, program, sandbox, pipes, folder, scratch.path(), getpid(), *last_words_};
-        const pid_t child = checked(fork(), "starting a process");
+        const pid_t child = fork();
+        if (child < 0) return could_not_start(std::strerror(errno));
         if (child == 0) run_child(plan);
         setpgid(child, child);
         send_message(worker_socket, MessageKind::Started, child);
@@ -174,7 +173,7 @@ private:
 } // namespace
 } // namespace gridlens
 
-int main() {
+int main() { // NOLINT(bugprone-exception-escape): see run_child.
     using namespace gridlens;
     int type = 0;
     socklen_t size = sizeof type;
@@ -182,13 +181,8 @@ int main() {
         std::fputs("gridlens-worker is a part of gridlens, which starts it. Run gridlens instead.\n", stderr);
         return 2;
     }
-    try {
-        close_descriptors_above(worker_socket);
-        Worker worker;
-        worker.serve();
-        _exit(0); // Freeing the compiler's memory would only keep the runner waiting.
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "gridlens-worker: %s\n", error.what());
-        return 1;
-    }
+    close_descriptors_above(worker_socket);
+    Worker worker;
+    worker.serve();
+    _exit(0); // Freeing the compiler's memory would only keep the runner waiting.
 }

@@ -40,7 +40,7 @@ enum RunPipe : std::uint8_t { InputPipe, OutputPipe, ErrorPipe, TracePipe, RunPi
 enum GpuText : std::uint8_t { GpuProblem, GpuNextStep, GpuDriver, GpuLibdevice, GpuToolkit, GpuTextCount };
 
 enum class Interruption : std::uint8_t {
-    Stop, ///< Let a launch hand in what it has.
+    Stop, ///< As Halt, but a launch first hands in what it has.
     Halt, ///< Note the line and end at once.
     Kill,
 };

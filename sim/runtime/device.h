@@ -82,6 +82,7 @@ struct Progress {
 struct RunControl {
     /// Once true, a running launch returns soon with what it has. Safe to set from a signal handler.
     std::atomic<bool> stop = false;
+    std::atomic<bool> in_launch = false;         ///< From a launch's start until all of it is in the sink.
     std::function<void(const Progress&)> report; ///< Called a few times a second during a long launch.
 };
 

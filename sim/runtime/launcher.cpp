@@ -190,6 +190,7 @@ void Launcher::launch(KernelCall call) {
 
     runtime_.timeline.flush();
     const double start = runtime_.timeline.now();
+    runtime_.control.in_launch = true;
     LaunchOutcome outcome = runtime_.device.launch(request, runtime_.allocations);
     if (outcome.launch.kernel_seconds > 0) {
         overhead_seconds_ += runtime_.timeline.now() - start - outcome.launch.kernel_seconds;
@@ -207,6 +208,7 @@ void Launcher::launch(KernelCall call) {
         runtime_.report(std::move(finding));
     }
     if (outcome.ending) runtime_.abandon(std::move(*outcome.ending));
+    runtime_.control.in_launch = false;
     if (outcome.error == DeviceError::InvalidValue || outcome.error == DeviceError::OutOfResources) {
         throw ApiFailure{static_cast<cudaError_t>(outcome.error)};
     }

@@ -23,7 +23,7 @@ TEST_CASE_FIXTURE(Rig, "a crash names its cause and its line, and keeps the laun
 #include <stdexcept>
 __global__ void fill(int* a) { a[threadIdx.x] = 1; }
 int down(int n) { volatile int here = n; return down(n + 1) + here; }
-void large() { volatile float a[50000000]; for (int i = 0; i < 50000000; ++i) a[i] = 0; }
+__noinline__ void large() { volatile float a[50000000]; for (int i = 0; i < 50000000; ++i) a[i] = 0; }
 int main(int count, char** words) {
     int* device; cudaMalloc(&device, 16); fill<<<1, 4>>>(device); printf("before");
     volatile int zero = count - 2;
@@ -143,9 +143,8 @@ TEST_CASE_FIXTURE(Rig, "memory is limited by what is touched, not by what is res
 }
 
 TEST_CASE_FIXTURE(Rig, "a huge allocation fails as it would elsewhere") {
-    const auto host = run("char* volatile p; int main() {\np = new char[1L << 60]; }");
-    CHECK(host->ending.kind != EndKind::Finished);
-    check_ending(*host, host->ending.kind, "memory", 2);
+    check_ending(*run("char* volatile p; int main() {\np = new char[1L << 60]; }"), EndKind::HitLimit, "more memory",
+                 2);
     const auto device = run("int main() { void* p; puts(cudaGetErrorName(cudaMalloc(&p, 1L << 50))); }");
     CHECK(device->output == "cudaErrorMemoryAllocation\n");
 }
