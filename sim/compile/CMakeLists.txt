@@ -10,4 +10,5 @@ gridlens_library(jit SOURCES jit.cpp USES gridlens_llvm)
 
 add_subdirectory(frontend)
 add_subdirectory(device)
+add_subdirectory(cpu)
 add_subdirectory(host)

@@ -1,0 +1,77 @@
+// Gives the operations that C leaves undefined the results that a GPU gives them.
+#include "sim/compile/cpu/lower_for_cpu.h"
+#include "sim/compile/device/ir_tools.h"
+
+namespace gridlens {
+using namespace llvm;
+
+namespace {
+
+/// Division by zero gives all ones, for the remainder too.
+Value* divide(IRBuilder<>& builder, BinaryOperator& division) {
+    Type* type = division.getType();
+    Value* dividend = division.getOperand(0);
+    Value* divisor = division.getOperand(1);
+    Value* by_zero = builder.CreateIsNull(divisor);
+    Value* traps = by_zero;
+    if (division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem) {
+        Value* lowest = ConstantInt::get(type, APInt::getSignedMinValue(type->getScalarSizeInBits()));
+        traps =
+            builder.CreateOr(traps, builder.CreateAnd(builder.CreateICmpEQ(dividend, lowest),
+                                                      builder.CreateICmpEQ(divisor, Constant::getAllOnesValue(type))));
+    }
+    Value* result = builder.CreateBinOp(division.getOpcode(), dividend,
+                                        builder.CreateSelect(traps, ConstantInt::get(type, 1), divisor));
+    return builder.CreateSelect(by_zero, Constant::getAllOnesValue(type), result);
+}
+
+Value* shift(IRBuilder<>& builder, BinaryOperator& operation) {
+    Type* type = operation.getType();
+    Value* most = ConstantInt::get(type, type->getScalarSizeInBits() - 1);
+    Value* too_far = builder.CreateICmpUGT(operation.getOperand(1), most);
+    Value* result = builder.CreateBinOp(operation.getOpcode(), operation.getOperand(0),
+                                        builder.CreateSelect(too_far, most, operation.getOperand(1)));
+    return operation.getOpcode() == Instruction::AShr
+               ? result
+               : builder.CreateSelect(too_far, Constant::getNullValue(type), result);
+}
+
+Value* convert(IRBuilder<>& builder, CastInst& conversion) {
+    Value* number = conversion.getOperand(0);
+    // The GPU converts to 32 bits, and then narrows.
+    const unsigned width = std::max(32U, conversion.getType()->getScalarSizeInBits());
+    Type* wide = conversion.getType()->getWithNewBitWidth(width);
+    Value* result = builder.CreateIntrinsic(isa<FPToSIInst>(conversion) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat,
+                                            {wide, number->getType()}, {number});
+    if (width == 64 || number->getType()->getScalarType()->isDoubleTy()) {
+        result = builder.CreateSelect(builder.CreateFCmpUNO(number, number),
+                                      ConstantInt::get(wide, APInt::getSignedMinValue(width)), result);
+    }
+    return builder.CreateTrunc(result, conversion.getType());
+}
+
+Value* replacement_for(Instruction& instruction) {
+    IRBuilder<> builder(&instruction);
+    if (isa<FPToSIInst, FPToUIInst>(instruction)) return convert(builder, cast<CastInst>(instruction));
+    if (!instruction.isIntDivRem() && !instruction.isShift()) return nullptr;
+    auto& operation = cast<BinaryOperator>(instruction);
+    const auto* constant = dyn_cast<ConstantInt>(operation.getOperand(1));
+    if (operation.isShift()) {
+        return constant != nullptr && constant->getValue().ult(constant->getBitWidth()) ? nullptr
+                                                                                        : shift(builder, operation);
+    }
+    return constant != nullptr && !constant->isZero() && !constant->isMinusOne() ? nullptr : divide(builder, operation);
+}
+
+} // namespace
+
+void keep_gpu_arithmetic(Function& function) {
+    for (Instruction* instruction : instructions_of(function)) {
+        if (Value* replacement = replacement_for(*instruction)) {
+            instruction->replaceAllUsesWith(replacement);
+            instruction->eraseFromParent();
+        }
+    }
+}
+
+} // namespace gridlens

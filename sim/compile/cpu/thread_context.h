@@ -1,0 +1,54 @@
+// What generated code sees of a simulated thread, and the calls that stand in for a GPU's own instructions.
+#pragma once
+
+#include "sim/trace/dim3.h"
+
+namespace gridlens {
+
+struct BlockContext {
+    Dim3 index, size, grid;
+    std::uint8_t* shared = nullptr;
+    const std::uint64_t* addresses = nullptr; ///< Of the variables, by origin.
+};
+
+struct ThreadContext {
+    Dim3 index;
+    std::uint32_t flat = 0;
+    std::int32_t fuel = 0; ///< Loop passes left until the next `poll`.
+    std::uint32_t* steps = nullptr;
+    BlockContext* block_context = nullptr;
+};
+
+enum class BarrierOperation : std::uint8_t { Wait, Count, All, Any };
+enum class WarpOperation : std::uint8_t {
+    Sync,
+    Index,
+    Up,
+    Down,
+    Butterfly,
+    Ballot,
+    All,
+    Any,
+    Uniform,
+    MatchAny,
+    MatchAll,
+    ActiveMask
+};
+
+/// Each takes the ThreadContext first, as those of hooks.h do.
+namespace cpu_hooks {
+inline constexpr const char* barrier = "__gl_barrier"; ///< `i32 (i32 site, i32 operation, i32 predicate)`
+/// `i64 (i32 site, i32 operation, i32 mask, i64 value, i32 lane, i32 clamp)`
+inline constexpr const char* warp = "__gl_warp";
+inline constexpr const char* fence = "__gl_fence";   ///< `void (i32 site, i32 block_only)`
+inline constexpr const char* printf = "__gl_printf"; ///< `i32 (i32 site, ptr format, ptr arguments)`
+inline constexpr const char* fail = "__gl_fail";     ///< `void (i32 site, ptr text, ptr file, i32 line, ptr function)`
+inline constexpr const char* allocate = "__gl_allocate"; ///< `ptr (i64 bytes)`
+inline constexpr const char* release = "__gl_release";   ///< `void (ptr)`
+inline constexpr const char* clock = "__gl_clock";       ///< `i64 ()`
+inline constexpr const char* poll = "__gl_poll";         ///< `void ()`: the fuel has run out.
+inline constexpr const char* enter = "__gl_enter";       ///< `void ()`: a function that may recurse is entered.
+inline constexpr const char* callee = "__gl_callee";     ///< `void (ptr)`: it is about to be called.
+} // namespace cpu_hooks
+
+} // namespace gridlens

@@ -1,0 +1,46 @@
+// Fuses `a * b + c` as a GPU's compiler does, before checks come between the two, so that both devices round alike.
+#include "sim/compile/device/ir_tools.h"
+#include "sim/compile/device/passes.h"
+
+namespace gridlens {
+using namespace llvm;
+
+namespace {
+
+BinaryOperator* as_product(Value* value) {
+    auto* product = dyn_cast<BinaryOperator>(value);
+    const bool fusable = product != nullptr && product->getOpcode() == Instruction::FMul && product->hasAllowContract();
+    return fusable ? product : nullptr;
+}
+
+void fuse(BinaryOperator& sum) {
+    const bool subtracts = sum.getOpcode() == Instruction::FSub;
+    if ((!subtracts && sum.getOpcode() != Instruction::FAdd) || !sum.hasAllowContract()) return;
+    const unsigned side = as_product(sum.getOperand(0)) != nullptr ? 0 : 1;
+    BinaryOperator* product = as_product(sum.getOperand(side));
+    if (product == nullptr) return;
+
+    IRBuilder<> builder(&sum);
+    Value* factor = product->getOperand(0);
+    Value* addend = sum.getOperand(1 - side);
+    if (subtracts) {
+        Value*& negated = side == 0 ? addend : factor;
+        negated = builder.CreateFNeg(negated);
+    }
+    sum.replaceAllUsesWith(
+        builder.CreateIntrinsic(Intrinsic::fma, {sum.getType()}, {factor, product->getOperand(1), addend}));
+    sum.eraseFromParent();
+}
+
+} // namespace
+
+void fuse_multiply_adds(Preparation& preparation) {
+    for (Function& function : preparation.module) {
+        for (BinaryOperator* operation : instructions_of<BinaryOperator>(function)) fuse(*operation);
+        for (Instruction& instruction : instructions(function)) {
+            if (isa<FPMathOperator>(instruction)) instruction.copyFastMathFlags(FastMathFlags());
+        }
+    }
+}
+
+} // namespace gridlens

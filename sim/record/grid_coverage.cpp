@@ -1,0 +1,132 @@
+#include "sim/record/grid_coverage.h"
+
+#include "sim/record/wording.h"
+
+#include <algorithm>
+
+namespace gridlens {
+namespace {
+
+constexpr std::int64_t largest_index = std::int64_t{1} << 48;
+
+std::int64_t along(Dim3 shape, unsigned axes) {
+    return std::int64_t{(axes & 1) != 0 ? shape.x : 1} * ((axes & 2) != 0 ? shape.y : 1) *
+           ((axes & 4) != 0 ? shape.z : 1);
+}
+
+/// The first index that one more block would bring. Threads may step over elements, and blocks over whole stretches.
+std::int64_t next_index(const GuardSpan& span, std::int64_t blocks, std::int64_t threads) {
+    const std::int64_t width = span.highest - span.lowest, total = blocks * threads;
+    if (total == 1 || (width + 1) % total == 0) return span.highest + 1;
+    if (width % (total - 1) == 0) return span.highest + width / (total - 1);
+    if (blocks > 1 && (width - threads + 1) % (blocks - 1) == 0) {
+        return std::max(span.highest + 1, span.lowest + (width - threads + 1) / (blocks - 1) * blocks);
+    }
+    return span.highest + 1;
+}
+
+bool falls_short(const GuardPlan& guard, const GuardSpan& span, const Launch& launch) {
+    if (!guard.is_upper_bound || span.lowest > span.highest || span.lowest < -largest_index ||
+        span.highest > largest_index || span.highest + 1 >= span.limit) {
+        return false;
+    }
+    // `threadIdx.x < n` in a launch of many blocks is not what spreads the work.
+    if (!guard.by_block && launch.grid.count() > 1) return false;
+    return next_index(span, along(launch.grid, guard.axes), along(launch.block, guard.axes)) < span.limit;
+}
+
+std::string explain(const LaunchSetting& setting, const Launch& launch, const GuardPlan& guard, const GuardSpan& span) {
+    const std::int64_t blocks = along(launch.grid, guard.axes), threads = along(launch.block, guard.axes);
+    const std::string name = setting.parameter_equal_to(span.limit);
+    const std::string limit = name.empty() ? std::to_string(span.limit) : name;
+    const std::string goal = name.empty() ? "a limit of " + limit : fmt::format("{} = {}", name, span.limit);
+    std::string axis;
+    if (launch.grid.count() * launch.block.count() != static_cast<std::uint64_t>(blocks * threads)) {
+        axis = guard.axes == 1 ? "along x, " : guard.axes == 2 ? "along y, " : guard.axes == 4 ? "along z, " : "";
+    }
+    if (span.lowest != 0 || span.highest + 1 != blocks * threads) {
+        return fmt::format("{}the guard {} sees no index above {}, for {}. Launch enough threads to reach {}.", axis,
+                           setting.program.sites[guard.site].text, span.highest, goal, span.limit - 1);
+    }
+    const std::string facts = fmt::format("{}{} of {} make{} {} for {}.", axis, counted(blocks, "block"), threads,
+                                          blocks == 1 ? "s" : "", counted(blocks * threads, "thread"), goal);
+    if (!guard.by_block) return facts + " Use more blocks, with the index blockIdx.x * blockDim.x + threadIdx.x.";
+    return fmt::format("{} Round up: ({} + {}) / {} gives {}.", facts, limit, threads - 1, threads,
+                       counted((span.limit + threads - 1) / threads, "block"));
+}
+
+} // namespace
+
+void GridCoverage::note(const LaunchSetting& setting, const Launch& launch, const LaunchMemory& memory,
+                        std::span<const GuardSpan> spans, std::uint64_t guards) {
+    const std::vector<GuardPlan>& plans = setting.kernel().guards;
+    for (std::size_t slot = 0; slot < spans.size(); ++slot) {
+        const GuardSpan& span = spans[slot];
+        if ((guards >> slot & 1) == 0 || !falls_short(plans[slot], span, launch)) continue;
+        bool another_reaches = false;
+        for (std::size_t other = 0; other < spans.size(); ++other) {
+            another_reaches |= plans[other].axes == plans[slot].axes && spans[other].limit == span.limit &&
+                               spans[other].highest >= span.limit - 1;
+        }
+        if (another_reaches) continue;
+
+        for (const std::uint32_t origin : plans[slot].written_origins) {
+            const Region& region = memory[origin];
+            const bool is_known = std::ranges::any_of(suspects_, [&](const Suspect& known) {
+                return known.region.allocation == region.allocation && known.finding.where == launch.where;
+            });
+            if (is_known || region.allocation == nullptr || region.size == 0 || region.buffer == no_buffer) continue;
+            const Buffer& buffer = launch.buffers[region.buffer];
+            Suspect suspect{
+                {.kind = FindingKind::GridTooSmall, .where = launch.where, .launch = setting.request.number},
+                region,
+                buffer.name,
+                buffer.length};
+            // Where the index is the element, a buffer longer than the limit is not meant to be filled.
+            const bool is_flat = along(launch.grid, 6) * along(launch.block, 6) == 1 && buffer.row_length == 0;
+            if (is_flat) suspect.elements = std::min(buffer.length, static_cast<std::uint64_t>(span.limit));
+            const Location guard = setting.program.sites[plans[slot].site].where;
+            if (launch.where.line == 0) suspect.finding.where = guard;
+            suspect.finding.related = {guard};
+            suspect.finding.message = explain(setting, launch, plans[slot], span);
+            suspects_.push_back(std::move(suspect));
+        }
+    }
+}
+
+void GridCoverage::settle(const Allocation& allocation) {
+    for (Suspect& suspect : suspects_) {
+        if (suspect.region.allocation != &allocation) continue;
+        std::vector<Range> missed;
+        std::uint64_t next = 0;
+        for (const Range written : elements_in(allocation.kernel_written.ranges(), suspect.region)) {
+            if (written.begin >= suspect.elements) break;
+            if (next < written.begin) missed.push_back({next, written.begin});
+            next = written.end;
+        }
+        // A grid that is too small leaves out the end, whatever else the kernel skips.
+        if (next >= suspect.elements) continue;
+        missed.push_back({next, suspect.elements});
+
+        Finding& finding = suspect.finding;
+        for (const Range range : missed) finding.count += range.end - range.begin;
+        const Range last = missed.back();
+        const std::string which = finding.count == 1 ? std::to_string(last.begin)
+                                                     : fmt::format("{}{} to {}", missed.size() > 1 ? "among them " : "",
+                                                                   last.begin, last.end - 1);
+        finding.message = fmt::format("{} of {} ({}) {} never written: {}", counted(finding.count, "element"),
+                                      suspect.name, which, finding.count == 1 ? "is" : "are", finding.message);
+        constexpr std::size_t most_listed = 4096;
+        missed.resize(std::min(missed.size(), most_listed));
+        for (const Range range : missed) finding.elements.push_back({suspect.region.buffer, range});
+        add_finding(findings_, std::move(finding));
+    }
+    std::erase_if(suspects_, [&](const Suspect& suspect) { return suspect.region.allocation == &allocation; });
+}
+
+std::vector<Finding> GridCoverage::finish() {
+    while (!suspects_.empty()) settle(*suspects_.front().region.allocation);
+    return std::move(findings_);
+}
+
+} // namespace gridlens

@@ -1,0 +1,45 @@
+// Finds launches with too few threads for their data. Only the whole program can tell: a later launch may do the rest.
+#pragma once
+
+#include "sim/record/launch_memory.h"
+
+#include <limits>
+#include <span>
+
+namespace gridlens {
+
+/// The indices that one guard saw in a launch.
+struct GuardSpan {
+    std::int64_t lowest = std::numeric_limits<std::int64_t>::max();
+    std::int64_t highest = std::numeric_limits<std::int64_t>::min();
+    std::int64_t limit = 0;
+
+    void add(std::int64_t index, std::int64_t its_limit) {
+        lowest = std::min(lowest, index);
+        highest = std::max(highest, index);
+        limit = its_limit;
+    }
+};
+
+class GridCoverage {
+public:
+    /// `spans` is by slot, and `guards` has a bit for each slot that is a guard.
+    void note(const LaunchSetting& setting, const Launch& launch, const LaunchMemory& memory,
+              std::span<const GuardSpan> spans, std::uint64_t guards);
+    /// Call before the allocation forgets what was written to it.
+    void settle(const Allocation& allocation);
+    std::vector<Finding> finish();
+
+private:
+    struct Suspect {
+        Finding finding; ///< Its message still lacks the opening: which elements.
+        Region region;
+        std::string name;
+        std::uint64_t elements = 0; ///< That the launch should have covered.
+    };
+
+    std::vector<Suspect> suspects_;
+    std::vector<Finding> findings_;
+};
+
+} // namespace gridlens

@@ -1,0 +1,236 @@
+#include "sim/record/picture.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace gridlens {
+namespace {
+
+constexpr std::uint64_t most_blocks = 1 << 22, most_cells = 1 << 21;
+
+bool lists(const std::vector<std::uint32_t>& sites, std::uint32_t site) {
+    return std::ranges::find(sites, site) != sites.end();
+}
+
+std::int64_t make_relative(std::span<ThreadRecord> threads, Touch ThreadRecord::* which) {
+    std::optional<std::int64_t> base;
+    for (ThreadRecord& thread : threads) {
+        Touch& touch = thread.*which;
+        if (touch.buffer == no_buffer) continue;
+        if (!base) base = touch.element;
+        touch.element -= *base;
+    }
+    return base.value_or(0);
+}
+
+void count_buffer(std::vector<std::pair<std::uint16_t, std::uint32_t>>& counts, std::uint16_t buffer) {
+    if (buffer == no_buffer) return;
+    for (auto& [known, count] : counts) {
+        if (known != buffer) continue;
+        ++count;
+        return;
+    }
+    counts.emplace_back(buffer, 1);
+}
+
+std::uint64_t hash_of(const BlockPattern& pattern) {
+    std::uint64_t hash = pattern.counts.worked ^ pattern.counts.stopped << 16 ^ pattern.counts.faulted << 32;
+    const auto mix = [&](std::uint64_t value) { hash = std::rotl(hash, 7) * 0x9e3779b97f4a7c15 + value; };
+    for (const ThreadCell& cell : pattern.threads) {
+        mix(cell.write.element ^ cell.read.element << 20 ^ std::int64_t{cell.read.count} << 44 ^
+            static_cast<std::int64_t>(cell.state) << 60);
+    }
+    for (const std::uint8_t share : pattern.idle_share) mix(share);
+    return hash;
+}
+
+std::uint16_t most_used(const std::vector<std::uint64_t>& threads) {
+    const auto most = std::ranges::max_element(threads);
+    return most == threads.end() || *most == 0 ? no_buffer : static_cast<std::uint16_t>(most - threads.begin());
+}
+
+} // namespace
+
+Picture::Picture(const LaunchSetting& setting, const LaunchMemory& memory, Launch& launch)
+    : setting_(setting), launch_(launch) {
+    const LaunchChange* change = setting.request.change;
+    for (const GuardPlan& plan : setting.kernel().guards) {
+        Guard guard{.site = plan.site, .is_guard = is_guard(plan, memory), .ends_loop = plan.ends_loop};
+        guard.switched_off = change != nullptr && !plan.ends_loop && lists(change->guards_off, plan.site);
+        const std::uint64_t bit = std::uint64_t{1} << launch.guards.size();
+        guards_ |= guard.is_guard ? bit : 0;
+        switched_off_ |= guard.switched_off ? bit : 0;
+        launch.guards.push_back(guard);
+    }
+    if (setting.request.keep != Keep::Summary || setting.run.detail) {
+        launch.blocks.resize(std::min(launch.grid.count(), most_blocks));
+    }
+}
+
+bool Picture::is_guard(const GuardPlan& guard, const LaunchMemory& memory) const {
+    if (const LaunchChange* change = setting_.request.change) {
+        if (lists(change->marked_guards, guard.site)) return true;
+        if (lists(change->unmarked_guards, guard.site)) return false;
+    }
+    return guard.by_rule || std::ranges::any_of(guard.spans, [&](const auto& span) {
+               const Region& region = memory[span.first];
+               return region.begin + region.size - region.address == span.second;
+           });
+}
+
+ThreadState Picture::state_of(const ThreadRecord& thread) const {
+    if (thread.faulted) return ThreadState::Faulted;
+    if (thread.worked) return ThreadState::Worked;
+    return (thread.turned_away & guards_) != 0 ? ThreadState::Stopped : ThreadState::Idle;
+}
+
+Picture::Shape Picture::add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps,
+                                  bool steps_are_counts) {
+    Shape shape{0, make_relative(threads, &ThreadRecord::write), make_relative(threads, &ThreadRecord::read)};
+    for (const Recent& recent : recent_) {
+        if (std::ranges::equal(recent.threads, threads) && std::ranges::equal(recent.steps, steps)) {
+            shape.number = recent.tally;
+            return shape;
+        }
+    }
+
+    Tally tally;
+    tally.stopped.resize(launch_.guards.size());
+    tally.guarded.resize(launch_.guards.size());
+    BlockPattern pattern;
+    pattern.threads.reserve(threads.size());
+    for (const ThreadRecord& thread : threads) {
+        const ThreadState state = state_of(thread);
+        const std::uint64_t turned_away = thread.turned_away & guards_;
+        pattern.threads.push_back({thread.write, thread.read, state, state == ThreadState::Worked && turned_away != 0});
+        ThreadCounts& counts = pattern.counts;
+        ++*std::array{&counts.idle, &counts.worked, &counts.stopped, &counts.faulted}[static_cast<std::size_t>(state)];
+        for (std::uint64_t slots = state == ThreadState::Faulted ? 0 : turned_away; slots != 0; slots &= slots - 1) {
+            ++(state == ThreadState::Worked ? tally.guarded : tally.stopped)[std::countr_zero(slots)];
+        }
+        count_buffer(tally.writers, thread.write.buffer);
+        count_buffer(tally.readers, thread.read.buffer);
+    }
+    if (!steps.empty()) count_steps(steps, steps_are_counts, tally, pattern);
+    tally.pattern = keep(std::move(pattern));
+
+    shape.number = static_cast<std::uint32_t>(tallies_.size());
+    tallies_.push_back(std::move(tally));
+    Recent& recent = recent_[oldest_++ % recent_.size()];
+    recent.threads.assign(threads.begin(), threads.end());
+    recent.steps.assign(steps.begin(), steps.end());
+    recent.tally = shape.number;
+    return shape;
+}
+
+Bytes Picture::lines_run(std::span<const std::uint32_t> steps) const {
+    const KernelPlan& kernel = setting_.kernel();
+    const std::size_t width = (kernel.lines.size() + 7) / 8;
+    Bytes bits(width * launch_.block.count());
+    for (std::size_t thread = 0, at = 0; at < steps.size(); ++thread) {
+        for (const StepPlan& step : kernel.steps) {
+            if (steps[at++] == 0) continue;
+            for (const std::uint32_t line : step.lines) bits[thread * width + line / 8] |= 1 << line % 8;
+        }
+    }
+    return bits;
+}
+
+void Picture::count_steps(std::span<const std::uint32_t> steps, bool steps_are_counts, Tally& tally,
+                          BlockPattern& pattern) const {
+    const KernelPlan& kernel = setting_.kernel();
+    const std::size_t threads = pattern.threads.size(), step_count = kernel.steps.size();
+    tally.lines.resize(kernel.lines.size());
+    std::vector<std::uint32_t> lanes_of_line(kernel.lines.size());
+    for (std::size_t first = 0; first < threads; first += warp_size) {
+        const std::size_t lanes = std::min<std::size_t>(warp_size, threads - first);
+        std::uint64_t busy = 0, issued = 0;
+        std::ranges::fill(lanes_of_line, 0);
+        for (std::size_t step = 0; step < step_count; ++step) {
+            std::uint64_t sum = 0;
+            std::uint32_t most = 0, entered = 0;
+            for (std::size_t lane = 0; lane < lanes; ++lane) {
+                const std::uint32_t count = steps[(first + lane) * step_count + step];
+                sum += count;
+                most = std::max(most, count);
+                entered |= (count != 0 ? 1U : 0U) << lane;
+            }
+            // A warp takes a step as often as its busiest lane does, and the other lanes wait.
+            busy += sum * kernel.steps[step].weight;
+            issued += most * lanes * kernel.steps[step].weight;
+            for (const std::uint32_t line : kernel.steps[step].lines) lanes_of_line[line] |= entered;
+        }
+        for (std::size_t line = 0; line < tally.lines.size(); ++line)
+            tally.lines[line] += std::popcount(lanes_of_line[line]);
+        // Rounded up, so that any divergence at all shows.
+        const std::uint64_t share = issued == 0 ? 0 : ((issued - busy) * 100 + issued - 1) / issued;
+        if (steps_are_counts) pattern.idle_share.push_back(static_cast<std::uint8_t>(share));
+    }
+}
+
+std::uint32_t Picture::keep(BlockPattern pattern) {
+    const auto find = [&](std::uint64_t hash) -> std::optional<std::uint32_t> {
+        for (auto [known, end] = patterns_by_hash_.equal_range(hash); known != end; ++known) {
+            if (launch_.patterns[known->second] == pattern) return known->second;
+        }
+        return {};
+    };
+    std::uint64_t hash = hash_of(pattern);
+    if (const auto known = find(hash)) return *known;
+    if (launch_.blocks.empty() || (cells_kept_ >= most_cells && !setting_.run.detail)) {
+        pattern = {pattern.counts, {}, {}};
+        hash = hash_of(pattern);
+        if (const auto known = find(hash)) return *known;
+    }
+    cells_kept_ += pattern.threads.size();
+    launch_.patterns.push_back(std::move(pattern));
+    return patterns_by_hash_.emplace(hash, static_cast<std::uint32_t>(launch_.patterns.size() - 1))->second;
+}
+
+void Picture::add_block(BlockStart start, Shape shape) {
+    Tally& tally = tallies_[shape.number];
+    ++tally.blocks;
+    if (start.block < launch_.blocks.size()) {
+        launch_.blocks[start.block] = {shape.write_base, shape.read_base, tally.pattern, start.rank, start.sm};
+    }
+}
+
+void Picture::settle(const Tally& tally) {
+    const ThreadCounts& counts = launch_.patterns[tally.pattern].counts;
+    for (const auto state :
+         {&ThreadCounts::worked, &ThreadCounts::stopped, &ThreadCounts::idle, &ThreadCounts::faulted}) {
+        launch_.counts.*state += counts.*state * tally.blocks;
+    }
+    for (std::size_t slot = 0; slot < launch_.guards.size(); ++slot) {
+        launch_.guards[slot].stopped += tally.stopped[slot] * tally.blocks;
+        launch_.guards[slot].guarded += tally.guarded[slot] * tally.blocks;
+    }
+    if (!tally.lines.empty() && launch_.lines.empty()) launch_.lines = setting_.kernel().lines;
+    for (std::size_t line = 0; line < tally.lines.size(); ++line)
+        launch_.lines[line].threads += tally.lines[line] * tally.blocks;
+    for (const auto& [buffer, threads] : tally.writers) writers_[buffer] += threads * tally.blocks;
+    for (const auto& [buffer, threads] : tally.readers) readers_[buffer] += threads * tally.blocks;
+}
+
+void Picture::choose_colour_buffer() {
+    constexpr std::uint64_t far_more = 3;
+    const std::uint16_t output = most_used(writers_), input = most_used(readers_);
+    launch_.colour_by_read =
+        input != no_buffer && (output == no_buffer || readers_[input] > far_more * writers_[output]);
+    launch_.colour_buffer = launch_.colour_by_read ? input : output;
+}
+
+void Picture::finish() {
+    writers_.resize(launch_.buffers.size());
+    readers_.resize(launch_.buffers.size());
+    for (const Tally& tally : tallies_) settle(tally);
+    choose_colour_buffer();
+    std::ranges::sort(launch_.guards, {}, [&](const Guard& guard) {
+        return std::pair(setting_.program.sites[guard.site].where, guard.site);
+    });
+    std::ranges::sort(launch_.stories, {}, &BlockStory::block);
+    if (launch_.blocks.empty()) launch_.patterns.clear();
+    if (setting_.request.keep == Keep::Summary) launch_.lines = {};
+}
+
+} // namespace gridlens

@@ -1,0 +1,99 @@
+// Turns what each thread did into the launch's states, counts and block patterns.
+#pragma once
+
+#include "sim/record/launch_memory.h"
+
+#include <array>
+#include <span>
+
+namespace gridlens {
+
+/// What a device notes of one thread.
+struct ThreadRecord {
+    Touch write, read;
+    std::uint64_t turned_away = 0; ///< A bit for each guard slot that skipped some of its work.
+    bool worked = false, faulted = false;
+    bool operator==(const ThreadRecord&) const = default;
+};
+
+struct BlockStart {
+    std::uint64_t block = 0;
+    std::uint32_t rank = 0;
+    std::int32_t sm = -1;
+};
+
+class Picture {
+public:
+    /// Decides which candidates are guards in this launch, in `launch.guards`.
+    Picture(const LaunchSetting& setting, const LaunchMemory& memory, Launch& launch);
+
+    /// A bit for each slot.
+    std::uint64_t guards() const { return guards_; }
+    std::uint64_t guards_switched_off() const { return switched_off_; }
+
+    /// One way for a block to behave.
+    struct Shape {
+        std::uint32_t number = 0;
+        std::int64_t write_base = 0, read_base = 0; ///< Of the block that it was made from.
+    };
+
+    /// `steps` holds, for each thread in turn, how often it entered each of KernelPlan::steps; or nothing.
+    /// If `steps_are_counts` is false they only say whether it did. Makes the elements of `threads` relative.
+    Shape add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps,
+                    bool steps_are_counts = true);
+    void add_block(BlockStart start, Shape shape);
+
+    /// For BlockStory::lines_run.
+    Bytes lines_run(std::span<const std::uint32_t> steps) const;
+
+    /// Fills in the launch's counts and picks its colour buffer.
+    void finish();
+
+private:
+    struct Tally {
+        std::uint32_t pattern = 0;
+        std::uint64_t blocks = 0;
+        std::vector<std::uint32_t> stopped, guarded; ///< By slot.
+        std::vector<std::uint32_t> lines;
+        std::vector<std::pair<std::uint16_t, std::uint32_t>> writers, readers; ///< Threads by buffer.
+    };
+
+    bool is_guard(const GuardPlan& guard, const LaunchMemory& memory) const;
+    ThreadState state_of(const ThreadRecord& thread) const;
+    void count_steps(std::span<const std::uint32_t> steps, bool steps_are_counts, Tally& tally,
+                     BlockPattern& pattern) const;
+    std::uint32_t keep(BlockPattern pattern);
+    void settle(const Tally& tally);
+    void choose_colour_buffer();
+
+    const LaunchSetting& setting_;
+    Launch& launch_;
+    std::uint64_t guards_ = 0, switched_off_ = 0;
+
+    /// The latest distinct blocks, whole, to spot a repeat without working it out again.
+    struct Recent {
+        std::vector<ThreadRecord> threads;
+        std::vector<std::uint32_t> steps;
+        std::uint32_t tally = 0;
+    };
+    std::array<Recent, 4> recent_;
+    std::size_t oldest_ = 0;
+
+    std::vector<Tally> tallies_;
+    std::unordered_multimap<std::uint64_t, std::uint32_t> patterns_by_hash_;
+    std::uint64_t cells_kept_ = 0;
+    std::vector<std::uint64_t> writers_, readers_;
+};
+
+/// Extends a thread's first-element record with one more access.
+inline void note_touch(Touch& touch, std::int64_t& latest, std::uint16_t buffer, std::int64_t element) {
+    if (touch.buffer == no_buffer) {
+        touch = {element, buffer, 1};
+        latest = element;
+    } else if (touch.buffer == buffer && element != latest) {
+        touch.count += touch.count != 0xffff ? 1 : 0;
+        latest = element;
+    }
+}
+
+} // namespace gridlens

@@ -1,0 +1,29 @@
+// Phrases that the findings about kernels share.
+#pragma once
+
+#include "sim/analysis/summary.h"
+#include "sim/analysis/words.h"
+#include "sim/record/invalid_accesses.h"
+
+namespace gridlens {
+
+/// "1 thread", "1,024 threads"
+std::string counted(std::uint64_t count, std::string_view noun);
+/// " on line 12"; empty where there is no line, as for a bare kernel's launch.
+std::string on_line(Location where);
+/// "reads", "writes" or "updates"
+std::string_view verb_of(const Site& site);
+/// "block 2, thread 3", for the middle of a sentence.
+std::string lower_thread_name(const Launch& launch, ThreadId thread);
+/// The buffer's description, without its values; a stand-in if the launch has too many buffers to list.
+Buffer buffer_of(const Launch& launch, const Region& region);
+
+Finding finding_about(const LaunchSetting& setting, FindingKind kind, Severity severity, Location where,
+                      const Culprits& threads);
+Finding failed_assert(const LaunchSetting& setting, const Launch& launch, std::uint32_t site,
+                      std::string_view condition, const Culprits& threads);
+
+/// The whole elements of a buffer that ranges of its allocation's bytes reach into.
+std::vector<Range> elements_in(const std::vector<Range>& bytes, const Region& region);
+
+} // namespace gridlens
