@@ -130,8 +130,9 @@ Value* replace(IRBuilder<>& builder, CallInst& call) {
         Value* none = ConstantPointerNull::get(builder.getPtrTy());
         return call_hook(builder, cpu_hooks::fail, nothing, {marked_site(call), none, none, builder.getInt32(0), none});
     }
-    if (name == "malloc") return call_hook(builder, cpu_hooks::allocate, call.getType(), {argument(0)});
-    if (name == "free") return call_hook(builder, cpu_hooks::release, nothing, {argument(0)});
+    if (name == "malloc")
+        return call_hook(builder, cpu_hooks::allocate, call.getType(), {marked_site(call), argument(0)});
+    if (name == "free") return call_hook(builder, cpu_hooks::release, nothing, {marked_site(call), argument(0)});
     if (name == hooks::step) {
         Value* steps =
             fixed_field(builder, builder.getPtrTy(), thread_context(builder), offsetof(ThreadContext, steps));

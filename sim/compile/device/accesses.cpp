@@ -135,7 +135,7 @@ void check_access(Preparation& preparation, const Access& access, PointerTracer&
     if (bulk != nullptr) shorten_if_invalid(builder, *bulk, access, checked);
     instruction.setOperand(access.operand,
                            builder.CreatePointerBitCastOrAddrSpaceCast(checked, access.pointer()->getType()));
-    if (access.kind == SiteKind::Atomic) {
+    if (access.kind == SiteKind::Atomic || (bulk != nullptr && access.kind == SiteKind::Write)) {
         builder.SetInsertPoint(instruction.getNextNode());
         call_named(builder, hooks::after_atomic, builder.getVoidTy(), {checked});
     }

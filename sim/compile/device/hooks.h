@@ -15,7 +15,8 @@ namespace gridlens::hooks {
 inline constexpr const char* read = "__gl_read";
 inline constexpr const char* write = "__gl_write";
 inline constexpr const char* atomic = "__gl_atomic";
-/// `void (ptr performed_at)`: follows an atomic operation, so that a story can show what it left.
+/// `void (ptr performed_at)`: follows an atomic operation or a `range` write (null if invalid), so that a story can
+/// show what it left.
 inline constexpr const char* after_atomic = "__gl_after_atomic";
 /// `ptr (i32 site, i32 origin, ptr base, ptr address, i32 shape, i64 bytes)`, for memcpy and memset. Null if invalid.
 inline constexpr const char* range = "__gl_range";
@@ -28,7 +29,7 @@ inline constexpr const char* guard = "__gl_guard";
 inline constexpr const char* compare = "__gl_compare";
 /// `void (i32 site, i64 value)`. For stories only.
 inline constexpr const char* assign = "__gl_assign";
-/// `void (i32 site)`: stands directly before a barrier, warp operation, fence or __assertfail.
+/// `void (i32 site)`: stands directly before a barrier, warp operation, fence, malloc, free, trap or __assertfail.
 inline constexpr const char* mark = "__gl_mark";
 /// `void (i32 site)`: stands directly before vprintf, which is work.
 inline constexpr const char* print = "__gl_print";

@@ -1,4 +1,5 @@
-// Gives a site to every barrier, warp operation, fence, printf and assert, and notes calls that leave the module.
+// Gives a site to every barrier, warp operation, fence, printf, malloc, free and assert, and notes calls that leave the
+// module.
 #include "sim/compile/device/ir_tools.h"
 #include "sim/compile/device/passes.h"
 
@@ -11,6 +12,7 @@ std::optional<SiteKind> kind_of(const Instruction& instruction) {
     StringRef name = callee_name(&instruction);
     if (isa<FenceInst>(instruction)) return SiteKind::Fence;
     if (name == "vprintf") return SiteKind::Print;
+    if (name == "malloc" || name == "free") return SiteKind::Write;
     if (name == "__assertfail" || name == "llvm.trap") return SiteKind::Assert;
     if (!name.consume_front("llvm.nvvm.")) return {};
     if (name.starts_with("membar.")) return SiteKind::Fence;

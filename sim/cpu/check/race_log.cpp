@@ -1,0 +1,144 @@
+#include "sim/cpu/check/race_log.h"
+
+#include "sim/record/wording.h"
+
+#include <algorithm>
+
+namespace gridlens {
+namespace {
+
+bool same_memory(const Region& one, const Region& other) {
+    if (one.allocation != nullptr) return one.allocation == other.allocation;
+    return &one == &other;
+}
+
+/// A race between blocks is the better witness: no barrier can mend it.
+bool tells_more(const Race& race, const Race& known) {
+    const auto rank = [](const Race& of) { return std::tuple(of.severity(), of.crosses_blocks(), of.kind); };
+    return rank(race) > rank(known);
+}
+
+} // namespace
+
+std::size_t RaceLog::add(const Race& race) {
+    if (race.crosses_blocks() && (!between_blocks_ || tells_more(race, *between_blocks_))) between_blocks_ = race;
+    const std::vector<Site>& sites = setting_.program.sites;
+    auto entry = std::ranges::find_if(entries_, [&](const Entry& known) {
+        // The lines of warp-synchronous code are one habit, and get one warning.
+        const bool one_cause = sites[known.witness.writer.site].where.line == sites[race.writer.site].where.line ||
+                               (race.kind == RaceKind::WarpSynchronous && known.witness.kind == race.kind);
+        return one_cause && same_memory(*known.witness.region, *race.region);
+    });
+    if (entry == entries_.end()) entry = entries_.insert(entry, {race, {}, {}});
+    if (tells_more(race, entry->witness)) {
+        if (race.region != entry->witness.region) entry->elements.clear();
+        entry->witness = race;
+    }
+    constexpr std::size_t most_elements = 1024;
+    const std::int64_t element = race.region->element_at(race.offset);
+    if (race.region == entry->witness.region && element >= 0 && entry->elements.size() < most_elements &&
+        (entry->elements.empty() || entry->elements.back() != element)) {
+        entry->elements.push_back(element);
+    }
+    return static_cast<std::size_t>(entry - entries_.begin());
+}
+
+bool RaceLog::has_error_in(const Region& region) const {
+    return std::ranges::any_of(entries_, [&](const Entry& entry) {
+        return entry.witness.severity() == Severity::Error && same_memory(*entry.witness.region, region);
+    });
+}
+
+/// The element as the access at this site names it: two parameters may be one array.
+std::string RaceLog::name_at(const Launch& launch, const Race& race, std::uint32_t site) const {
+    const Region* region = race.region;
+    if (const auto known = setting_.plan().origin_of_site.find(site); known != setting_.plan().origin_of_site.end()) {
+        if (same_memory(memory_[known->second], *region)) region = &memory_[known->second];
+    }
+    const Buffer buffer = buffer_of(launch, *region);
+    const auto offset = race.offset + static_cast<std::int64_t>(race.region->address - region->address);
+    return buffer.length == 1 && (buffer.space == Space::Shared || region->allocation->kind == MemoryKind::Variable)
+               ? buffer.name
+               : element_name(buffer, region->element_at(offset));
+}
+
+std::string RaceLog::witness_sentence(const Launch& launch, const Race& race) const {
+    const Site& written = setting_.program.sites[race.writer.site];
+    const Site& other = setting_.program.sites[race.other.site];
+    const std::string name = name_at(launch, race, race.other.site), alias = name_at(launch, race, race.writer.site);
+    return fmt::format("{} {} {} (line {}), which {} {}{}{} (line {}).", thread_name(launch, race.other.thread),
+                       verb_of(other), name, other.where.line, lower_thread_name(launch, race.writer.thread),
+                       written.kind == other.kind ? "also " : "", verb_of(written),
+                       alias == name ? "" : fmt::format(" as {}, the same memory", alias), written.where.line);
+}
+
+std::string RaceLog::advice(const Launch& launch, const Race& race) const {
+    const std::string name = buffer_of(launch, *race.region).name;
+    switch (race.kind) {
+    case RaceKind::SameValue:
+        return "Both store the same value, so the result is the same in any order. If each thread was meant to have an "
+               "element of its own, check the index: two threads compute the same one.";
+    case RaceKind::WarpSynchronous:
+        return "This volatile code counts on a warp's threads moving in step. The simulator runs it so, but GPUs since "
+               "Volta "
+               "do not promise that: put __syncwarp() between the read and the write of each step, or use "
+               "__shfl_down_sync.";
+    case RaceKind::WithAtomic:
+        return race.crosses_blocks()
+                   ? fmt::format(
+                         "Only one of the two is atomic, and blocks run in any order. Set or read {} in a separate "
+                         "launch, or with cudaMemset or cudaMemcpy.",
+                         name)
+                   : "Only one of the two is atomic, and nothing orders them. Put __syncthreads() between them.";
+    case RaceKind::LostUpdate:
+        return "Each reads the old value and writes its own result back, so on a GPU updates get lost, even if this "
+               "run's "
+               "result looks right. Use an atomic such as atomicAdd, or give each thread an element of its own.";
+    case RaceKind::WriteWrite:
+        return "Whichever comes last wins, and a GPU may run them in any order. Check that the index gives each thread "
+               "an "
+               "element of its own, or let just one thread write.";
+    case RaceKind::ReadWrite:
+        break;
+    }
+    if (race.crosses_blocks()) {
+        return "Blocks run in any order, and __syncthreads() cannot order them, so the read may see the old value or "
+               "the new. "
+               "Write to a second buffer, or split the work into two launches.";
+    }
+    return "Nothing orders the two, so the read may see the old value or the new. Put __syncthreads() between them, "
+           "where "
+           "every thread of the block reaches it.";
+}
+
+std::vector<Finding> RaceLog::findings(const Launch& launch, const std::string& order_sentence) const {
+    std::vector<Finding> found;
+    for (const Entry& entry : entries_) {
+        const Race& race = entry.witness;
+        Finding finding = finding_about(setting_, FindingKind::Race, race.severity(),
+                                        setting_.program.sites[race.writer.site].where, entry.threads);
+        finding.message = witness_sentence(launch, race) + " " + advice(launch, race);
+        if (race.crosses_blocks() && race.severity() == Severity::Error && !order_sentence.empty()) {
+            finding.message += " " + order_sentence;
+        }
+        finding.related = {setting_.program.sites[race.other.site].where};
+        std::erase_if(finding.threads,
+                      [&](ThreadId id) { return id == race.writer.thread || id == race.other.thread; });
+        finding.threads.insert(finding.threads.begin(), {race.other.thread, race.writer.thread});
+
+        std::vector<std::int64_t> elements = entry.elements;
+        std::ranges::sort(elements);
+        for (const std::uint64_t element : elements) {
+            if (race.region->buffer == no_buffer) break;
+            if (finding.elements.empty() || finding.elements.back().elements.end < element) {
+                finding.elements.push_back({race.region->buffer, {element, element}});
+            }
+            finding.elements.back().elements.end = element + 1;
+        }
+        add_finding(found, std::move(finding));
+    }
+    std::ranges::sort(found, {}, &Finding::where);
+    return found;
+}
+
+} // namespace gridlens

@@ -1,0 +1,58 @@
+// Collects the races of a launch, one entry for each array and writing line, and explains them.
+#pragma once
+
+#include "sim/record/invalid_accesses.h"
+
+namespace gridlens {
+
+/// In rising order of how much it says about the mistake.
+enum class RaceKind : std::uint8_t { SameValue, WarpSynchronous, WithAtomic, ReadWrite, WriteWrite, LostUpdate };
+
+struct Race {
+    struct Side {
+        ThreadId thread;
+        std::uint32_t site = 0;
+    };
+
+    RaceKind kind = RaceKind::ReadWrite;
+    Side writer, other;
+    const Region* region = nullptr; ///< As the later access names the memory.
+    std::int64_t offset = 0;        ///< In bytes from that region's element 0.
+
+    bool crosses_blocks() const { return writer.thread.block != other.thread.block; }
+    Severity severity() const { return kind <= RaceKind::WarpSynchronous ? Severity::Warning : Severity::Error; }
+};
+
+class RaceLog {
+public:
+    struct Entry {
+        Race witness;
+        Culprits threads; ///< Those that came second.
+        std::vector<std::int64_t> elements;
+    };
+
+    RaceLog(const LaunchSetting& setting, const LaunchMemory& memory) : setting_(setting), memory_(memory) {}
+
+    /// Returns the entry's number. The caller adds each thread to that entry's `threads`, once.
+    std::size_t add(const Race& race);
+    Entry& operator[](std::size_t number) { return entries_[number]; }
+
+    /// The most telling race between two blocks.
+    const std::optional<Race>& between_blocks() const { return between_blocks_; }
+    bool has_error_in(const Region& region) const;
+    /// "Block 0, thread 3 reads a[4] (line 4), which block 1, thread 0 writes (line 4)."
+    std::string witness_sentence(const Launch& launch, const Race& race) const;
+    /// `order_sentence` is added to the findings about races between blocks.
+    std::vector<Finding> findings(const Launch& launch, const std::string& order_sentence) const;
+
+private:
+    std::string name_at(const Launch& launch, const Race& race, std::uint32_t site) const;
+    std::string advice(const Launch& launch, const Race& race) const;
+
+    const LaunchSetting& setting_;
+    const LaunchMemory& memory_;
+    std::vector<Entry> entries_;
+    std::optional<Race> between_blocks_;
+};
+
+} // namespace gridlens

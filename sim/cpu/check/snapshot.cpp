@@ -1,0 +1,76 @@
+#include "sim/cpu/check/snapshot.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace gridlens {
+
+void AllocationSnapshot::save(std::uint64_t page) {
+    copies_[page] = pool_.take(size_of(page));
+    std::memcpy(copies_[page], live(page), size_of(page));
+    saved_.push_back(page);
+}
+
+AllocationSnapshot& Snapshot::of(const Allocation& allocation) {
+    return parts_.try_emplace(allocation.id, allocation, pool_).first->second;
+}
+
+Snapshot::Result Snapshot::capture() {
+    Result result;
+    for (auto& [id, part] : parts_) {
+        for (const std::uint64_t page : part.saved_) {
+            if (std::memcmp(part.live(page), part.copies_[page], part.size_of(page)) == 0) continue;
+            std::uint8_t* copy = pool_.take(part.size_of(page));
+            std::memcpy(copy, part.live(page), part.size_of(page));
+            result[id][page] = copy;
+        }
+    }
+    return result;
+}
+
+const std::uint8_t* Snapshot::page_of(const Result& result, const AllocationSnapshot& part, std::uint64_t page) {
+    if (const auto pages = result.find(part.allocation_.id); pages != result.end()) {
+        if (const auto found = pages->second.find(page); found != pages->second.end()) return found->second;
+    }
+    return part.copies_[page] != nullptr ? part.copies_[page] : part.live(page);
+}
+
+void Snapshot::restore(const Result& result) {
+    for (auto& [id, part] : parts_) {
+        for (const std::uint64_t page : part.saved_)
+            std::memcpy(part.live(page), page_of(result, part, page), part.size_of(page));
+    }
+}
+
+void Snapshot::read(const Result& result, const Allocation& allocation, std::uint64_t offset,
+                    std::span<std::uint8_t> to) {
+    constexpr std::uint64_t page_bytes = AllocationSnapshot::page_bytes;
+    const AllocationSnapshot& part = of(allocation);
+    for (std::uint64_t at = offset; at < std::min(offset + to.size(), allocation.size); ++at) {
+        to[at - offset] = page_of(result, part, at / page_bytes)[at % page_bytes];
+    }
+}
+
+std::vector<std::pair<const Allocation*, std::vector<Range>>> Snapshot::differences(const Result& one,
+                                                                                    const Result& other) {
+    std::vector<std::pair<const Allocation*, std::vector<Range>>> found;
+    for (auto& [id, part] : parts_) {
+        std::vector<Range> ranges;
+        std::ranges::sort(part.saved_);
+        for (const std::uint64_t page : part.saved_) {
+            const std::uint8_t* first = page_of(one, part, page);
+            const std::uint8_t* second = page_of(other, part, page);
+            if (std::memcmp(first, second, part.size_of(page)) == 0) continue;
+            for (std::uint64_t byte = 0; byte < part.size_of(page); ++byte) {
+                if (first[byte] == second[byte]) continue;
+                const std::uint64_t at = page * AllocationSnapshot::page_bytes + byte;
+                if (ranges.empty() || ranges.back().end != at) ranges.push_back({at, at});
+                ++ranges.back().end;
+            }
+        }
+        if (!ranges.empty()) found.emplace_back(&part.allocation_, std::move(ranges));
+    }
+    return found;
+}
+
+} // namespace gridlens

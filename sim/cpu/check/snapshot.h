@@ -1,0 +1,61 @@
+// Keeps each page of memory as it was before a launch first wrote to it, so that the launch can be run again.
+#pragma once
+
+#include "sim/cpu/check/page_pool.h"
+#include "sim/cpu/check/zeroed_array.h"
+#include "sim/runtime/allocation.h"
+
+namespace gridlens {
+
+class AllocationSnapshot {
+public:
+    static constexpr std::uint64_t page_bytes = 4096;
+
+    AllocationSnapshot(const Allocation& allocation, PagePool& pool)
+        : allocation_(allocation), pool_(pool), copies_(allocation.size / page_bytes + 1) {}
+
+    void before_write(std::uint64_t offset, std::uint64_t bytes) {
+        for (std::uint64_t page = offset / page_bytes; page * page_bytes < offset + bytes; ++page) {
+            if (copies_[page] == nullptr) save(page);
+        }
+    }
+
+private:
+    friend class Snapshot;
+    void save(std::uint64_t page);
+    std::uint64_t size_of(std::uint64_t page) const {
+        return std::min(page_bytes, allocation_.size - page * page_bytes);
+    }
+    std::uint8_t* live(std::uint64_t page) const { return allocation_.storage + page * page_bytes; }
+
+    const Allocation& allocation_;
+    PagePool& pool_;
+    ZeroedArray<std::uint8_t*> copies_;
+    std::vector<std::uint64_t> saved_;
+};
+
+class Snapshot {
+public:
+    /// Memory after one run: for each allocation's id, the pages that differ from the snapshot, or may.
+    using Result = std::map<std::uint32_t, std::map<std::uint64_t, const std::uint8_t*>>;
+
+    explicit Snapshot(PagePool& pool) : pool_(pool) {}
+
+    AllocationSnapshot& of(const Allocation& allocation);
+    Result capture();
+    /// With no result, goes back to before the launch.
+    void restore(const Result& result = {});
+
+    /// Copies bytes as a result has them.
+    void read(const Result& result, const Allocation& allocation, std::uint64_t offset, std::span<std::uint8_t> to);
+    /// For each allocation, the ranges of bytes in which two results differ.
+    std::vector<std::pair<const Allocation*, std::vector<Range>>> differences(const Result& one, const Result& other);
+
+private:
+    static const std::uint8_t* page_of(const Result& result, const AllocationSnapshot& part, std::uint64_t page);
+
+    PagePool& pool_;
+    std::map<std::uint32_t, AllocationSnapshot> parts_;
+};
+
+} // namespace gridlens

@@ -1,0 +1,230 @@
+#include "sim/cpu/general/block_run.h"
+
+#include "sim/cpu/sequence.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace gridlens {
+
+BlockRun::BlockRun(LaunchRun& run, FiberPool& fibers)
+    : run_(run), fibers_(fibers), threads_(run.launch.block.count()), records_(threads_.size()),
+      steps_(threads_.size() * run.setting.kernel().steps.size()),
+      shared_bytes_(run.setting.plan().dynamic_shared_offset + run.launch.shared_bytes),
+      shared_memory_(shared_bytes_ + 128),
+      clocks_(static_cast<std::uint32_t>(threads_.size()),
+              run.tracks_races && run.setting.kernel().has_fence ? &run.handovers : nullptr) {
+    size = run.launch.block;
+    grid = run.launch.grid;
+    shared = shared_memory_.data() + -reinterpret_cast<std::uintptr_t>(shared_memory_.data()) % 128;
+    addresses = run.addresses.data();
+    if (run.tracks_races) shared_shadow_.emplace(shared_bytes_, run.machine.shadow_pool);
+
+    const Sequence order(run.options.thread_order, threads_.size());
+    for (std::uint32_t place = 0; place < threads_.size(); ++place) {
+        const auto flat = static_cast<std::uint32_t>(order[place]);
+        Thread& thread = threads_[flat];
+        static_cast<ThreadContext&>(thread) = {size.unflatten(flat), flat, 1 << 16,
+                                               steps_.data() + flat * run.setting.kernel().steps.size(), this};
+        thread.block = this;
+        thread.run = &run;
+        thread.record = &records_[flat];
+        thread.place = place;
+        in_order_.push_back(&thread);
+    }
+}
+
+void BlockRun::start(BlockStart start, KernelFunction kernel, std::uint32_t events_a_thread) {
+    start_ = start;
+    kernel_ = kernel;
+    index = grid.unflatten(start.block);
+    events_a_thread_ = events_a_thread;
+    story_ = {start.block};
+    clocks_.start(start.rank);
+    for (Thread& thread : threads_) {
+        static_cast<ThreadProgress&>(thread) = {};
+        thread.story = events_a_thread != 0 ? &story_ : nullptr;
+    }
+    std::ranges::fill(records_, ThreadRecord{});
+    std::ranges::fill(steps_, 0);
+    ready_ = in_order_;
+    head_ = fruitless_rounds_ = 0;
+    live_ = static_cast<std::uint32_t>(threads_.size());
+    for (std::uint32_t first = 0; first < live_; first += warp_size) {
+        live_lanes_[first / warp_size] = live_ - first >= warp_size ? ~0U : (1U << (live_ - first)) - 1;
+    }
+}
+
+/// One stack serves thread after thread, until one of them has to wait.
+void BlockRun::run_threads(context::transfer_t from) {
+    BlockRun& block = *static_cast<BlockRun*>(from.data);
+    block.scheduler_ = from.fctx;
+    const std::uint8_t* arguments = block.run_.setting.request.arguments.data();
+    for (Thread* thread = block.running_;;) {
+        thread->waiting = Waiting::No;
+        block.kernel_(thread, arguments);
+        if (block.head_ == block.ready_.size() || block.ready_[block.head_]->waiting != Waiting::ToStart)
+            block.exit(*thread);
+        block.retire(*thread);
+        Thread* next = block.ready_[block.head_++];
+        next->fiber = thread->fiber;
+        block.running_ = thread = next;
+    }
+}
+
+void BlockRun::resume(Thread& thread) {
+    if (thread.waiting == Waiting::ToStart) {
+        thread.fiber = fibers_.take();
+        thread.fiber.start(run_threads);
+    }
+    running_ = &thread;
+    const context::fcontext_t stopped_at = context::jump_fcontext(thread.fiber.resume_at, this).fctx;
+    running_->fiber.resume_at = stopped_at;
+    if (running_->waiting == Waiting::Exited) fibers_.give_back(running_->fiber);
+}
+
+void BlockRun::suspend(Thread& thread, Waiting reason) {
+    thread.waiting = reason;
+    scheduler_ = context::jump_fcontext(scheduler_, nullptr).fctx;
+    thread.waiting = Waiting::No;
+}
+
+void BlockRun::retire(Thread& thread) {
+    thread.waiting = Waiting::Exited;
+    --live_;
+    progressed_ = true;
+    fruitless_rounds_ = 0;
+    live_lanes_[thread.flat / warp_size] &= ~(1U << thread.flat % warp_size);
+}
+
+void BlockRun::exit(Thread& thread) {
+    retire(thread);
+    for (;;) context::jump_fcontext(scheduler_, nullptr);
+}
+
+void BlockRun::abandon(Thread& thread) {
+    head_ = ready_.size();
+    for (;;) suspend(thread, Waiting::No);
+}
+
+void BlockRun::wait_at_barrier(Thread& thread) {
+    suspend(thread, Waiting::AtBarrier);
+}
+
+void BlockRun::give_way(Thread& thread) {
+    next_.push_back(&thread);
+    suspend(thread, Waiting::No);
+}
+
+void BlockRun::poll(Thread& thread, std::uint32_t site, const void* place, std::uint32_t bytes) {
+    // A scan of more flags than are remembered below is a spin too.
+    constexpr std::uint32_t long_scan = 1 << 18, patience = 16;
+    if (thread.polls++ == 0) thread.polled = {};
+    should_give_way_ |= thread.polls % long_scan == 0 && run_.setting.program.sites[site].kind == SiteKind::Read;
+
+    std::uint64_t value = 0;
+    std::memcpy(&value, place, std::min<std::size_t>(bytes, sizeof value));
+    const auto known = std::ranges::find(thread.polled, place, &Thread::Poll::place);
+    if (known == thread.polled.end() || known->value != value) {
+        if (known == thread.polled.end()) std::rotate(thread.polled.begin(), known - 1, known);
+        *(known == thread.polled.end() ? thread.polled.begin() : known) = {place, value};
+        thread.unchanged_polls = fruitless_rounds_ = 0;
+        progressed_ = true;
+    } else if (++thread.unchanged_polls >= patience) {
+        thread.call.site = site;
+        spinners_.push_back(&thread);
+        suspend(thread, Waiting::Spinning);
+    }
+}
+
+void BlockRun::wake_spinners() {
+    next_.insert(next_.end(), spinners_.begin(), spinners_.end());
+    spinners_.clear();
+}
+
+Location BlockRun::spinning_at() const {
+    const auto spinner = std::ranges::find(threads_, Waiting::Spinning, &Thread::waiting);
+    return spinner == threads_.end() ? Location{} : run_.setting.program.sites[spinner->call.site].where;
+}
+
+BlockRun::Stop BlockRun::advance() {
+    // Only a long spin starts other blocks early, since that departs from the block order asked for.
+    constexpr std::uint32_t long_spin = 64;
+    for (;;) {
+        while (head_ < ready_.size()) resume(*ready_[head_++]);
+        if (run_.is_cut_short()) return Stop::CutShort;
+        if (++rounds_ % long_spin == 0) wake_spinners();
+        if (std::exchange(should_give_way_, false)) return Stop::Spinning;
+        ready_.clear();
+        head_ = 0;
+
+        if (!next_.empty() || (waiting_for_warps_ != 0 && settle_warps(false))) {
+            std::swap(ready_, next_);
+        } else if (!spinners_.empty()) {
+            wake_spinners();
+            if (++fruitless_rounds_ >= long_spin) return Stop::Spinning;
+        } else if (waiting_for_warps_ != 0) {
+            settle_warps(true);
+        } else if (live_ != 0) {
+            release_barrier();
+        } else {
+            return Stop::Done;
+        }
+    }
+}
+
+void BlockRun::release_barrier() {
+    std::uint64_t votes = 0;
+    bool same_site = true;
+    for (Thread* thread : in_order_) {
+        if (thread->waiting != Waiting::AtBarrier) continue;
+        ready_.push_back(thread);
+        votes += thread->call.value != 0 ? 1 : 0;
+        same_site &= thread->call.site == ready_.front()->call.site;
+    }
+    if (run_.options.checks == Checks::All && (!same_site || live_ != threads_.size())) note_divergent_barrier();
+    for (Thread* thread : ready_) thread->call.result = votes | std::uint64_t{live_} << 32;
+    clocks_.barrier();
+}
+
+void BlockRun::note_divergent_barrier() {
+    const Thread& first = *std::ranges::find(threads_, Waiting::AtBarrier, &Thread::waiting);
+    const auto is_here = [&](const Thread& thread) {
+        return thread.waiting == Waiting::AtBarrier && thread.call.site == first.call.site;
+    };
+    const auto elsewhere = std::ranges::find_if(
+        threads_, [&](const Thread& thread) { return thread.waiting == Waiting::AtBarrier && !is_here(thread); });
+    Incident incident{.kind = IncidentKind::BarrierAfterExit,
+                      .site = first.call.site,
+                      .thread = id_of(first),
+                      .arrived = static_cast<std::uint32_t>(std::ranges::count_if(threads_, is_here))};
+    if (elsewhere != threads_.end()) {
+        incident.kind = IncidentKind::DifferentBarriers;
+        incident.other_site = elsewhere->call.site;
+    }
+    const std::size_t entry = run_.incidents.add(incident);
+    for (Thread& thread : threads_) {
+        if (!is_here(thread)) thread.count_once(thread.in_incidents, run_.incidents, entry, id_of(thread));
+    }
+}
+
+void BlockRun::tell(Thread& thread, Event event) {
+    if (thread.events == events_a_thread_) {
+        story_.complete = false;
+        thread.story = nullptr;
+        return;
+    }
+    ++thread.events;
+    event.thread = thread.flat;
+    story_.events.push_back(event);
+}
+
+std::optional<BlockStory> BlockRun::finish() {
+    if (!run_.options.records) return {};
+    run_.picture.add_block(start_, run_.picture.add_shape(records_, steps_));
+    if (events_a_thread_ == 0) return {};
+    story_.lines_run = run_.picture.lines_run(steps_);
+    return std::move(story_);
+}
+
+} // namespace gridlens

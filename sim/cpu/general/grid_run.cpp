@@ -1,0 +1,152 @@
+#include "sim/cpu/general/grid_run.h"
+
+#include "sim/cpu/general/block_run.h"
+#include "sim/cpu/sequence.h"
+#include "sim/record/wording.h"
+
+#include <algorithm>
+
+namespace gridlens {
+namespace {
+
+constexpr std::uint64_t story_threads = 1 << 14, story_events = 1 << 18, focus_events = 1 << 21;
+/// As many as an H100 runs at once.
+constexpr std::uint64_t most_resident_threads = 132 * 2048, most_resident_blocks = 132 * 32;
+constexpr std::uint64_t recursion_bytes = 512 << 10, shadow_budget = std::uint64_t{2} << 30, handover_budget = 1 << 23;
+constexpr double worth_optimising = 0.05, deadlock_seconds = 2;
+
+class GridRun {
+public:
+    GridRun(LaunchRun& run, FiberPool& fibers)
+        : run_(run), fibers_(fibers), order_(run.options.block_order, run.launch.grid.count()),
+          end_(run.options.only_block ? 1 : order_.size()),
+          tells_every_story_(run.options.records && wants_every_story(run.setting)) {
+        const KernelPlan& kernel = run.setting.kernel();
+        fibers.reset(2 * kernel.frame_bytes + (kernel.has_calls ? recursion_bytes : 0));
+    }
+
+    void run() {
+        while (!run_.is_cut_short() && (started_ < end_ || !residents_.empty())) {
+            if (residents_.empty()) start_block();
+            const bool progressed = advance_residents();
+            if (progressed) stuck_since_.reset();
+            if (!residents_.empty() && !progressed) unstick();
+            if (!residents_.empty() || (run_.blocks_done & check_mask()) == 0) check_budgets();
+        }
+    }
+
+private:
+    /// Reading the clock costs as much as a few threads do.
+    std::uint64_t check_mask() const { return run_.launch.block.count() >= 64 ? 0 : 15; }
+
+    void check_budgets() {
+        run_.may_continue(residents_.empty() ? Location{} : residents_.front()->spinning_at(), !residents_.empty());
+        if (run_.machine.shadow_pool.used() > shadow_budget || run_.handovers.size() > handover_budget)
+            run_.tracks_races = false;
+    }
+
+    std::uint32_t events_a_thread(std::uint64_t block) const {
+        const Request& request = run_.setting.run;
+        const std::uint64_t threads = run_.launch.block.count();
+        if (!run_.options.records) return 0;
+        if (request.detail) return ~std::uint32_t{0};
+        if (request.focus == Focus{run_.setting.request.number, block})
+            return static_cast<std::uint32_t>(focus_events / threads);
+        return tells_every_story_ ? static_cast<std::uint32_t>(story_events / threads) : 0;
+    }
+
+    KernelFunction kernel_for(std::uint32_t events) const {
+        SimulatorCode& code = run_.machine.code;
+        const std::uint32_t kernel = run_.setting.request.kernel;
+        if (events != 0 || run_.setting.plan().has_function_pointers) return code.story_kernel(kernel);
+        const bool is_hot = code.has_optimised_kernel(kernel) || run_.setting.run.engine == Engine::Fast ||
+                            run_.machine.seconds_in_kernel[kernel] + run_.seconds() > worth_optimising;
+        return is_hot ? code.optimised_kernel(kernel) : code.story_kernel(kernel);
+    }
+
+    void start_block() {
+        if (spare_.empty()) {
+            spare_.push_back(std::make_unique<BlockRun>(run_, fibers_));
+            spare_.back()->block_of = [this](Stamp stamp) { return block_at(stamp.block - 1); };
+        }
+        const BlockStart start{block_at(started_), static_cast<std::uint32_t>(started_)};
+        ++started_;
+        const std::uint32_t events = events_a_thread(start.block);
+        spare_.back()->start(start, kernel_for(events), events);
+        residents_.push_back(std::move(spare_.back()));
+        spare_.pop_back();
+    }
+
+    std::uint64_t block_at(std::uint64_t rank) const { return run_.options.only_block.value_or(order_[rank]); }
+
+    bool advance_residents() {
+        bool progressed = false;
+        for (std::unique_ptr<BlockRun>& block : residents_) {
+            const BlockRun::Stop stop = block->advance();
+            if (stop == BlockRun::Stop::CutShort) break;
+            progressed |= block->take_progress() && (stop == BlockRun::Stop::Done || block->spinning_at().line != 0);
+            if (stop == BlockRun::Stop::Spinning) continue;
+            if (auto story = block->finish()) keep(std::move(*story));
+            ++run_.blocks_done;
+            spare_.push_back(std::move(block));
+        }
+        std::erase(residents_, nullptr);
+        return progressed;
+    }
+
+    void keep(BlockStory story) {
+        events_kept_ += story.events.size();
+        run_.launch.stories.push_back(std::move(story));
+        const Request& request = run_.setting.run;
+        if (!tells_every_story_ || request.detail || events_kept_ <= story_events || run_.blocks_done + 1 == end_)
+            return;
+        // Stories for only some of the blocks would play back as if the others had done nothing.
+        tells_every_story_ = false;
+        std::erase_if(run_.launch.stories, [&](const BlockStory& kept) {
+            return request.focus != Focus{run_.setting.request.number, kept.block};
+        });
+    }
+
+    /// Every running block waits on a flag or a lock. A GPU would have more blocks running by now.
+    void unstick() {
+        const std::uint64_t room =
+            std::min(most_resident_blocks, most_resident_threads / run_.launch.block.count()) - residents_.size();
+        const std::uint64_t more = std::min({room, end_ - started_, residents_.size() / 4 + 1});
+        for (std::uint64_t block = 0; block < more; ++block) start_block();
+        const Location where = residents_.front()->spinning_at();
+        if (more != 0 || where.line == 0) return;
+        if (!stuck_since_) stuck_since_ = run_.seconds();
+        if (run_.seconds() - *stuck_since_ < deadlock_seconds) return;
+        run_.ending = {
+            EndKind::HitLimit, 0, where,
+            fmt::format("Deadlock in {}: every running thread waits{} for a value that no thread will change. {}",
+                        run_.setting.program.kernels[run_.launch.kernel].name, on_line(where),
+                        started_ < end_ ? "It waits for a block that cannot start until others end. Split the work "
+                                          "into two launches."
+                                        : "Check that the flag is set, or the lock released, on every path.")};
+    }
+
+    LaunchRun& run_;
+    FiberPool& fibers_;
+    Sequence order_;
+    std::uint64_t started_ = 0, end_;
+    bool tells_every_story_;
+    std::uint64_t events_kept_ = 0;
+    std::vector<std::unique_ptr<BlockRun>> residents_, spare_;
+    std::optional<double> stuck_since_;
+};
+
+} // namespace
+
+bool wants_every_story(const LaunchSetting& setting) {
+    const LaunchRequest& request = setting.request;
+    if (setting.run.checks == Checks::None) return false;
+    return setting.run.detail || (request.keep == Keep::Stories && setting.run.engine != Engine::Fast &&
+                                  request.grid.count() <= story_threads / request.block.count());
+}
+
+void run_thread_by_thread(LaunchRun& run, FiberPool& fibers) {
+    GridRun(run, fibers).run();
+}
+
+} // namespace gridlens

@@ -1,0 +1,141 @@
+#include "sim/cpu/general/race_check.h"
+
+#include <bit>
+
+namespace gridlens {
+namespace {
+
+class LocationCheck {
+public:
+    LocationCheck(Thread& thread, const CheckedAccess& access)
+        : thread_(thread), access_(access), clocks_(thread.block->clocks()),
+          is_shared_(access.target.space == Space::Shared),
+          own_{clocks_.block(),
+               clocks_.now(),
+               access.site,
+               thread.flat,
+               access.is_volatile,
+               access.kind == Shadow::Atomics ||
+                   (access.is_volatile && (access.kind == Shadow::Reads || clocks_.has_fenced(thread.flat)))} {}
+
+    /// Returns whether something had set the location.
+    [[gnu::always_inline]] bool check(const Shadow::Page& page, std::size_t location, std::uint64_t offset) {
+        offset_ = offset;
+        Stamp* write = page.stamps[Shadow::Writes] != nullptr ? page.stamps[Shadow::Writes] + location : nullptr;
+        reads_ = page.stamps[Shadow::Reads] != nullptr ? page.stamps[Shadow::Reads] + 2 * location : nullptr;
+        Stamp* atomics =
+            page.stamps[Shadow::Atomics] != nullptr ? page.stamps[Shadow::Atomics] + 2 * location : nullptr;
+        const bool was_written = write != nullptr && exists(*write);
+        if (was_written) against(*write, Shadow::Writes);
+        if (reads_ != nullptr && access_.kind != Shadow::Reads) against_both(reads_, Shadow::Reads);
+        if (atomics != nullptr) against_both(atomics, Shadow::Atomics);
+        const bool was_set = was_written || (atomics != nullptr && exists(atomics[0]));
+
+        if (access_.kind != Shadow::Writes) {
+            remember(access_.kind == Shadow::Reads ? reads_ : atomics);
+            return was_set;
+        }
+        if (was_written && !is_shared_ && !is_own(*write))
+            access_.target.watch->contested.add(offset, 1U << page.shift);
+        *write = own_;
+        return true;
+    }
+
+private:
+    /// Blocks take turns with one piece of shared memory, and nothing carries over between them.
+    bool exists(Stamp stamp) const { return is_shared_ ? stamp.block == own_.block : stamp.block != 0; }
+    bool is_own(Stamp stamp) const { return stamp.block == own_.block && stamp.thread == own_.thread; }
+
+    [[gnu::always_inline]] void against(Stamp earlier, Shadow::Kind kind) {
+        if (!clocks_.plainly_precedes(earlier, thread_.flat)) examine(earlier, kind);
+    }
+
+    [[gnu::always_inline]] void against_both(const Stamp* pair, Shadow::Kind kind) {
+        for (const Stamp earlier : {pair[0], pair[1]}) {
+            if (!exists(earlier)) continue;
+            if (kind == Shadow::Atomics && access_.kind == Shadow::Atomics) {
+                thread_.run->blocks_signal |= earlier.block != own_.block;
+            } else {
+                against(earlier, kind);
+            }
+        }
+    }
+
+    /// Keeps two that are as far apart as can be: in two blocks, else two warps, else two threads.
+    [[gnu::always_inline]] void remember(Stamp* pair) const {
+        if (!exists(pair[0]) || clocks_.plainly_precedes(pair[0], thread_.flat)) {
+            pair[0] = own_;
+        } else if (pair[0].block != own_.block || !exists(pair[1]) || clocks_.plainly_precedes(pair[1], thread_.flat) ||
+                   (pair[1].block == own_.block && pair[1].thread / warp_size == pair[0].thread / warp_size)) {
+            pair[1] = own_;
+        }
+    }
+
+    RaceKind kind_of(Stamp earlier, Shadow::Kind kind) const {
+        const bool same_warp = earlier.block == own_.block && earlier.thread / warp_size == own_.thread / warp_size;
+        if (kind == Shadow::Atomics || access_.kind == Shadow::Atomics) return RaceKind::WithAtomic;
+        if (kind != access_.kind) {
+            return same_warp && earlier.is_volatile != 0 && access_.is_volatile ? RaceKind::WarpSynchronous
+                                                                                : RaceKind::ReadWrite;
+        }
+        if (access_.keeps_value) return RaceKind::SameValue;
+        const std::vector<Site>& sites = thread_.run->setting.program.sites;
+        const auto is_own_read = [&](Stamp read) {
+            return is_own(read) && sites[read.site].where.line <= sites[access_.site].where.line;
+        };
+        return reads_ != nullptr && (is_own_read(reads_[0]) || is_own_read(reads_[1])) ? RaceKind::LostUpdate
+                                                                                       : RaceKind::WriteWrite;
+    }
+
+    [[gnu::noinline]] void examine(Stamp earlier, Shadow::Kind kind) {
+        LaunchRun& run = *thread_.run;
+        const Target& target = access_.target;
+        const std::uint64_t address = offset_ + (is_shared_ ? 0 : target.begin);
+        if ((earlier.signals != 0 && own_.signals != 0) || clocks_.otherwise_precedes(earlier, thread_.flat, address)) {
+            run.blocks_signal |= earlier.block != own_.block;
+            return;
+        }
+        const Race::Side first{{thread_.block->block_of(earlier), earlier.thread}, earlier.site};
+        const Race::Side second{thread_.block->id_of(thread_), access_.site};
+        const bool first_writes =
+            access_.kind == Shadow::Reads || (access_.kind == Shadow::Atomics && kind == Shadow::Writes);
+        const auto offset = static_cast<std::int64_t>(address - (is_shared_ ? target.shared_offset : target.address));
+        const Race race{kind_of(earlier, kind), first_writes ? first : second, first_writes ? second : first,
+                        target.region, offset};
+        thread_.count_once(thread_.in_races, run.races, run.races.add(race), second.thread);
+    }
+
+    Thread& thread_;
+    const CheckedAccess& access_;
+    const BlockClocks& clocks_;
+    bool is_shared_;
+    Stamp own_;
+    std::uint64_t offset_ = 0;
+    Stamp* reads_ = nullptr;
+};
+
+} // namespace
+
+bool check_for_races(Thread& thread, const CheckedAccess& access) {
+    const Target& target = access.target;
+    const bool is_shared = target.space == Space::Shared;
+    if (!is_shared && !target.watch->shadow) target.watch->shadow.emplace(target.size, thread.run->machine.shadow_pool);
+    Shadow& shadow = is_shared ? thread.block->shared_shadow() : *target.watch->shadow;
+    const std::uint64_t start = access.offset + target.shared_offset;
+    if (access.kind == Shadow::Atomics || access.is_volatile) {
+        thread.block->clocks().signal(thread.flat, start + target.begin, access.kind != Shadow::Writes,
+                                      access.kind != Shadow::Reads);
+    }
+
+    LocationCheck check(thread, access);
+    const auto shift = static_cast<std::uint8_t>(std::countr_zero(start | access.bytes | 8));
+    bool was_set = false;
+    for (std::uint64_t at = start; at < start + access.bytes;) {
+        const Shadow::Page& page = shadow.page(at, access.kind, shift);
+        was_set |= check.check(page, at % Shadow::page_bytes >> page.shift, at);
+        at += std::uint64_t{1} << page.shift;
+    }
+    return was_set || !is_shared;
+}
+
+} // namespace gridlens

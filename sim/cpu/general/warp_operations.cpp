@@ -1,0 +1,113 @@
+// Shuffles, votes and __syncwarp: the lanes in a mask meet, and each gets its result.
+#include "sim/cpu/general/block_run.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace gridlens {
+namespace {
+
+/// PTX's rule for `shfl.sync`: `clamp` holds the segment's mask in bits 8 to 12, and its last lane in bits 0 to 4.
+std::uint32_t source_lane(WarpOperation operation, std::uint32_t own, std::uint32_t operand, std::uint32_t clamp) {
+    const std::uint32_t segment = clamp >> 8 & 31, edge = (own & segment) | (clamp & 31 & ~segment);
+    operand &= 31;
+    if (operation == WarpOperation::Up) return own >= edge + operand ? own - operand : own;
+    std::uint32_t source = (own & segment) | (operand & ~segment);
+    if (operation == WarpOperation::Down) source = own + operand;
+    if (operation == WarpOperation::Butterfly) source = own ^ operand;
+    return source <= edge ? source : own;
+}
+
+std::uint32_t lanes_where(std::uint32_t lanes, auto test) {
+    std::uint32_t found = 0;
+    for (; lanes != 0; lanes &= lanes - 1) found |= test(std::countr_zero(lanes)) ? lanes & -lanes : 0;
+    return found;
+}
+
+std::uint64_t result_for(const Thread* warp, std::uint32_t own, std::uint32_t lanes, std::uint32_t ballot) {
+    const Thread::Call& call = warp[own].call;
+    const auto operation = static_cast<WarpOperation>(call.operation);
+    const auto matching = [&] {
+        return lanes_where(lanes, [&](int lane) { return warp[lane].call.value == call.value; });
+    };
+    switch (operation) {
+    case WarpOperation::Sync:
+    case WarpOperation::ActiveMask:
+        return lanes;
+    case WarpOperation::Ballot:
+        return ballot;
+    case WarpOperation::All:
+        return ballot == lanes ? 1 : 0;
+    case WarpOperation::Any:
+        return ballot != 0 ? 1 : 0;
+    case WarpOperation::Uniform:
+        return ballot == 0 || ballot == lanes ? 1 : 0;
+    case WarpOperation::MatchAny:
+        return matching();
+    case WarpOperation::MatchAll:
+        return matching() == lanes ? lanes : 0;
+    default:
+        const std::uint32_t source = source_lane(operation, own, call.lane, call.clamp);
+        return (lanes >> source & 1) != 0 ? warp[source].call.value : 0;
+    }
+}
+
+} // namespace
+
+void BlockRun::wait_for_warp(Thread& thread) {
+    const std::uint32_t warp = thread.flat / warp_size;
+    ++waiting_for_warps_;
+    waiting_lanes_[warp] |= 1U << thread.flat % warp_size;
+    if (waiting_lanes_[warp] == live_lanes_[warp]) try_warp_operation(thread, false);
+    suspend(thread, Waiting::ForWarp);
+}
+
+bool BlockRun::try_warp_operation(const Thread& thread, bool force) {
+    const std::uint32_t number = thread.flat / warp_size, own = thread.flat % warp_size;
+    Thread* warp = &threads_[number * warp_size];
+    const auto operation = static_cast<WarpOperation>(thread.call.operation);
+    const std::uint32_t lanes = lanes_where(waiting_lanes_[number], [&](int lane) {
+        const Thread::Call& other = warp[lane].call;
+        if (operation == WarpOperation::ActiveMask) return other.site == thread.call.site;
+        return other.operation == thread.call.operation && other.mask == thread.call.mask;
+    });
+    const std::uint32_t missing =
+        operation == WarpOperation::ActiveMask ? 0 : thread.call.mask & live_lanes_[number] & ~lanes;
+    if (missing != 0 && !force) return false;
+    if (missing != 0 && run_.options.checks == Checks::All) {
+        const std::size_t entry = run_.incidents.add({.kind = IncidentKind::MissingLanes,
+                                                      .site = thread.call.site,
+                                                      .thread = id_of(thread),
+                                                      .arrived = thread.call.mask});
+        for (std::uint32_t left = lanes; left != 0; left &= left - 1) {
+            Thread& waiter = warp[std::countr_zero(left)];
+            waiter.count_once(waiter.in_incidents, run_.incidents, entry, id_of(waiter));
+        }
+    }
+
+    const std::uint32_t ballot = lanes_where(lanes, [&](int lane) { return warp[lane].call.value != 0; });
+    const std::size_t first = next_.size();
+    for (std::uint32_t left = lanes | 1U << own; left != 0; left &= left - 1) {
+        const auto lane = static_cast<std::uint32_t>(std::countr_zero(left));
+        warp[lane].call.result = result_for(warp, lane, lanes, ballot);
+        next_.push_back(&warp[lane]);
+    }
+    if (run_.options.thread_order.kind != OrderKind::Forward) {
+        std::ranges::sort(next_.begin() + static_cast<std::ptrdiff_t>(first), next_.end(), {}, &Thread::place);
+    }
+    waiting_lanes_[number] &= ~lanes;
+    waiting_for_warps_ -= std::popcount(lanes);
+    if (operation == WarpOperation::Sync && run_.tracks_races)
+        clocks_.sync_warp(number, lanes, lanes == live_lanes_[number]);
+    return true;
+}
+
+bool BlockRun::settle_warps(bool force) {
+    for (const Thread* thread : in_order_) {
+        const bool waits = (waiting_lanes_[thread->flat / warp_size] >> thread->flat % warp_size & 1) != 0;
+        if (waits && try_warp_operation(*thread, force) && force) break;
+    }
+    return !next_.empty();
+}
+
+} // namespace gridlens

@@ -1,0 +1,125 @@
+#include "sim/cpu/order_check.h"
+
+#include "sim/record/wording.h"
+
+namespace gridlens {
+namespace {
+
+struct BothOrders {
+    Snapshot::Result forward, reverse;
+};
+
+std::optional<BothOrders> run_both_orders(LaunchRun& run, const Rerun& rerun) {
+    // Running again would repeat the kernel's malloc and free.
+    if (run.setting.kernel().uses_heap) return {};
+    Snapshot& snapshot = *run.options.snapshot;
+    const Snapshot::Result asked = snapshot.capture();
+    const auto result_of = [&](OrderKind kind) -> std::optional<Snapshot::Result> {
+        const OrderKind ran = run.options.block_order.kind;
+        if (kind == (ran == OrderKind::Parallel ? OrderKind::Forward : ran)) return asked;
+        snapshot.restore();
+        if (!rerun({kind})) return {};
+        return snapshot.capture();
+    };
+    const auto forward = result_of(OrderKind::Forward);
+    const auto reverse = forward ? result_of(OrderKind::Reverse) : std::nullopt;
+    snapshot.restore(asked);
+    if (!reverse) return {};
+    return BothOrders{*forward, *reverse};
+}
+
+/// The name under which the kernel wrote to an allocation.
+const Region* written_region(LaunchRun& run, const Allocation* allocation) {
+    const Region* found = nullptr;
+    for (std::uint32_t origin = 0; origin < run.target_count(); ++origin) {
+        const Target& target = run.target(origin);
+        if (target.allocation != allocation || target.buffer == no_buffer) continue;
+        if (target.was_written) return target.region;
+        if (found == nullptr) found = target.region;
+    }
+    return found;
+}
+
+std::pair<std::string, bool> values_at(LaunchRun& run, const BothOrders& orders, const Region& region,
+                                       std::int64_t element) {
+    const Buffer buffer = buffer_of(run.launch, region);
+    const auto value_in = [&](const Snapshot::Result& result) {
+        Bytes bytes(buffer.type.size);
+        run.options.snapshot->read(result, *region.allocation,
+                                   region.address - region.begin + element * region.element_size, bytes);
+        return format_value(buffer.type, bytes);
+    };
+    const std::string forward = value_in(orders.forward), reverse = value_in(orders.reverse);
+    if (forward == reverse)
+        return {fmt::format("Forward and reverse order both leave {} in {}", forward, element_name(buffer, element)),
+                false};
+    return {fmt::format("Forward order leaves {} in {} and reverse order {}", forward, element_name(buffer, element),
+                        reverse),
+            true};
+}
+
+std::string compare_orders(LaunchRun& run, const BothOrders& orders) {
+    std::uint64_t count = 0;
+    std::string example;
+    for (const auto& [allocation, bytes] : run.options.snapshot->differences(orders.forward, orders.reverse)) {
+        const Region* region = written_region(run, allocation);
+        if (region == nullptr) continue;
+        for (const Range elements : elements_in(bytes, *region)) {
+            if (count == 0) example = values_at(run, orders, *region, static_cast<std::int64_t>(elements.begin)).first;
+            count += elements.end - elements.begin;
+        }
+    }
+    run.launch.order.reverse_differs = count;
+
+    std::string sentence;
+    if (const std::optional<Race>& race = run.races.between_blocks(); race && race->region->buffer != no_buffer) {
+        const auto [witness, differs] = values_at(run, orders, *race->region, race->region->element_at(race->offset));
+        if (count == 0 && race->severity() == Severity::Warning) return witness + ".";
+        if (count == 0) return witness + ", but only because the simulator runs one block at a time.";
+        if (differs) example = witness;
+        if (!differs) sentence = witness + ". ";
+    }
+    if (count == 0) return "Forward and reverse order gave the same result.";
+    return sentence + example + (count == 1 ? "." : fmt::format("; {} differ.", counted(count, "element")));
+}
+
+} // namespace
+
+std::string check_order(LaunchRun& run, const Rerun& rerun) {
+    OrderCheck& order = run.launch.order;
+    const std::optional<Race>& race = run.races.between_blocks();
+    if (run.options.checks != Checks::All) {
+        order.explanation = "Block order is checked only with --checks all.";
+        return "";
+    }
+    if (!race && (run.is_cut_short() || !run.tracks_races || run.error != DeviceError::None)) {
+        order.explanation = run.tracks_races ? "The launch did not run to its end."
+                                             : "The launch touches more memory than the order check can follow.";
+        return "";
+    }
+    if (!race && !run.invalid_accesses.empty()) {
+        order.explanation = "Some accesses were invalid and were left out; on a GPU they could touch anything.";
+        return "";
+    }
+    if (!race && !run.blocks_signal) {
+        order = {Verdict::Independent, 0, ""};
+        return "";
+    }
+
+    order.verdict = race ? Verdict::Conflict : Verdict::Atomics;
+    const auto orders = run.is_cut_short() ? std::nullopt : run_both_orders(run, rerun);
+    std::string sentence = orders ? compare_orders(run, *orders) : "Another order was not tried to its end.";
+    if (race) {
+        order.explanation = run.races.witness_sentence(run.launch, *race) + " " + sentence;
+    } else {
+        order.explanation = sentence;
+        if (order.reverse_differs.value_or(0) != 0) {
+            order.explanation +=
+                " Atomics lose no update, but they come in any order: a float sum rounds differently, and "
+                "returned values go to other threads.";
+        }
+    }
+    return sentence;
+}
+
+} // namespace gridlens

@@ -1,0 +1,103 @@
+#include "sim/cpu/simulator.h"
+
+#include "sim/cpu/executor.h"
+#include "sim/cpu/order_check.h"
+
+#include <cstring>
+
+namespace gridlens {
+namespace {
+
+class Simulator final : public Device {
+public:
+    Simulator(std::shared_ptr<SimulatorCode> code, const Program& program, const Request& request, RunControl& control)
+        : code_(std::move(code)), program_(program), request_(request),
+          machine_{*code_, control, SimulatedMemory(request.checks == Checks::None),
+                   {},     {},      std::vector<double>(program.kernels.size())},
+          executor_(machine_) {}
+
+    std::string name() const override { return "simulator"; }
+    std::optional<int> attribute(int /*number*/) const override { return {}; }
+    std::uint64_t total_memory() const override { return machine_.memory.capacity(); }
+
+    DeviceError allocate(Allocation& allocation) override { return machine_.memory.allocate(allocation); }
+    void release(Allocation& allocation) override {
+        coverage_.settle(allocation);
+        machine_.memory.release(allocation);
+    }
+
+    void place_variable(std::uint32_t variable, void* host_address, Allocation& allocation) override {
+        const DeviceVariable& described = code_->device_code.module.variables[variable];
+        allocation.storage = code_->variable(variable);
+        if (described.is_managed && host_address != nullptr) {
+            allocation.storage =
+                static_cast<std::uint8_t*>(std::memcpy(host_address, allocation.storage, described.size));
+        }
+        allocation.address = reinterpret_cast<std::uint64_t>(allocation.storage);
+    }
+
+    void write(Allocation& to, std::uint64_t offset, const void* from, std::uint64_t bytes) override {
+        std::memmove(to.storage + offset, from, bytes);
+    }
+    void read(const Allocation& from, std::uint64_t offset, void* to, std::uint64_t bytes) override {
+        std::memmove(to, from.storage + offset, bytes);
+    }
+    void copy(Allocation& to, std::uint64_t to_offset, const Allocation& from, std::uint64_t from_offset,
+              std::uint64_t bytes) override {
+        std::memmove(to.storage + to_offset, from.storage + from_offset, bytes);
+    }
+    void fill(Allocation& to, std::uint64_t offset, std::uint8_t value, std::uint64_t bytes) override {
+        std::memset(to.storage + offset, value, bytes);
+    }
+
+    void set_limit(int number, std::uint64_t value) override {
+        constexpr int malloc_heap_size = 2;
+        if (number == malloc_heap_size) machine_.memory.heap_limit = value;
+    }
+
+    LaunchOutcome launch(const LaunchRequest& request, AllocationTable& allocations) override {
+        const Stopwatch watch;
+        const double compiled_before = code_->compile_seconds;
+        LaunchOutcome outcome = run_and_check({program_, code_->device_code, request_, request, allocations});
+        outcome.launch.seconds = watch.seconds() - (code_->compile_seconds - compiled_before);
+        machine_.seconds_in_kernel[request.kernel] += outcome.launch.seconds;
+        machine_.snapshot_pool.trim();
+        machine_.shadow_pool.trim();
+        return outcome;
+    }
+
+    std::vector<Finding> finish(const AllocationTable& /*allocations*/) override { return coverage_.finish(); }
+
+private:
+    LaunchOutcome run_and_check(const LaunchSetting& setting) {
+        const LaunchChange* change = setting.request.change;
+        Snapshot snapshot(machine_.snapshot_pool);
+        const RunOptions options{
+            change != nullptr ? change->block_order.value_or(request_.block_order) : request_.block_order,
+            request_.thread_order, request_.checks, request_.checks == Checks::All ? &snapshot : nullptr};
+        const std::unique_ptr<LaunchRun> run = executor_.run(setting, options);
+        // A kernel that waits for earlier blocks may never end in reverse.
+        const double time_limit = 2 + 5 * run->seconds();
+        const std::string order_sentence = check_order(*run, [&](const Order& order) {
+            const RunOptions quiet{order, options.thread_order, Checks::Bounds, &snapshot, false, {}, time_limit};
+            return !executor_.rerun(setting, quiet)->is_cut_short();
+        });
+        return run->finish(coverage_, order_sentence);
+    }
+
+    std::shared_ptr<SimulatorCode> code_;
+    const Program& program_;
+    const Request& request_;
+    Machine machine_;
+    Executor executor_;
+    GridCoverage coverage_;
+};
+
+} // namespace
+
+std::unique_ptr<Device> make_simulator(std::shared_ptr<SimulatorCode> code, const Program& program,
+                                       const Request& request, RunControl& control) {
+    return std::make_unique<Simulator>(std::move(code), program, request, control);
+}
+
+} // namespace gridlens
