@@ -6,9 +6,21 @@ target_include_directories(gridlens_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(gridlens_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers
                        $<$<BOOL:${GRIDLENS_WERROR}>:-Werror>)
 
+set(GRIDLENS_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
+set(GRIDLENS_WORKER "" CACHE FILEPATH "Another build's gridlens-worker, to use in place of building one")
+option(GRIDLENS_FUZZ "Build the libFuzzer targets of tests/fuzz" OFF)
+if(GRIDLENS_SANITIZE)
+  target_compile_options(gridlens_options INTERFACE -fsanitize=${GRIDLENS_SANITIZE} -fno-sanitize-recover=all
+                         -D_GLIBCXX_ASSERTIONS $<$<BOOL:${GRIDLENS_FUZZ}>:-fsanitize=fuzzer-no-link>)
+  target_link_options(gridlens_options INTERFACE -fsanitize=${GRIDLENS_SANITIZE})
+endif()
+
 # gridlens_library(NAME SOURCES ... USES ...) makes the static library gridlens_NAME.
 function(gridlens_library name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES")
   add_library(gridlens_${name} STATIC ${ARG_SOURCES})
   target_link_libraries(gridlens_${name} PUBLIC gridlens_options fmt::fmt ${ARG_USES})
+  if(GRIDLENS_WORKER) # Skip what only the worker would link.
+    set_target_properties(gridlens_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endfunction()

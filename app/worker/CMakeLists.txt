@@ -1,5 +1,13 @@
 gridlens_library(protocol SOURCES protocol.cpp USES gridlens_format)
 
+# AddressSanitizer would take over the user's malloc, crashes and mistakes, so a sanitized build borrows a worker.
+if(GRIDLENS_WORKER)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  file(CREATE_LINK ${GRIDLENS_WORKER} ${PROJECT_BINARY_DIR}/bin/gridlens-worker SYMBOLIC)
+  install(PROGRAMS ${GRIDLENS_WORKER} DESTINATION bin COMPONENT program)
+  return()
+endif()
+
 find_path(SECCOMP_INCLUDE_DIR seccomp.h REQUIRED)
 find_library(SECCOMP_LIBRARY seccomp REQUIRED)
 

@@ -162,7 +162,7 @@ std::string explain_signal(int number, std::uintptr_t address) {
 }
 
 std::string explain(int number, const LastWords& words) {
-    const std::string detail(words.detail.data(), strnlen(words.detail.data(), words.detail.size()));
+    std::string detail(words.detail.data(), strnlen(words.detail.data(), words.detail.size()));
     if (words.in_launch && words.cause != Cause::NoMemory) {
         return fmt::format("The launch crashed ({}). With --checks none, that is most often a bad address in the "
                            "kernel: run it with checks to find it. Otherwise look for a write out of bounds in earlier "
