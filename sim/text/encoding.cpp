@@ -4,6 +4,7 @@
 #include <uchardet/uchardet.h>
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 
 namespace gridlens {
@@ -15,6 +16,33 @@ bool is_valid(std::string_view bytes, const std::string& encoding) {
 
 bool is_ascii(char byte) {
     return static_cast<unsigned char>(byte) < 0x80;
+}
+
+/// The length of the UTF-8 character at the front, or 0 if there is none.
+std::size_t utf8_length(std::string_view bytes) {
+    const auto lead = static_cast<unsigned char>(bytes[0]);
+    if (lead < 0x80) return 1;
+    const std::size_t length = std::countl_one(lead);
+    if (lead < 0xC2 || lead > 0xF4 || length > bytes.size()) return 0;
+    char32_t code = lead & 0x7F >> length;
+    for (const char byte : bytes.substr(1, length - 1)) {
+        if ((byte & 0xC0) != 0x80) return 0;
+        code = code << 6 | (byte & 0x3F);
+    }
+    constexpr char32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    return code >= least[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
+}
+
+/// A line pasted in from a file in another encoding does not make the whole file that encoding.
+bool is_mostly_utf8(std::string_view bytes) {
+    std::size_t good = 0, bad = 0;
+    while (!bytes.empty()) {
+        const std::size_t length = utf8_length(bytes);
+        good += length > 1;
+        bad += length == 0;
+        bytes.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    return bad * 5 <= good;
 }
 
 /// Source code is mostly ASCII, so in UTF-16 most of the bytes on one side are zero.
@@ -78,9 +106,20 @@ std::optional<std::string> convert_encoding(std::string_view bytes, const std::s
     return result;
 }
 
+std::string mend_utf8(std::string_view bytes) {
+    std::string text;
+    text.reserve(bytes.size());
+    while (!bytes.empty()) {
+        const std::size_t length = utf8_length(bytes);
+        text += length == 0 ? "\uFFFD" : bytes.substr(0, length);
+        bytes.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    return text;
+}
+
 std::string guess_encoding(std::string_view bytes) {
     if (const std::string wide = guess_utf16(bytes); !wide.empty() && is_valid(bytes, wide)) return wide;
-    if (std::all_of(bytes.begin(), bytes.end(), is_ascii) || is_valid(bytes, "UTF-8")) return "UTF-8";
+    if (is_mostly_utf8(bytes)) return "UTF-8";
     if (!looks_western(bytes)) {
         const std::string detected = detect_from_prose(bytes);
         const bool is_korean = detected == "UHC" || detected == "EUC-KR";

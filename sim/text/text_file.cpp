@@ -81,7 +81,7 @@ DecodedText decode_text(std::string_view bytes) {
     result.form.encoding = is_marked_wide ? std::string(mark->encoding) : guess_encoding(bytes);
 
     auto text =
-        result.form.encoding == "UTF-8" ? std::string(bytes) : convert_encoding(bytes, result.form.encoding, "UTF-8");
+        result.form.encoding == "UTF-8" ? mend_utf8(bytes) : convert_encoding(bytes, result.form.encoding, "UTF-8");
     if (!text || looks_binary(*text))
         throw TextError(
             "it is not a text file. Open the .cu source, not a compiled program, a document or an archive.");

@@ -24,6 +24,13 @@ Location location_of(std::size_t offset, std::string_view text, std::uint32_t fi
             static_cast<std::uint32_t>(offset - before.rfind('\n'))};
 }
 
+/// The name in a declaration that ends like `counts[n][sizes[1]]`.
+std::string_view array_name(std::string_view code) {
+    for (int depth = 0; (code = trimmed(code)).ends_with(']') || (depth > 0 && !code.empty()); code.remove_suffix(1))
+        depth += (code.back() == ']') - (code.back() == '[');
+    return code.substr(code.rend() - std::find_if_not(code.rbegin(), code.rend(), is_name_character));
+}
+
 /// `int counts[n] = {0}` becomes the array and a second variable, whose initialiser clears it.
 void amend_zeroed_array(std::string_view code, Location where, std::set<Amendment>& amendments) {
     const std::size_t at = offset_of(where, code), equals = code.find_first_of("={;", at);
@@ -36,7 +43,7 @@ void amend_zeroed_array(std::string_view code, Location where, std::set<Amendmen
     if (end == none || (code[end] != ';' && code[end] != ',')) return;
     amendments.insert({location_of(equals, code, where.file), static_cast<std::uint32_t>(end - equals),
                        fmt::format(", *__zeroed_{0} = (__builtin_memset({0}, 0, sizeof {0}), nullptr)",
-                                   leading_name(code.substr(at)))});
+                                   array_name(code.substr(0, equals)))});
 }
 
 /// The part of `code` to blank for an error at offset `at`; empty if none would help.
@@ -60,7 +67,11 @@ void amend_for_error(const Diagnostic& error, std::string_view text, std::set<Am
     const std::string code = code_only(text);
     if (error.message == "variable-sized object may not be initialized")
         amend_zeroed_array(code, error.where, amendments);
-    const std::string_view part = part_to_blank(error.message, code, offset_of(error.where, code));
+    const std::size_t at = offset_of(error.where, code), launch = code.rfind("<<", at);
+    // nvcc takes a list in braces as a launch's size.
+    if (error.message == "expected expression" && code[at] == '{' && launch != none && code.find(';', launch) > at)
+        amendments.insert({error.where, 0, "dim3"});
+    const std::string_view part = part_to_blank(error.message, code, at);
     if (!part.empty())
         amendments.insert(
             {location_of(part.data() - code.data(), code, error.where.file), static_cast<std::uint32_t>(part.size())});

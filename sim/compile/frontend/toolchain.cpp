@@ -128,7 +128,8 @@ void add_leniency(std::vector<std::string>& arguments) {
                                 "macro-redefined",
                                 "missing-template-arg-list-after-template-kw",
                                 "pragma-once-outside-header",
-                                "invalid-source-encoding"})
+                                "invalid-source-encoding",
+                                "duplicate-decl-specifier"})
         arguments.push_back(std::string("-Wno-") + warning);
     for (const char* warning : {"return-mismatch", "non-pod-varargs", "implicit-function-declaration", "implicit-int",
                                 "int-conversion", "incompatible-function-pointer-types"})

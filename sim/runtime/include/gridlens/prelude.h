@@ -10,6 +10,12 @@
 extern "C" __device__ void* malloc(__SIZE_TYPE__) noexcept;
 extern "C" __device__ void free(void*) noexcept;
 
+// From libstdc++ 14 on, constexpr functions such as std::array's operator[] check their arguments and may call these.
+namespace std {
+__GRIDLENS_DEVICE void __glibcxx_assert_fail() {}
+__GRIDLENS_DEVICE void __glibcxx_assert_fail(const char*, int, const char*, const char*) {}
+} // namespace std
+
 #include <assert.h>
 #include <cmath>
 #include <cstdio>

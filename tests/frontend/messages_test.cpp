@@ -1,0 +1,97 @@
+// What a beginner reads when a file does not compile: one message, on the right line, that names the cause.
+#include "tests/frontend/compile.h"
+
+namespace gridlens::testing {
+namespace {
+
+struct Mistake {
+    const char* source;
+    std::uint32_t line;
+    const char* words;
+};
+
+void check_each(Severity severity, std::initializer_list<Mistake> mistakes) {
+    for (const Mistake& mistake : mistakes)
+        check_says(*run_text(mistake.source), severity, mistake.line, mistake.words);
+}
+
+} // namespace
+
+TEST_CASE("each rule for kernels is explained") {
+    check_each(Severity::Error,
+               {
+                   {"\n__global__ int k() { return 1; }\nint main() { k<<<1, 1>>>(); }", 2, "A kernel returns void"},
+                   {"__global__ void k(int n, ...) {}", 1, "takes a fixed list of arguments"},
+                   {"int h() { return 1; }\n__global__ void k() { h(); }", 2, "cannot call a host function"},
+                   {"__device__ int d() { return 1; }\nint main() { return d(); }", 2, "host code cannot call it"},
+                   {"int main() {\n return threadIdx.x; }", 2, "host code cannot read 'threadIdx'"},
+                   {"int main() {\n dim3 grid = gridDim; }", 2, "host code cannot read 'gridDim'"},
+                   {"__global__ void k() {}\nint main() { k(); }", 2, "A kernel is called with <<<blocks, threads>>>"},
+                   {"__global__ void k() {}\nint main() { k<<1, 1>>(); }", 2, "three angle brackets"},
+                   {"void k() {}\nint main() { k<<<1, 1>>>(); }", 2, "Put __global__ before"},
+                   {"int n;\n__global__ void k() { n = 1; }", 2, "in the host's memory"},
+                   {"#include <iostream>\n__global__ void k() { std::cout << 1; }", 2, "Use printf"},
+                   {"__global__ void k(int n) {\n __shared__ int s[n]; }", 2, "extern __shared__"},
+                   {"_global_ void k() {}", 1, "two underscores"},
+               });
+    check_each(Severity::Warning, {{"__device__ int n;\nint main() { n = 1; }", 2, "Use cudaMemcpyToSymbol"}});
+}
+
+TEST_CASE("what pasting does to code is named") {
+    check_each(Severity::Error,
+               {
+                   {"int main() {\n printf(“%d\\n”, 1);\n}", 2, "“ is a curly quote, where C++ needs a plain \""},
+                   {"// 你好，世界\nint main() {\n puts(\"好，\")；\n}", 3, "； is a full-width character"},
+                   {"#define N 4；\nint main() {\n return N;\n}", 1, "full-width"},
+                   {"int main() {\n return 2 – 1;\n}", 2, "typographic dash"},
+                   {"#include <stdio.h> __global__ void k() {}\nint main() { k<<<1, 1>>>(); }", 1,
+                    "same line as this #include"},
+                   {"#include <stdio.h> int main() { puts(\"a\"); }", 1, "same line as this #include"},
+               });
+}
+
+TEST_CASE("what is not supported gets one sentence at its line") {
+    check_each(
+        Severity::Error,
+        {
+            {"\n#include <thrust/device_vector.h>\nint main() { thrust::device_vector<int> v; }", 2,
+             "not support Thrust"},
+            {"#include <cublas_v2.h>\nint main() { cublasHandle_t h; }", 1, "not support cuBLAS"},
+            {"#include <cuda_gl_interop.h>\nint main() {}", 1, "not support OpenGL interop"},
+            {"texture<float, 2> t;\n__global__ void k(float* a) {\n *a = tex2D(t, 0, 0); }", 1, "not support textures"},
+            {"__global__ void c() {}\n__global__ void k() { c<<<1, 1>>>(); }", 2, "not support dynamic parallelism"},
+            {"int main() {\n cudaGraph_t g;\n cudaGraphCreate(&g, 0); }", 2, "not support CUDA graphs"},
+            {"#include <windows.h>\nint main() {}", 1, "only on Windows"},
+            {"#include \"missing.h\"\nint main() {}", 1, "name that folder with -I"},
+        });
+}
+
+TEST_CASE("older course code runs, with a note") {
+    check_each(
+        Severity::Note,
+        {
+            {"int main() {\n cudaThreadSynchronize();\n cudaThreadSynchronize(); }", 2, "uses cudaDeviceSynchronize"},
+            {"int main() { cudaDeviceProp p{};\n return p.clockRate; }", 2, "clockRate is from an older CUDA"},
+            {"int main() { cudaDeviceProp p{};\n return p.deviceOverlap; }", 2, "asyncEngineCount"},
+            {"__global__ void k(float* a) {\n *a = __shfl_down(1.0f, 1); }", 2, "__shfl_down_sync"},
+            {"int main() { int* p; cudaMallocManaged(&p, 4);\n"
+             " cudaMemPrefetchAsync(p, 4, cudaMemLocation{cudaMemLocationTypeDevice, 0}, 0);\n"
+             " cudaMemPrefetchAsync(p, 4, 0); }",
+             3, "this form of cudaMemPrefetchAsync"},
+        });
+}
+
+TEST_CASE("an error inside a library's template is shown on the user's line") {
+    const auto trace = run_text("#include <algorithm>\nstruct S {};\nint main() { S s[2];\n std::max(s[0], s[1]); }");
+    check_says(*trace, Severity::Error, 4, "invalid operands");
+}
+
+TEST_CASE("a file full of errors gets only the first few") {
+    std::string text;
+    for (int line = 0; line < 500; ++line) text += "this is prose;\n";
+    const auto trace = run_text(text);
+    REQUIRE(trace->program.diagnostics.size() == 8);
+    CHECK(trace->program.diagnostics.front().where.line == 1);
+}
+
+} // namespace gridlens::testing
