@@ -1,0 +1,9 @@
+// libFuzzer's entry point, built once for each FUZZ_TARGET.
+#include "tests/fuzz/targets.h"
+
+#include <cstdint>
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    gridlens::testing::FUZZ_TARGET({reinterpret_cast<const char*>(data), size});
+    return 0;
+}
