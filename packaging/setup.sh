@@ -72,7 +72,7 @@ set_up_with_conda() {
         cp "$root/environment.yml" "$prefix/"
         needs_configure=true
     fi
-    export CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH
+    export CONDA_PREFIX=$prefix GRIDLENS_HEADERS_PREFIX=$prefix PATH=$prefix/bin:$PATH
     preset=conda
 }
 

@@ -24,12 +24,8 @@ std::shared_ptr<const Trace> run_sources(const Options& options) {
     return run_to_end(request, true);
 }
 
-/// Options that would otherwise do nothing, silently.
-void check_options_applied(const Trace& trace, const Options& options) {
-    if (trace.program.has_main && options.request.bare != BareLaunch{}) {
-        say("warning: this file's main makes its own launches, so --kernel, --grid, --block, --shared and --arg were "
-            "not used. To change a launch, use --set-grid, --set-block or --set-arg.");
-    }
+/// A what-if for a launch that never came would otherwise do nothing, silently.
+void check_launch_exists(const Trace& trace, const Options& options) {
     if (trace.ending.kind == EndKind::Finished && (options.view.launch || !options.request.changes.empty())) {
         launch_at(trace, options.view.launch.value_or(0));
     }
@@ -50,7 +46,7 @@ ExitCode run_command(const Options& options) {
     std::fputs(report.c_str(), stderr);
 
     const bool all_written = write_output_files(*trace, options);
-    if (all_written && trace->ending.kind != EndKind::CouldNotStart) check_options_applied(*trace, options);
+    if (all_written && trace->ending.kind != EndKind::CouldNotStart) check_launch_exists(*trace, options);
     const ExitCode code = exit_code_of(*trace);
     return code == ExitCode::Ran && !all_written ? ExitCode::CouldNotStart : code;
 }

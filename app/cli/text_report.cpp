@@ -132,10 +132,11 @@ private:
         const std::string repeats = group.count > 1 ? fmt::format(", first of {} from this line", group.count) : "";
         text_ += fmt::format("{}{} ({}){}\n", number, paint(bold, printable(launch_text(trace_.program, launch))),
                              printable(run_name(trace_, group.first)), repeats);
-        if (!trace_.program.has_main) add_defaults(launch);
+        const bool is_bare = !trace_.program.has_main || !trace_.request.bare.kernel.empty();
+ if (is_bare) add_defaults(launch);
         add_line(summary_sentence(trace_.program, launch));
         if (const std::string verdict = verdict_line(launch); !verdict.empty()) add_line(verdict);
-        if (trace_.program.has_main) return;
+        if (!is_bare) return;
         for (const Buffer& buffer : launch.buffers) {
             if (buffer.is_written && buffer.space == Space::Global && !buffer.after.empty()) add_values(buffer);
         }
