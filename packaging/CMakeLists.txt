@@ -49,5 +49,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What linking does not show: the headers that the user's file includes, and what is loaded on demand.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, libfontconfig1, fonts-wqy-microhei")
 include(CPack)

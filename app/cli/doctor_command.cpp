@@ -1,11 +1,15 @@
 #include "app/cli/commands.h"
 #include "app/cli/escape.h"
 #include "app/cli/progress.h"
+#include "app/render/headless_context.h"
 #include "app/runner/limits.h"
+#include "app/scene/font_search.h"
+#include "sim/trace/resources.h"
 
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <cstdlib>
 
 namespace gridlens {
 namespace {
@@ -23,21 +27,59 @@ std::string first_error(const Trace& trace) {
     return trace.ending.message;
 }
 
-/// Null if a kernel does not compile and run.
-std::shared_ptr<const Trace> check_simulator() {
+bool check_simulator() {
     Request request;
     request.sources.files = {{"doctor.cu", "#include <iostream>\n"
                                            "__global__ void fill(int* out) { out[threadIdx.x] = 1; }\n"}};
-    auto trace = run_to_end(request, false);
+    const auto trace = run_to_end(request, false);
     const std::string error = first_error(*trace);
-    const bool lacks_headers = error.find("file not found") != std::string::npos;
+    const bool lacks_headers = error.find("headers are not installed") != std::string::npos;
     if (lacks_headers || !trace->program.kernels.empty()) {
-        show(!lacks_headers, "C++ headers", lacks_headers ? error : "<iostream> compiles",
-             "Install g++, which brings them (sudo apt install g++).");
+        show(!lacks_headers, "C++ headers", lacks_headers ? error : "<iostream> compiles");
     }
+    if (lacks_headers) return false;
     const bool works = exit_code_of(*trace) == ExitCode::Ran;
     show(works, "Simulator", works ? "compiled and ran a kernel" : error);
-    return works ? trace : nullptr;
+    return works;
+}
+
+void check_pictures() {
+    try {
+        const HeadlessContext context;
+        show(true, "Pictures", "OpenGL 3.3 works with no display, for PNG and GIF");
+    } catch (const std::runtime_error& error) {
+        show(false, "Pictures", error.what());
+    }
+}
+
+/// Asks the window's own program, whose libraries this one does not load.
+void check_window() {
+    if (!has_display()) {
+        show(false, "Window", "there is no display (DISPLAY is not set)",
+             "Use a desktop, ssh -X, or WSLg on Windows. 'gridlens run FILE.cu --png FILE.png' needs no display.");
+        return;
+    }
+    setenv("GRIDLENS_WINDOW", (program_folder() / "gridlens-window").c_str(), 1);
+    // The path goes in a variable, so that the shell parses none of it.
+    FILE* answer = popen("\"$GRIDLENS_WINDOW\" doctor 2>&1", "re");
+    std::string text;
+    for (int letter = 0; answer != nullptr && (letter = std::fgetc(answer)) != EOF;) {
+        text += letter == '\n' ? ' ' : static_cast<char>(letter);
+    }
+    const bool works = answer != nullptr && pclose(answer) == 0;
+    const bool lacks_library = text.find("shared libraries") != std::string::npos;
+    show(works, "Window", text,
+         lacks_library ? "Install the desktop's libraries: sudo apt install libx11-6 libgl1" : "");
+}
+
+void check_fonts() {
+    const std::filesystem::path own = resource_folder() / "fonts";
+    const bool has_own = exists(own / "text.ttf") && exists(own / "code.ttf");
+    const auto latin = has_own ? FontFile{own} : find_system_font("sans-serif", U'a');
+    show(latin.has_value(), "Fonts", latin ? latin->path : "none was found", "sudo apt install fontconfig fonts-inter");
+    const auto chinese = find_system_font("monospace", U'中');
+    show(chinese.has_value(), "CJK font", chinese ? chinese->path : "comments in Chinese or Japanese will not show",
+         "sudo apt install fontconfig fonts-wqy-microhei");
 }
 
 void check_gpu() {
@@ -70,10 +112,13 @@ void check_sandbox() {
 } // namespace
 
 ExitCode doctor_command() {
-    const std::shared_ptr<const Trace> trace = check_simulator();
+    const bool works = check_simulator();
+    check_pictures();
+    check_window();
+    check_fonts();
     check_gpu();
     check_sandbox();
-    return trace ? ExitCode::Ran : ExitCode::CouldNotStart;
+    return works ? ExitCode::Ran : ExitCode::CouldNotStart;
 }
 
 } // namespace gridlens

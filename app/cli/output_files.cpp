@@ -49,11 +49,7 @@ void write_picture(const Trace& trace, const ViewChoices& view, PictureFormat fo
                            .by_warp = view.by_warp,
                            .width = view.width};
     if (!view.colour.empty()) picture.colour = static_cast<ColourMode>(parse_choice(view.colour, colour_names()));
-#ifdef GRIDLENS_HAS_RENDER
     export_picture(trace, picture, path);
-#else
-    cannot_write(path, fmt::format("this build cannot draw the {} launches", trace.launches.size()));
-#endif
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <csignal>
 #include <cstdio>
+#include <mutex>
 
 namespace gridlens {
 namespace {
@@ -42,6 +43,7 @@ public:
     ~StatusLine() { show(""); }
 
     void show(const std::string& text) {
+        const std::lock_guard lock(mutex_);
         if (!on_terminal_ || text == shown_) return;
         std::fputs(fmt::format("\r\x1b[K{}\r", text).c_str(), stderr);
         shown_ = text;
@@ -49,6 +51,7 @@ public:
 
 private:
     bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+    std::mutex mutex_;
     std::string shown_;
 };
 
@@ -73,7 +76,7 @@ std::string progress_text(const RunStatus& status) {
 std::shared_ptr<const Trace> run_to_end(const Request& request, bool use_terminal) {
     const InterruptScope interrupts;
     StatusLine line;
-    Runner runner({.use_terminal = use_terminal});
+    Runner runner({.use_terminal = use_terminal, .before_output = [&] { line.show(""); }});
     runner.submit(request);
     if (!use_terminal) runner.close_input();
     while (true) {

@@ -75,6 +75,21 @@ TEST_CASE("a file that does not compile leaves the last picture in place") {
     CHECK(read_file(folder / "a.svg") == "good");
 }
 
+TEST_CASE("doctor says what works, and gives a next step for what is missing") {
+    const CommandResult healthy = run_gridlens({"doctor"}, {.environment = no_display()});
+    CHECK(healthy.exit_code == 0);
+    for (const char* part : {"ok       C++ headers", "ok       Simulator", "missing  Window", "Next: Use a desktop",
+                             " Pictures ", " Fonts ", " Toolkit ", "  GPU  ", " Sandbox "}) {
+        CHECK_MESSAGE(contains(healthy.out, part), std::string(part), " is not in:\n", healthy.out);
+    }
+    const TempFolder empty;
+    const CommandResult bare =
+        run_gridlens({"doctor"}, {.environment = {"GRIDLENS_HEADERS_PREFIX=" + empty.path().string(), "DISPLAY"}});
+    CHECK(bare.exit_code == 2);
+    CHECK(contains(bare.out, "missing  C++ headers"));
+    CHECK(contains(bare.out, "Install g++"));
+}
+
 TEST_CASE("an installed tree works after it is moved, and holds no link back") {
     const TempFolder folder;
     const CommandResult installed =

@@ -107,7 +107,7 @@ TEST_CASE("what-ifs change a whole program's launch") {
 
     check_says(run_gridlens({"run", shipped("01_discount"), "--guard-off", "2"}), "i < n on line 13");
     check_says(run_file(shipped("01_discount"), split("--launch 4 --set-grid 1")), "there is no launch 4");
-    check_says(run_file(shipped("01_discount"), split("--grid 1")), "--set-grid");
+    check_says(run_file(shipped("01_discount"), split("--grid 1")), "has a main");
 }
 
 TEST_CASE("Ctrl-C keeps what has run") {
