@@ -126,6 +126,8 @@ std::string guess_encoding(std::string_view bytes) {
         if (looks_like_gbk(bytes) && !is_korean && is_valid(bytes, "GB18030")) return "GB18030";
         // Windows' own variant keeps the backslash, which iconv's SHIFT_JIS turns into a yen sign.
         const std::string named = detected == "SHIFT_JIS" ? "CP932" : detected;
+        // Windows-1252 is Latin-1 with a few more characters, which the user may go on to type.
+        if (named == "ISO-8859-1" && is_valid(bytes, "WINDOWS-1252")) return "WINDOWS-1252";
         if (!named.empty() && is_valid(bytes, named)) return named;
         if (is_valid(bytes, "GB18030")) return "GB18030";
     }

@@ -74,6 +74,18 @@ void lower_position_variables(Module& module) {
     }
 }
 
+/// In relocatable code, a static variable gets a suffix once host code names it. Device code before that point is left
+/// referring to the plain name.
+void join_renamed_statics(Module& module) {
+    for (GlobalVariable& renamed : module.globals()) {
+        const auto [name, suffix] = renamed.getName().rsplit("__static__");
+        if (GlobalVariable* plain = suffix.empty() ? nullptr : module.getNamedGlobal(name)) {
+            plain->replaceAllUsesWith(&renamed);
+            plain->eraseFromParent();
+        }
+    }
+}
+
 /// Gives the variables annotated as __managed__, and drops the annotations.
 std::vector<std::string> take_managed_symbols(Module& module) {
     std::vector<std::string> names;
@@ -214,12 +226,18 @@ LinkedSide link_side(const std::vector<Unit>& units, Side side, const Toolchain&
             define_shadows(*module);
             define_linked_registration(*module);
         }
+        if (module != nullptr && side == Side::Device) join_renamed_statics(*module);
         linker.add(std::move(module), *unit.file);
     }
     if (linker.has_failed) return result;
 
     Module& module = *linker.linked;
     if (side == Side::Device) lower_position_variables(module);
+    // A static linker would put this next to the code. In a JIT it can be anywhere.
+    if (GlobalVariable* handle = module.getNamedGlobal("__dso_handle")) {
+        handle->setVisibility(GlobalValue::DefaultVisibility);
+        handle->setDSOLocal(false);
+    }
     result.managed_symbols = take_managed_symbols(module);
     const Function* main = module.getFunction("main");
     result.has_main = main != nullptr && !main->isDeclaration();
