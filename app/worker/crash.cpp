@@ -1,14 +1,14 @@
 #include "app/worker/crash.h"
 
-#include <fmt/core.h>
+#include "sim/runtime/runtime.h"
 
 #include <cstdio>
 #include <cstring>
 #include <cxxabi.h>
+#include <dlfcn.h>
 #include <execinfo.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -40,31 +40,32 @@ Registers registers_of(const void* context) {
 #endif
 }
 
-Location line_at(std::uintptr_t code) {
-    return watched.program->host_line_of(reinterpret_cast<const void*>(code));
+/// What it means to die inside the function of the C library that holds `code`.
+Cause cause_in(const void* code) {
+    Dl_info place{};
+    if (dladdr(code, &place) == 0 || place.dli_sname == nullptr) return Cause::Signal;
+    if (std::strcmp(place.dli_sname, "__assert_fail") == 0) return Cause::Assert;
+    if (place.dli_saddr == reinterpret_cast<void*>(&free)) return Cause::BadFree;
+    return place.dli_saddr == reinterpret_cast<void*>(&malloc) ? Cause::DamagedHeap : Cause::Signal;
 }
 
-std::uint64_t stack_limit() {
-    rlimit limit{};
-    getrlimit(RLIMIT_STACK, &limit);
-    return limit.rlim_cur;
-}
-
-/// Notes the user's innermost line, and says whether the calls go very deep.
-bool walk_stack(LastWords& words) {
+/// Notes the user's innermost line, and what the calls show of the cause.
+void walk_stack(LastWords& words) {
     std::array<void*, 200> frames{};
     const int depth = backtrace(frames.data(), frames.size());
+    if (depth == frames.size() && words.cause == Cause::LargeLocal) words.cause = Cause::Recursion;
     for (int i = 0; i < depth && words.where.line == 0; ++i) {
-        words.where = line_at(reinterpret_cast<std::uintptr_t>(frames[i]) - 1); // A return address is past its call.
+        const char* call = static_cast<const char*>(frames[i]) - 1; // A return address is past its call.
+        words.where = watched.program->host_line_of(call);
+        if (words.cause == Cause::Signal && words.signal != halt_signal) words.cause = cause_in(call);
     }
-    return depth == frames.size();
 }
 
 bool ran_out_of_stack(std::uintptr_t address, Registers registers) {
     constexpr std::uint64_t slack = 1 << 18; // The environment and the worker's own frames lie above stack_top.
     const bool on_main_thread = syscall(SYS_gettid) == getpid();
     return on_main_thread && address + slack >= registers.stack && address < watched.stack_top &&
-           watched.stack_top - address + slack > stack_limit();
+           watched.stack_top - address + slack > watched.words->stack_bytes;
 }
 
 void set_detail(LastWords& words, Cause cause, std::string_view text) {
@@ -84,14 +85,17 @@ void on_fatal_signal(int number, siginfo_t* info, void* context) {
     words.in_launch = watched.control->in_launch;
     // Without an address, as for a pointer that no address could equal, the kernel gives 0.
     words.address = info->si_code == SI_KERNEL ? ~std::uintptr_t{0} : reinterpret_cast<std::uintptr_t>(info->si_addr);
-    if (words.where.line == 0) words.where = line_at(registers.code);
+    words.last_call = Runtime::caller();
+    if (words.where.line == 0) words.where = watched.program->host_line_of(reinterpret_cast<void*>(registers.code));
+    const bool is_fault = number == SIGSEGV || number == SIGBUS;
+    if (is_fault && words.address == registers.code) words.cause = Cause::BadJump;
+    if (is_fault && ran_out_of_stack(words.address, registers)) words.cause = Cause::LargeLocal;
     signal(SIGALRM, SIG_DFL);
     alarm(2);
 
-    const bool is_deep = walk_stack(words);
     flush_output();
-    if (number == SIGSEGV || number == SIGBUS) {
-        if (ran_out_of_stack(words.address, registers)) words.cause = is_deep ? Cause::Recursion : Cause::LargeLocal;
+    walk_stack(words);
+    if (is_fault && words.cause == Cause::Signal) {
         const std::string explanation = watched.program->explain_fault(info->si_addr);
         if (!explanation.empty()) set_detail(words, Cause::DeviceMemory, explanation);
     }
@@ -111,7 +115,6 @@ std::string name_of_exception() {
 
 [[noreturn]] void on_terminate() {
     LastWords& words = *watched.words;
-    walk_stack(words);
     try {
         if (const std::exception_ptr error = std::current_exception()) std::rethrow_exception(error);
     } catch (const std::bad_alloc&) {
@@ -122,73 +125,6 @@ std::string name_of_exception() {
         set_detail(words, Cause::Exception, name_of_exception());
     }
     std::abort();
-}
-
-std::string explain_bad_address(std::uintptr_t address) {
-    constexpr std::uintptr_t null_reach = 1 << 16;
-    if (address < null_reach) {
-        return "Host code used a null pointer (segmentation fault). Check that the pointer was set, and that the "
-               "malloc, fopen or argv entry that it came from is not NULL.";
-    }
-    return "Host code used memory that is not its own (segmentation fault). Look for an index past the end of an "
-           "array, a malloc sized in elements where it needs bytes, or a pointer that was never set or was freed.";
-}
-
-std::string explain_signal(int number, std::uintptr_t address) {
-    switch (number) {
-    case SIGSEGV:
-    case SIGBUS:
-        return explain_bad_address(address);
-    case SIGFPE:
-        return "Host code divided an integer by zero. Check the divisor before dividing or taking a remainder.";
-    case SIGILL:
-    case SIGTRAP:
-        return "Host code reached a point where it cannot go on. Most often a function that should return a value "
-               "ends without one: add the return.";
-    case SIGABRT:
-        return "The program aborted: an assert failed, it called abort(), or the C library found its heap damaged, "
-               "as by a double free or a write past a malloc. The end of its output says which.";
-    case SIGKILL:
-        return "The program was killed from outside, most often because the machine ran out of memory. Try a smaller "
-               "size, or close other programs.";
-    case SIGXFSZ:
-        return fmt::format("The program wrote a file of more than {} GiB. Look for a loop that writes and never ends.",
-                           most_file_bytes >> 30);
-    default:
-        return fmt::format(
-            "The program was ended by signal {} ({}). If nothing in it raises that signal, run it again.", number,
-            strsignal(number));
-    }
-}
-
-std::string explain(int number, const LastWords& words) {
-    std::string detail(words.detail.data(), strnlen(words.detail.data(), words.detail.size()));
-    if (words.in_launch && words.cause != Cause::NoMemory) {
-        return fmt::format("The launch crashed ({}). With --checks none, that is most often a bad address in the "
-                           "kernel: run it with checks to find it. Otherwise look for a write out of bounds in earlier "
-                           "host code; if there is none, please report this with the file.",
-                           words.cause == Cause::Exception ? detail : strsignal(number));
-    }
-    switch (words.cause) {
-    case Cause::Recursion:
-        return "Host code overflowed its stack: a function calls itself too deeply. Give the recursion a case that "
-               "ends it, or use a loop.";
-    case Cause::LargeLocal:
-        return fmt::format("Host code overflowed its stack, which holds {} MiB: a local array is too large. Get it "
-                           "from malloc, new or std::vector, or make it static.",
-                           stack_limit() >> 20);
-    case Cause::DeviceMemory:
-        return detail;
-    case Cause::Exception:
-        return fmt::format("An exception was thrown and never caught ({}). Fix its cause, or catch it.", detail);
-    case Cause::NoMemory:
-        if (words.in_launch)
-            return "The launch needs more memory than this machine has. Try a smaller size, or --checks bounds.";
-        return "Host code asked for more memory than this machine has (std::bad_alloc). Check the size: a negative "
-               "or overflowed number becomes a huge one.";
-    default:
-        return explain_signal(number, words.address);
-    }
 }
 
 } // namespace
@@ -206,6 +142,9 @@ void flush_output() {
 
 void catch_signals(const CompiledProgram& program, RunControl& control, LastWords& words) {
     watched = {&program, &control, &words, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0))};
+    rlimit limit{};
+    getrlimit(RLIMIT_STACK, &limit);
+    words.stack_bytes = limit.rlim_cur;
     static std::array<char, 1 << 18> handler_stack; // The program's own may be what ran out.
     const stack_t stack{.ss_sp = handler_stack.data(), .ss_size = handler_stack.size()};
     sigaltstack(&stack, nullptr);
@@ -225,13 +164,6 @@ void catch_signals(const CompiledProgram& program, RunControl& control, LastWord
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
-}
-
-Ending explain_exit(int wait_status, const LastWords& words) {
-    if (words.signal == 0 && WIFEXITED(wait_status)) return {EndKind::Finished, WEXITSTATUS(wait_status)};
-    const int number = words.signal != 0 ? words.signal : WTERMSIG(wait_status);
-    return {number == SIGXFSZ || words.cause == Cause::NoMemory ? EndKind::HitLimit : EndKind::Crashed, 0, words.where,
-            explain(number, words)};
 }
 
 } // namespace gridlens

@@ -102,8 +102,7 @@ private:
             return could_not_start(error.what());
         }
         if (program != nullptr) return run(request, *program, sandbox, pipes, folder);
-        return {.kind = EndKind::CouldNotStart,
-                .message = "The program did not compile. Fix the first error, and run it again."};
+        return {.kind = EndKind::CouldNotStart, .message = "Nothing was run. Fix the first error, and try again."};
     }
 
     CompiledProgram* compile(const Request& request) {

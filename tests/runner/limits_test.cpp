@@ -38,6 +38,8 @@ int main(int count, char** words) {
     if (what == 'r') return down(0);
     if (what == 'l') large();
     if (what == 't') throw std::runtime_error("no luck");
+    if (what == 'f') free(device);
+    if (what == 'j') { puts(""); ((void (*)())(long)(zero + 8))(); }
 })";
     struct Crash {
         const char *argument, *words;
@@ -53,7 +55,9 @@ int main(int count, char** words) {
                                {"d", "cudaMemcpy", 16},
                                {"r", "calls itself", 4},
                                {"l", "local array is too large", 5},
-                               {"t", "no luck", 19}}) {
+                               {"t", "no luck", 19},
+                               {"f", "cudaFree", 20},
+                               {"j", "holds no code", 21}}) {
         request.program_arguments = {crash.argument};
         const auto trace = run(source);
         check_ending(*trace, EndKind::Crashed, crash.words, crash.line);
