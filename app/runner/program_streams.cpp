@@ -26,6 +26,11 @@ bool output_and_error_are_one() {
            output.st_ino == error.st_ino;
 }
 
+/// Otherwise the shell or a pager is setting the modes.
+bool has_terminal_alone() {
+    return tcgetpgrp(STDIN_FILENO) == getpgrp() && isatty(STDOUT_FILENO) != 0;
+}
+
 /// Up to `size` bytes, from the start of a line if one begins among them.
 std::string_view last_lines(std::string_view text, std::size_t size) {
     if (text.size() <= size) return text;
@@ -66,10 +71,17 @@ std::string OutputLog::last_part() const {
     return std::string(last_lines(start_, size)) + end_;
 }
 
+TerminalModes::TerminalModes() : is_saved_(has_terminal_alone() && tcgetattr(STDIN_FILENO, &modes_) == 0) {}
+
+TerminalModes::~TerminalModes() {
+    if (is_saved_ && has_terminal_alone()) tcsetattr(STDIN_FILENO, TCSANOW, &modes_);
+}
+
 ProgramStreams::ProgramStreams(const RunnerOptions& options)
     : input(Pipe::Flow::ToProgram), output(Pipe::Flow::FromProgram), options_(options),
       is_interactive_(!options.use_terminal || isatty(STDIN_FILENO) != 0) {
     if (options.use_terminal) {
+        terminal_modes_.emplace();
         input.ours = {};
         // If the app was started with no standard input, number 0 is one of its own, to be closed on exec.
         if (fcntl(STDIN_FILENO, F_GETFD) == 0) input.theirs = duplicate(STDIN_FILENO);

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <string>
+#include <termios.h>
 
 namespace gridlens {
 
@@ -29,6 +30,19 @@ public:
 private:
     std::string start_, end_;
     std::uint64_t size_ = 0;
+};
+
+/// Puts the terminal's modes back, for a program that switches echo off to read keys and is then stopped.
+class TerminalModes {
+public:
+    TerminalModes();
+    TerminalModes(const TerminalModes&) = delete;
+    TerminalModes& operator=(const TerminalModes&) = delete;
+    ~TerminalModes();
+
+private:
+    termios modes_{};
+    bool is_saved_;
 };
 
 class ProgramStreams {
@@ -55,6 +69,7 @@ private:
 
     const RunnerOptions& options_;
     bool is_interactive_;
+    std::optional<TerminalModes> terminal_modes_;
     std::string unsent_;
     bool close_when_sent_ = false;
     OutputLog log_;
