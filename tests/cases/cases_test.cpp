@@ -1,4 +1,4 @@
-// Every case, on both paths of the simulator and on a GPU. One case: test_cases -tc=*general* -sc=guards,halo
+// Every case, on both paths of the simulator and on a GPU.
 #include "tests/support/cases.h"
 
 #include "sim/trace/resources.h"
@@ -16,9 +16,7 @@ void check_all_cases(const std::string& device, const Words& more) {
     const std::set<fs::path> entries(fs::directory_iterator(cases_folder()), fs::directory_iterator{});
     for (const fs::path& folder : entries) {
         if (!fs::is_directory(folder)) continue;
-        SUBCASE(folder.filename().c_str()) {
             check_cases(folder, folder.filename() == "lessons" ? resource_folder() / "lessons" : folder, device, more);
-        }
     }
 }
 

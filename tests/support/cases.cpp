@@ -5,6 +5,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 
 namespace gridlens::testing {
@@ -101,11 +102,12 @@ void check_cases(const fs::path& folder, const fs::path& sources, const std::str
         if (entry.path().extension() == ".json") descriptions.insert(entry);
     }
     REQUIRE(!descriptions.empty());
+    const char* filter = std::getenv("GRIDLENS_CASES");
     for (const fs::path& description : descriptions) {
-        SUBCASE(description.stem().c_str()) {
-            CHECK_NOTHROW(
-                check_case(description, sources / description.filename().replace_extension(".cu"), device, more));
-        }
+        const fs::path name = folder.filename() / description.stem();
+        if (filter != nullptr && !contains(name.string(), filter)) continue;
+        INFO(name.string());
+        CHECK_NOTHROW(check_case(description, sources / description.filename().replace_extension(".cu"), device, more));
     }
 }
 
