@@ -6,16 +6,23 @@ function(gridlens_has_glad result candidate)
   endif()
 endfunction()
 find_program(GLAD_PYTHON NAMES python3 PATHS /usr/bin VALIDATOR gridlens_has_glad)
-if(NOT GLAD_PYTHON)
-  message(FATAL_ERROR "No Python with glad 2 was found. Install python3-glad, or run: pip install glad2")
-endif()
 
-set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
-add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
-  COMMAND ${GLAD_PYTHON} -m glad --quiet --reproducible --api gl:core=3.3 --extensions= --out-path ${glad} c
-  COMMENT "Generating the OpenGL loader" VERBATIM)
-add_library(gridlens_glad STATIC ${glad}/src/gl.c)
-target_include_directories(gridlens_glad SYSTEM PUBLIC ${glad}/include)
+if(GLAD_PYTHON)
+  set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
+  add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
+    COMMAND ${GLAD_PYTHON} -m glad --quiet --reproducible --api gl:core=3.3 --extensions= --out-path ${glad} c
+    COMMENT "Generating the OpenGL loader" VERBATIM)
+  add_library(gridlens_glad STATIC ${glad}/src/gl.c)
+  target_include_directories(gridlens_glad SYSTEM PUBLIC ${glad}/include)
+else()
+  # conda-forge ships a loader that is already generated.
+  find_package(glad CONFIG QUIET)
+  if(NOT glad_FOUND)
+    message(FATAL_ERROR "glad was not found. Install python3-glad, or glad from conda-forge.")
+  endif()
+  add_library(gridlens_glad INTERFACE)
+  target_link_libraries(gridlens_glad INTERFACE glad::glad)
+endif()
 
 # Static where possible, so that the portable archive needs none of these.
 find_library(GRIDLENS_PNG NAMES libpng16.a png16 png REQUIRED)
@@ -32,4 +39,3 @@ target_include_directories(gridlens_render SYSTEM PRIVATE ${PNG_FOLDER} ${GIF_FO
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gridlens)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/shaders ${PROJECT_BINARY_DIR}/share/gridlens/shaders SYMBOLIC)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/shaders DESTINATION share/gridlens)

@@ -30,6 +30,17 @@ void attach(GLuint program, GLenum stage, const char* file) {
 
 } // namespace
 
+bool load_gl(GlFunction (*find)(const char* name)) {
+#if __has_include(<glad/gl.h>)
+    return gladLoadGL(find) != 0 && GLAD_GL_VERSION_3_3 != 0;
+#else
+    static GlFunction (*finder)(const char*) = nullptr;
+    finder = find;
+    return gladLoadGLLoader([](const char* name) { return reinterpret_cast<void*>(finder(name)); }) != 0 &&
+           GLAD_GL_VERSION_3_3 != 0;
+#endif
+}
+
 GlProgram::GlProgram(const char* vertex_file, const char* fragment_file)
     : program_([](GLsizei, GLuint* name) { *name = glCreateProgram(); },
                [](GLsizei, const GLuint* name) { glDeleteProgram(*name); }) {

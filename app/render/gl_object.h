@@ -1,10 +1,20 @@
-// Owns one OpenGL name. Its context must be current when it is made and when it ends.
+// Loads OpenGL, and owns its objects.
 #pragma once
 
+#if __has_include(<glad/gl.h>)
 #include <glad/gl.h>
+#else
+#include <glad/glad.h>
+#endif
 
 namespace gridlens {
 
+using GlFunction = void (*)();
+
+/// For the current context. False if that is older than OpenGL 3.3.
+bool load_gl(GlFunction (*find)(const char* name));
+
+/// Its context must be current when it is made and when it ends.
 class GlObject {
 public:
     GlObject(void (*generate)(GLsizei, GLuint*), void (*remove)(GLsizei, const GLuint*)) : remove_(remove) {

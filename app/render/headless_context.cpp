@@ -1,6 +1,6 @@
 #include "app/render/headless_context.h"
 
-#include <glad/gl.h>
+#include "app/render/gl_object.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -56,7 +56,7 @@ bool HeadlessContext::open(unsigned platform, void* device) {
     context_ = EGL(eglCreateContext)(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, wanted.data());
     if (context_ != EGL_NO_CONTEXT &&
         EGL(eglMakeCurrent)(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE &&
-        gladLoadGL(EGL(eglGetProcAddress)) >= GLAD_MAKE_VERSION(3, 3)) {
+        load_gl(EGL(eglGetProcAddress))) {
         return true;
     }
     EGL(eglTerminate)(display_);

@@ -48,6 +48,17 @@ Rect to_pixels(Rect box, float scale) {
     return {left, top, std::round(box.right() * scale) - left, std::round(box.bottom() * scale) - top};
 }
 
+void scissor(Rect pixels, Target target) {
+    glScissor(static_cast<GLint>(pixels.x), target.height - static_cast<GLint>(pixels.bottom()),
+              static_cast<GLsizei>(std::max(pixels.w, 0.0F)), static_cast<GLsizei>(std::max(pixels.h, 0.0F)));
+}
+
+/// Such a box is cleared, not shaded, which matters without a graphics card.
+bool is_large_and_plain(const Shape& shape) {
+    return shape.fill.a == 255 && shape.radius == 0 && shape.stroke_width == 0 && shape.mark == Mark::None &&
+           shape.box.w * shape.box.h > 10000;
+}
+
 void fill_places(std::int32_t* places, int length, const std::vector<Span>& spans, float origin, float scale) {
     const auto pixel = [&](float place) {
         return static_cast<int>(std::clamp(std::round(place * scale) - origin, 0.0F, static_cast<float>(length)));
@@ -88,7 +99,7 @@ struct Renderer::State {
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(list.size()));
     }
 
-    void draw_shapes(const std::vector<Shape>& list) const {
+    void draw_shapes(const std::vector<Shape>& list, Rect clip) const {
         std::vector<ShapeInstance> batch;
         batch.reserve(list.size());
         const float scale = target.scale;
@@ -97,6 +108,14 @@ struct Renderer::State {
             const Rect box = shape.mark == Mark::Line
                                  ? Rect{from.x * scale, from.y * scale, from.w * scale, from.h * scale}
                                  : to_pixels(from, scale);
+            if (is_large_and_plain(shape)) {
+                draw_instances(shapes, shape_layout, batch);
+                batch.clear();
+                scissor(box.within(clip), target);
+                clear_to(shape.fill);
+                scissor(clip, target);
+                continue;
+            }
             const float radius = std::min({shape.radius * scale, std::abs(box.w) / 2, std::abs(box.h) / 2});
             const float width = shape.stroke_width > 0 ? std::max(shape.stroke_width * scale, 1.0F) : 0;
             batch.push_back({box, shape.fill, shape.stroke, radius, width, static_cast<float>(shape.mark)});
@@ -181,6 +200,11 @@ struct Renderer::State {
     }
 };
 
+void clear_to(Colour colour) {
+    glClearColor(colour.r / 255.0F, colour.g / 255.0F, colour.b / 255.0F, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
 Renderer::Renderer(Fonts& fonts) : state_(std::make_unique<State>(fonts)) {
     glBindBuffer(GL_ARRAY_BUFFER, state_->instances.name());
     glBindVertexArray(state_->shape_layout.name());
@@ -210,10 +234,9 @@ void Renderer::draw(const DisplayList& list, Target target) {
     for (const Layer& layer : list) {
         const Rect clip = to_pixels(layer.clip, target.scale);
         if (clip.empty()) continue;
-        glScissor(static_cast<GLint>(clip.x), target.height - static_cast<GLint>(clip.bottom()),
-                  static_cast<GLsizei>(clip.w), static_cast<GLsizei>(clip.h));
+        scissor(clip, target);
         for (const Mosaic& mosaic : layer.mosaics) state_->draw_mosaic(mosaic, layer.clip);
-        state_->draw_shapes(layer.shapes);
+        state_->draw_shapes(layer.shapes, clip);
         state_->draw_labels(layer.labels);
     }
     glDisable(GL_SCISSOR_TEST);
@@ -233,10 +256,8 @@ Image Renderer::render(const Picture& picture, float scale) {
         throw std::runtime_error(
             "The graphics driver cannot make a picture this large. Ask for a smaller one, or for SVG.");
     }
-    const Colour back = picture.background;
     glDisable(GL_SCISSOR_TEST);
-    glClearColor(back.r / 255.0F, back.g / 255.0F, back.b / 255.0F, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
+    clear_to(picture.background);
     draw(picture.list, {image.width, image.height, scale});
 
     const std::size_t row = 3 * static_cast<std::size_t>(image.width);

@@ -16,6 +16,8 @@ struct Image {
     std::vector<std::uint8_t> rgb; ///< From the top.
 };
 
+void clear_to(Colour colour);
+
 class Renderer {
 public:
     /// Throws std::runtime_error if a shader is missing or refused.

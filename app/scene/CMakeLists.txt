@@ -4,7 +4,7 @@ find_path(FONTCONFIG_FOLDER fontconfig/fontconfig.h REQUIRED)
 gridlens_library(scene
   SOURCES buffer_painter.cpp buffer_pane.cpp canvas.cpp cell.cpp element_history.cpp font_search.cpp fonts.cpp
           grid_layout.cpp grid_painter.cpp lattice.cpp launch_view.cpp legend.cpp palette.cpp playback.cpp scene.cpp
-          selection.cpp stage.cpp stage_map.cpp
+          selection.cpp source_layout.cpp stage.cpp stage_map.cpp syntax.cpp text_edit.cpp timeline.cpp
   USES gridlens_analysis ${CMAKE_DL_LIBS})
 target_include_directories(gridlens_scene SYSTEM PRIVATE ${STB_TRUETYPE_FOLDER} ${FONTCONFIG_FOLDER})
 
@@ -15,7 +15,6 @@ function(gridlens_font role)
             PATH_SUFFIXES opentype/inter truetype/inter truetype/jetbrains-mono truetype/dejavu TTF)
   if(GRIDLENS_FONT_${role})
     configure_file(${GRIDLENS_FONT_${role}} ${PROJECT_BINARY_DIR}/share/gridlens/fonts/${role}.ttf COPYONLY)
-    install(FILES ${PROJECT_BINARY_DIR}/share/gridlens/fonts/${role}.ttf DESTINATION share/gridlens/fonts)
   endif()
 endfunction()
 
@@ -23,5 +22,7 @@ gridlens_font(text Inter-Regular.otf Inter-Regular.ttf Ubuntu-R.ttf DejaVuSans.t
 gridlens_font(strong Inter-SemiBold.otf Inter-SemiBold.ttf Ubuntu-M.ttf DejaVuSans-Bold.ttf)
 gridlens_font(code JetBrainsMono-Regular.ttf SourceCodePro-Regular.ttf DejaVuSansMono.ttf)
 foreach(package fonts-inter fonts-jetbrains-mono)
-  install(FILES /usr/share/doc/${package}/copyright DESTINATION share/gridlens/fonts RENAME ${package}.txt OPTIONAL)
+  if(EXISTS /usr/share/doc/${package}/copyright)
+    configure_file(/usr/share/doc/${package}/copyright ${PROJECT_BINARY_DIR}/share/gridlens/fonts/${package}.txt COPYONLY)
+  endif()
 endforeach()

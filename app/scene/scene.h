@@ -31,6 +31,7 @@ public:
 
     /// Keeps the view state as far as it still applies. `trace` may be null, or have no such launch.
     void show(std::shared_ptr<const Trace> trace, std::uint32_t launch);
+    void turn_to(std::uint32_t launch) { show(trace_, launch); }
     /// Null ends the comparison.
     void compare_with(std::shared_ptr<const Trace> other, std::string name, std::string other_name);
 

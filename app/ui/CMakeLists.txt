@@ -1,0 +1,20 @@
+find_package(glfw3 3.3 REQUIRED)
+find_package(imgui CONFIG QUIET)
+if(NOT imgui_FOUND)
+  # Debian describes it to pkg-config only.
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
+  add_library(imgui::imgui ALIAS PkgConfig::IMGUI)
+endif()
+
+gridlens_library(ui
+  SOURCES app.cpp details_panel.cpp drawer.cpp file_dialog.cpp keys.cpp launch_panel.cpp notices.cpp playback_bar.cpp
+          source_panel.cpp stage_panel.cpp top_bar.cpp ui.cpp widgets.cpp window.cpp workspace.cpp
+  USES gridlens_session)
+target_link_libraries(gridlens_ui PRIVATE imgui::imgui glfw)
+
+add_executable(gridlens-window main.cpp)
+target_link_libraries(gridlens-window PRIVATE gridlens_ui)
+add_dependencies(gridlens-window gridlens-worker)
+
+include(translations.cmake)

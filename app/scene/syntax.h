@@ -1,0 +1,15 @@
+// Syntax colours for CUDA C++, by looking at tokens alone.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace gridlens {
+
+enum class Token : std::uint8_t { Plain, Keyword, BuiltIn, Literal, Comment };
+
+/// One for each byte.
+std::vector<Token> classify(std::string_view source);
+
+} // namespace gridlens

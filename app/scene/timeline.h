@@ -1,0 +1,27 @@
+// Host calls and device work side by side, in the order that CUDA promises. It is not to scale.
+#pragma once
+
+#include "app/scene/canvas.h"
+#include "sim/trace/trace.h"
+
+namespace gridlens {
+
+struct TimelineBar {
+    enum class Kind : std::uint8_t { Call, Launch, Wait, Kernel, Transfer, Print };
+    Kind kind = Kind::Call;
+    std::size_t step = 0;
+    std::size_t lane = 0; ///< 0 is the host; then the device's streams.
+    Span span;
+    std::string title, detail;
+};
+
+struct Timeline {
+    std::vector<TimelineBar> bars;
+    std::vector<std::string> lanes;
+    float width = 0;
+};
+
+Timeline lay_out_timeline(const Canvas& canvas, const Trace& trace);
+void paint_timeline_bar(Canvas& canvas, Rect box, const TimelineBar& bar);
+
+} // namespace gridlens

@@ -1,0 +1,56 @@
+// A source file that is open: its text on disk, the user's edits, and their draft, which outlives a crash.
+#pragma once
+
+#include "app/scene/text_edit.h"
+#include "sim/text/text_file.h"
+
+#include <optional>
+
+namespace gridlens {
+
+/// Differs once a file has been written, replaced or removed.
+struct FileStamp {
+    std::filesystem::file_time_type time;
+    std::uintmax_t size = 0;
+
+    static FileStamp of(const std::filesystem::path& path);
+    bool operator==(const FileStamp&) const = default;
+};
+
+class Document {
+public:
+    /// Brings back any draft. Throws TextError.
+    explicit Document(const std::filesystem::path& path);
+    /// A source from inside a trace, which has no file of its own.
+    Document(std::filesystem::path name, const std::string& text);
+
+    TextEdit edit;
+
+    const std::filesystem::path& path() const { return path_; }
+    bool has_file() const { return has_file_; }
+    bool is_edited() const { return edit.text() != saved_.text; }
+    /// The edits came from a draft, and have not been touched since.
+    bool is_restored() const { return is_restored_; }
+    /// The file changed under unsaved edits. Until the user chooses, it cannot be saved.
+    bool is_in_conflict() const { return is_in_conflict_; }
+    bool draft_failed() const { return draft_failed_; }
+
+    /// Keeps the draft up to date. Says whether the text has changed since the last call.
+    bool take_change();
+    /// Says whether the file has changed. Its text replaces ours only if we had no edits.
+    bool check_disk();
+    void keep_edits() { is_in_conflict_ = is_restored_ = false; }
+    /// Can be undone.
+    void discard_edits();
+    /// In the file's encoding and line ends. Throws std::runtime_error, and then changes nothing.
+    void save_as(const std::filesystem::path& path);
+
+private:
+    std::filesystem::path path_;
+    DecodedText saved_;
+    FileStamp stamp_;
+    std::string seen_;
+    bool has_file_ = true, is_restored_ = false, is_in_conflict_ = false, draft_failed_ = false;
+};
+
+} // namespace gridlens

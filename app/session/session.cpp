@@ -1,0 +1,287 @@
+#include "app/session/session.h"
+
+#include "app/cli/what_if.h"
+#include "app/options/values.h"
+#include "app/session/user_state.h"
+#include "sim/analysis/summary.h"
+#include "sim/analysis/words.h"
+#include "sim/trace/format/trace_file.h"
+
+#include <chrono>
+
+namespace gridlens {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double disk_interval = 0.4, typing_pause = 0.5, quick_run = 1.5;
+/// A run is left this long to end before a newer request replaces it, so that a dragged slider shows results.
+constexpr double grace = 0.15;
+
+ColourMode colour_named(const std::string& name) {
+    return name.empty() ? ColourMode::Element : static_cast<ColourMode>(parse_choice(name, colour_names()));
+}
+
+} // namespace
+
+double now() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+Session::Session(std::function<void()> wake) : wake_(std::move(wake)), runner_({.on_change = wake_}) {
+    probe_ = std::async(std::launch::async, [this] {
+        probed_.set_value(probe_gpus());
+        wake_();
+    });
+}
+
+void Session::begin(std::string title, Request request) {
+    stop();
+    title_ = std::move(title);
+    request_ = std::move(request);
+    ++opened_count_;
+    latest_ = before_edit_ = nullptr;
+    included_.clear();
+    typed_.clear();
+    input_closed_ = is_running_ = false;
+    compare(CompareWith::Nothing);
+    scene.show(nullptr, 0);
+    scene.state = {.result_hidden = scene.state.result_hidden};
+    lesson.reset();
+    wanted_launch_.reset();
+}
+
+void Session::open(const Options& options) {
+    limits_ = options.request.limits;
+    if (!options.trace_file.empty()) {
+        auto trace = std::make_shared<const Trace>(load_trace(options.trace_file));
+        begin(fs::path(options.trace_file).filename(), trace->request);
+        documents.clear();
+        wanted_launch_ = options.view.launch;
+        if (!trace->program.files.empty()) lesson = parse_lesson(trace->program.files[0].text);
+        take(std::move(trace));
+        add_recent_file(fs::absolute(options.trace_file));
+    } else {
+        std::vector<Document> opened;
+        opened.reserve(options.request.sources.files.size());
+        for (const SourceInput& file : options.request.sources.files) opened.emplace_back(file.path);
+        begin(opened.at(0).path().filename(), options.request);
+        documents = std::move(opened);
+        wanted_launch_ = options.view.launch;
+        lesson = parse_lesson(documents[0].edit.text());
+        if (!lesson) add_recent_file(documents[0].path());
+        if (lesson && lesson->order && !options.order_given && request_.device == DeviceKind::Cpu) {
+            request_.block_order = *lesson->order;
+        }
+        submit();
+    }
+    scene.state.colour = colour_named(options.view.colour.empty() && lesson ? lesson->colour : options.view.colour);
+    scene.state.moment.by_warp = options.view.by_warp;
+}
+
+void Session::open(const fs::path& path) {
+    Options options;
+    options.request.limits = limits_;
+    if (can_run()) options.request.device = request_.device;
+    if (can_run()) options.request.device_number = request_.device_number;
+    if (path.extension() == ".gltrace") options.trace_file = path;
+    if (path.extension() != ".gltrace") options.request.sources.files = {{path}};
+    open(options);
+}
+
+void Session::save_document_as(std::size_t document, const fs::path& path) {
+    documents.at(document).save_as(path);
+    title_ = documents[0].path().filename();
+    add_recent_file(documents[0].path());
+    change();
+}
+
+Request& Session::change() {
+    if (can_run()) due_ = is_running_ ? started_ + grace : 0;
+    request_.focus.reset();
+    return request_;
+}
+
+void Session::set_order(Order order) {
+    for (LaunchChange& launch : change().changes) launch.block_order.reset();
+    request_.block_order = std::move(order);
+}
+
+void Session::set_device(DeviceKind device) {
+    set_order({});
+    request_.thread_order = {};
+    request_.device = device;
+    if (device == DeviceKind::Cuda && comparing_ == CompareWith::OtherOrder) comparing_ = CompareWith::OtherDevice;
+}
+
+void Session::replay_on_simulator() {
+    const std::shared_ptr<const Trace> recorded = latest_;
+    Request request = request_;
+    follow_block_order(*recorded, request);
+    if (!can_run()) {
+        // The file's paths and limits are another person's, so only its text and its launch are taken.
+        const std::size_t count = std::min(recorded->request.sources.files.size(), recorded->program.files.size());
+        for (std::size_t number = 0; number < count; ++number) {
+            const SourceFile& file = recorded->program.files[number];
+            documents.emplace_back(fs::absolute(fs::path(file.path).filename()), file.text);
+        }
+        request.sources.include_folders.clear();
+        request.limits = limits_;
+    }
+    request.device = DeviceKind::Cpu;
+    request.block_order = {};
+    change() = std::move(request);
+    keep_for_comparison(recorded, run_name(*recorded, scene.launch_number()), tr("replayed"));
+}
+
+void Session::run_afresh() {
+    typed_.clear();
+    input_closed_ = false;
+    change();
+}
+
+void Session::show_launch(std::uint32_t launch) {
+    if (launch == scene.launch_number() || scene.trace() == nullptr || launch >= scene.trace()->launches.size()) return;
+    scene.turn_to(launch);
+    if (comparing_ == CompareWith::OtherOrder) compare(comparing_);
+    if (was_quick_) record_missing_detail();
+}
+
+void Session::pin(const Selection& selection) {
+    if (selection.kind == Selection::Kind::Finding) {
+        show_launch(scene.trace()->findings.at(selection.finding).launch.value_or(scene.launch_number()));
+    }
+    scene.state.pinned = selection;
+    scene.state.strip_starts.clear();
+    if (was_quick_) record_missing_detail();
+}
+
+std::optional<Focus> Session::missing_detail() const {
+    if (!can_run() || is_stale() || scene.side_count() == 0 || !scene.view().has_grid()) return {};
+    if (request_.checks == Checks::None || latest_->ending.kind == EndKind::Stopped) return {};
+    const Launch& launch = scene.view().launch();
+    const Selection& pinned = scene.state.pinned;
+    const bool can_tell = request_.device == DeviceKind::Cpu && request_.block_order.kind != OrderKind::Parallel;
+    const bool wants_story = can_tell && pinned.kind == Selection::Kind::Thread && pinned.side == 0 &&
+                             launch.story_of(pinned.thread.block) == nullptr;
+    const Focus focus{scene.launch_number(), wants_story ? pinned.thread.block : 0};
+    if ((!wants_story && !launch.blocks.empty()) || request_.focus == focus) return {};
+    return focus;
+}
+
+void Session::record_missing_detail() {
+    if (const std::optional<Focus> focus = missing_detail()) change().focus = focus;
+}
+
+void Session::stop() {
+    due_.reset();
+    runner_.stop();
+    if (other_runner_) other_runner_->stop();
+}
+
+void Session::send_input(const std::string& line) {
+    typed_ += line;
+    runner_.send_input(line);
+    if (other_is_running_) other_runner_->send_input(line);
+}
+
+void Session::close_input() {
+    input_closed_ = true;
+    runner_.close_input();
+    if (other_is_running_) other_runner_->close_input();
+}
+
+/// A what-if gets the input that was typed for the run before it.
+void Session::feed(Runner& runner, const Request& request) const {
+    runner.submit(request);
+    if (!typed_.empty()) runner.send_input(typed_);
+    if (input_closed_) runner.close_input();
+}
+
+void Session::submit() {
+    due_.reset();
+    request_.sources.files.clear();
+    for (const Document& document : documents) {
+        const bool is_unsaved = document.is_edited() || !document.has_file();
+        request_.sources.files.push_back(
+            {document.path(), is_unsaved ? std::optional(document.edit.text()) : std::nullopt});
+    }
+    feed(runner_, request_);
+    is_running_ = true;
+    started_ = now();
+    submit_other();
+}
+
+void Session::take(std::shared_ptr<const Trace> trace) {
+    latest_ = std::move(trace);
+    for (const SourceFile& file : latest_->program.files) {
+        const bool is_open = std::ranges::find(documents, fs::path(file.path), &Document::path) != documents.end();
+        if (can_run() && !is_open) included_.try_emplace(file.path, FileStamp::of(file.path));
+    }
+    const bool never_ran = latest_->ending.kind == EndKind::CouldNotStart || latest_->program.files.empty();
+    if (never_ran && scene.side_count() > 0) return;
+    const std::uint32_t usual = scene.side_count() > 0 ? scene.launch_number() : launch_to_show(*latest_);
+    const std::uint32_t launch = wanted_launch_.value_or(usual);
+    wanted_launch_.reset();
+    scene.show(latest_, launch < latest_->launches.size() ? launch : launch_to_show(*latest_));
+    name_sides();
+}
+
+/// After an edit the file speaks for itself, and its sites have new numbers.
+void Session::forget_what_ifs() {
+    request_.changes.clear();
+    request_.sources.macro_changes.clear();
+}
+
+bool Session::check_sources() {
+    bool on_disk = false, news = false, edited = false;
+    if (now() - disk_checked_ >= disk_interval) {
+        disk_checked_ = now();
+        for (Document& document : documents) news = document.check_disk() || news;
+        for (auto& [path, stamp] : included_) on_disk = std::exchange(stamp, FileStamp::of(path)) != stamp || on_disk;
+    }
+    for (Document& document : documents) edited = document.take_change() || edited;
+    if (!edited && !on_disk) return news;
+
+    // Keystrokes that follow one another closely are one edit.
+    constexpr double same_edit = 8;
+    if (!is_stale() && scene.side_count() > 0 && (news || on_disk || now() - edited_ > same_edit))
+        before_edit_ = latest_;
+    edited_ = now();
+    forget_what_ifs();
+    change();
+    if (!news && !on_disk) due_ = now() + typing_pause;
+    return true;
+}
+
+bool Session::poll(double patience) {
+    bool news = check_sources();
+    if (!gpus_ && probe_answer_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+        gpus_ = probe_answer_.get();
+        news = true;
+    }
+    const bool is_due = due_ && now() >= *due_;
+    if (is_due) submit();
+    std::shared_ptr<const Trace> trace = is_running_ ? runner_.wait(is_due ? patience : 0) : nullptr;
+    if (trace) {
+        is_running_ = false;
+        was_quick_ = now() - started_ < quick_run;
+        take(std::move(trace));
+        if (due_ && now() - edited_ > typing_pause) due_ = 0;
+        if (was_quick_ && !due_) record_missing_detail();
+        news = true;
+    }
+    if (std::shared_ptr<const Trace> other = other_is_running_ ? other_runner_->wait(0) : nullptr) {
+        other_is_running_ = false;
+        other_ = std::move(other);
+        name_sides();
+        news = true;
+    }
+    return news || is_due;
+}
+
+double Session::next_poll() const {
+    return std::min(due_.value_or(1e300), disk_checked_ + disk_interval);
+}
+
+} // namespace gridlens

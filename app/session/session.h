@@ -1,0 +1,119 @@
+// What is open, what is asked of it, and the runs that answer. It knows nothing of the window's controls.
+#pragma once
+
+#include "app/lessons/lessons.h"
+#include "app/options/options.h"
+#include "app/runner/runner.h"
+#include "app/scene/scene.h"
+#include "app/session/document.h"
+
+#include <future>
+#include <utility>
+
+namespace gridlens {
+
+enum class CompareWith : std::uint8_t { Nothing, OtherOrder, OtherDevice, KeptRun };
+
+/// Seconds on a steady clock.
+double now();
+
+class Session {
+public:
+    /// `wake` is called from other threads, when `poll` has news.
+    explicit Session(std::function<void()> wake);
+
+    Scene scene;
+    std::vector<Document> documents; ///< Empty for a saved trace.
+    std::optional<Lesson> lesson;
+
+    /// These throw std::runtime_error, and then leave open what was open.
+    void open(const Options& options);
+    void open(const std::filesystem::path& path);
+    void compare_with_file(const std::filesystem::path& path);
+    void save_document_as(std::size_t document, const std::filesystem::path& path);
+
+    const std::string& title() const { return title_; }
+    /// Goes up whenever another file is opened.
+    std::uint64_t opened_count() const { return opened_count_; }
+    bool can_run() const { return !documents.empty(); }
+    /// Of the last run that ended. If that one could not start, the scene keeps the one before.
+    const Trace* latest() const { return latest_.get(); }
+    bool is_stale() const { return latest_.get() != scene.trace() && scene.side_count() > 0; }
+    const Request& request() const { return request_; }
+    /// Null until the answer is known.
+    const GpuStatus* gpus() const { return gpus_ ? &*gpus_ : nullptr; }
+
+    /// Runs again, with whatever the caller then changes in the request.
+    Request& change();
+    LaunchChange& change_launch() { return change_of(change(), scene.launch_number()); }
+    void set_order(Order order);
+    void set_device(DeviceKind device);
+    /// Runs the blocks on the simulator in the order that the trace on view took. For a saved trace, this runs its
+    /// source.
+    void replay_on_simulator();
+    void run_afresh();
+    void show_launch(std::uint32_t launch);
+    /// Also turns to the launch of a finding.
+    void pin(const Selection& selection);
+
+    /// What a new run could record that this one lacks, for the launch on view and the pinned thread.
+    std::optional<Focus> missing_detail() const;
+    void record_missing_detail();
+
+    CompareWith comparing() const { return comparing_; }
+    const Trace* other_run() const { return other_.get(); }
+    void compare(CompareWith what);
+    /// Sets the run from before the latest edits beside this one.
+    void compare_with_before_edit();
+    bool has_run_before_edit() const { return before_edit_ != nullptr; }
+
+    bool is_busy() const { return is_running_ || other_is_running_ || due_; }
+    double busy_seconds() const { return is_running_ || other_is_running_ ? now() - started_ : 0; }
+    RunStatus status() const { return (!is_running_ && other_is_running_ ? *other_runner_ : runner_).status(); }
+    void stop();
+    void send_input(const std::string& line);
+    void close_input();
+
+    /// Starts what is due and takes in what has ended, waiting a little for a run that it started. True if any did.
+    bool poll(double patience = 0);
+    /// When `poll` should be called at the latest.
+    double next_poll() const;
+
+private:
+    void begin(std::string title, Request request);
+    void submit();
+    void submit_other();
+    void feed(Runner& runner, const Request& request) const;
+    void take(std::shared_ptr<const Trace> trace);
+    void keep_for_comparison(std::shared_ptr<const Trace> trace, std::string name, std::string own_name);
+    void name_sides();
+    bool check_sources();
+    void forget_what_ifs();
+
+    std::function<void()> wake_;
+    Runner runner_;
+    std::unique_ptr<Runner> other_runner_;
+    std::optional<GpuStatus> gpus_;
+    std::promise<GpuStatus> probed_;
+    std::future<GpuStatus> probe_answer_ = probed_.get_future();
+    std::future<void> probe_;
+
+    std::string title_;
+    Request request_;
+    Limits limits_;
+    std::uint64_t opened_count_ = 0;
+    std::optional<std::uint32_t> wanted_launch_;
+    std::shared_ptr<const Trace> latest_, other_, before_edit_;
+    std::map<std::filesystem::path, FileStamp> included_;
+
+    CompareWith comparing_ = CompareWith::Nothing;
+    std::string kept_name_, own_name_;
+    std::string typed_;
+    bool input_closed_ = false;
+
+    std::optional<double> due_; ///< When the changed request is to be submitted.
+    bool is_running_ = false, other_is_running_ = false, was_quick_ = false;
+    double started_ = 0, disk_checked_ = 0, edited_ = -1e9;
+};
+
+} // namespace gridlens

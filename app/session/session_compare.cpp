@@ -1,0 +1,93 @@
+// The second run of a comparison.
+#include "app/session/session.h"
+
+#include "sim/analysis/summary.h"
+#include "sim/analysis/words.h"
+#include "sim/trace/format/trace_file.h"
+
+namespace gridlens {
+namespace {
+
+std::string order_name(const Order& order) {
+    return std::array{tr("forward"), tr("reverse"), tr("shuffled"), tr("by hand"), tr("parallel")}.at(
+        static_cast<std::size_t>(order.kind));
+}
+
+std::string device_name(const Trace& trace) {
+    return trace.request.device == DeviceKind::Cpu ? tr("simulator") : tr("GPU");
+}
+
+} // namespace
+
+void Session::compare(CompareWith what) {
+    if (what == CompareWith::KeptRun) {
+        return keep_for_comparison(is_stale() ? nullptr : latest_, tr("before"), tr("now"));
+    }
+    comparing_ = what;
+    other_.reset();
+    if (other_is_running_) other_runner_->stop();
+    other_is_running_ = false;
+    name_sides();
+    submit_other();
+}
+
+void Session::compare_with_before_edit() {
+    keep_for_comparison(before_edit_, tr("before the edit"), tr("after the edit"));
+}
+
+void Session::compare_with_file(const std::filesystem::path& path) {
+    auto trace = std::make_shared<const Trace>(load_trace(path));
+    if (scene.launch_number() >= trace->launches.size()) {
+        throw std::runtime_error(
+            tr("{} has no launch {} to compare with this one.", path.filename().string(), scene.launch_number() + 1));
+    }
+    keep_for_comparison(std::move(trace), path.stem(),
+                        can_run() ? tr("this run") : std::filesystem::path(title_).stem().string());
+}
+
+void Session::keep_for_comparison(std::shared_ptr<const Trace> trace, std::string name, std::string own_name) {
+    compare(CompareWith::Nothing);
+    if (!trace) return;
+    comparing_ = CompareWith::KeptRun;
+    other_ = std::move(trace);
+    kept_name_ = std::move(name);
+    own_name_ = std::move(own_name);
+    name_sides();
+}
+
+void Session::submit_other() {
+    if (comparing_ != CompareWith::OtherOrder && comparing_ != CompareWith::OtherDevice) return;
+    Request request = request_;
+    if (comparing_ == CompareWith::OtherOrder) {
+        // Only this launch differs, so that both runs of it start from the same memory.
+        const bool is_forward = order_of(request, scene.launch_number()).kind == OrderKind::Forward;
+        change_of(request, scene.launch_number()).block_order =
+            Order{is_forward ? OrderKind::Reverse : OrderKind::Forward};
+    } else {
+        request.device = request.device == DeviceKind::Cpu ? DeviceKind::Cuda : DeviceKind::Cpu;
+        request.block_order = request.thread_order = {};
+        for (LaunchChange& launch : request.changes) launch.block_order.reset();
+    }
+    if (!other_runner_) other_runner_ = std::make_unique<Runner>(RunnerOptions{.on_change = wake_});
+    feed(*other_runner_, request);
+    other_is_running_ = true;
+    started_ = now();
+}
+
+void Session::name_sides() {
+    const Trace* own = scene.trace();
+    if (!other_ || own == nullptr) return scene.compare_with(nullptr, {}, {});
+    // Two live runs are shown only as a pair that answers the same request.
+    if (comparing_ != CompareWith::KeptRun && (is_running_ || other_is_running_) && scene.side_count() == 2) return;
+    const std::uint32_t launch = scene.launch_number();
+    if (comparing_ == CompareWith::OtherOrder) {
+        scene.compare_with(other_, order_name(order_of(own->request, launch)),
+                           order_name(order_of(other_->request, launch)));
+    } else if (comparing_ == CompareWith::OtherDevice) {
+        scene.compare_with(other_, device_name(*own), device_name(*other_));
+    } else {
+        scene.compare_with(other_, own_name_, kept_name_);
+    }
+}
+
+} // namespace gridlens

@@ -1,0 +1,24 @@
+// What gridlens remembers between runs, under XDG_STATE_HOME. None of it is needed, so failures are quiet.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gridlens {
+
+/// The latest first; only those that still exist.
+std::vector<std::filesystem::path> recent_files();
+void add_recent_file(const std::filesystem::path& path);
+
+/// Unsaved edits of a file.
+std::optional<std::string> read_draft(const std::filesystem::path& file);
+/// Says whether it was kept.
+bool write_draft(const std::filesystem::path& file, std::string_view text);
+void remove_draft(const std::filesystem::path& file);
+
+bool prefers_light_theme();
+void prefer_light_theme(bool light);
+
+} // namespace gridlens

@@ -1,0 +1,272 @@
+#include "app/scene/buffer_pane.h"
+#include "app/ui/panels.h"
+#include "sim/analysis/expression.h"
+#include "sim/analysis/story.h"
+#include "sim/analysis/summary.h"
+#include "sim/analysis/words.h"
+
+namespace gridlens {
+namespace {
+
+constexpr Font story_font{Face::Code, 13.5}, words_font{Face::Text, 14.5};
+
+std::string state_text(const ThreadCell& cell) {
+    switch (cell.state) {
+    case ThreadState::Worked:
+        return cell.guarded ? tr("It worked, and a guard skipped a part.") : tr("It worked.");
+    case ThreadState::Stopped:
+        return tr("The guard stopped it, so it did no work.");
+    case ThreadState::Faulted:
+        return tr("It made an invalid access.");
+    case ThreadState::Idle:
+        return tr("It had no work to do.");
+    default:
+        return tr("What it did was not recorded.");
+    }
+}
+
+std::string element_text(const Scene& scene, const Selection& selection) {
+    const Launch& launch = scene.view(selection.side).launch();
+    const std::uint16_t number = buffer_named(launch, selection.buffer);
+    if (number == no_buffer) return {};
+    const Buffer& buffer = launch.buffers[number];
+    const std::string name = element_name(buffer, selection.element, true);
+    if (static_cast<std::uint64_t>(selection.element) >= buffer.length) return tr("{} is outside the buffer", name);
+    if (buffer.space == Space::Shared)
+        return tr("{} in block {}", name, position_text(launch.grid, selection.thread.block));
+    return joined({name, BufferRow(scene, selection.side, number).value(selection.element)}, " = ");
+}
+
+/// Cuts off a title, with a button that ends the selection.
+void heading(Workspace& work, Rect& flow, const std::string& title, Font font = heading_font) {
+    if (button(work.ui, "unpin", {flow.right() - 24, flow.y, 24, 24}, "×", {Emphasis::Quiet}))
+        work.pointed = work.scene.state.pinned = {};
+    Rect words{flow.x, flow.y, flow.w - 28, 0};
+    work.ui.canvas().paragraph(words, title, font, work.ui.theme().text);
+    flow.cut_top(words.y - flow.y + 2);
+}
+
+void say(Ui& ui, Rect& flow, const std::string& text, Colour colour, float gap = 8) {
+    ui.canvas().paragraph(flow, text, words_font, colour);
+    flow.cut_top(gap);
+}
+
+/// Text that leads to a selection.
+void link_row(Workspace& work, Rect& flow, const std::string& name, const std::string& text, Font font, Colour colour,
+              const Selection& to) {
+    const float top = flow.y;
+    work.ui.canvas().paragraph(flow, text, font, colour);
+    const Rect box = Rect{flow.x, top, flow.w, flow.y - top}.grown(5, 0);
+    const Pointer pointer = box.within(work.ui.canvas().clip()).empty() ? Pointer{} : work.ui.pointer(name, box);
+    if (pointer.hovered) work.ui.canvas().fill(box, work.ui.theme().control, 4);
+    if (pointer.hovered) work.pointed = to;
+    if (pointer.released && to.kind == Selection::Kind::Line) work.wants_line = to.line;
+    if (pointer.released && to.kind != Selection::Kind::Line) work.follow(to);
+}
+
+void draw_element(Workspace& work, Rect& flow, const Selection& selection) {
+    Ui& ui = work.ui;
+    const LaunchView& view = work.scene.view(selection.side);
+    const Launch& launch = view.launch();
+    const std::uint16_t buffer = buffer_named(launch, selection.buffer);
+    heading(work, flow, element_text(work.scene, selection), {Face::Code, 16});
+    const auto flat = static_cast<std::uint64_t>(selection.element);
+    if (overlaps(view.elements().never_written(buffer), {flat, flat + 1}))
+        say(ui, flow, tr("No thread writes it."), ui.theme().warning, 0);
+    if (overlaps(launch.buffers[buffer].contested, {flat, flat + 1}))
+        say(ui, flow, tr("Several threads write it."), ui.theme().fault, 0);
+    const Accesses accesses =
+        accesses_to(view.trace().program, launch, buffer, selection.element, selection.thread.block);
+    if (accesses.complete) {
+        say(ui, flow,
+            accesses.count == 0
+                ? tr("No thread touches it in this launch.")
+                : trn("It is touched {} time.", "It is touched {} times.", accesses.count, grouped(accesses.count)),
+            ui.theme().muted);
+    } else {
+        say(ui, flow, tr("Only each thread's first read and first write were recorded, so others may touch it too."),
+            ui.theme().muted);
+    }
+    std::size_t number = 0;
+    for (const Access& access : accesses.first) {
+        const std::string name = thread_name(launch, access.thread);
+        link_row(work, flow, fmt::format("access {}", number++),
+                 access.where.line == 0 ? name : tr("{}, line {}", name, access.where.line), {Face::Strong, 14},
+                 ui.theme().accent, Selection::of_thread(access.thread, selection.side));
+        ui.canvas().paragraph(flow, access_text(launch, access), story_font,
+                              access.faulted ? ui.theme().fault : ui.theme().text);
+        flow.cut_top(8);
+    }
+    if (accesses.count > number) say(ui, flow, tr("… and {} more", grouped(accesses.count - number)), ui.theme().muted);
+}
+
+void draw_line(Workspace& work, Rect& flow, Location line) {
+    Ui& ui = work.ui;
+    const Program& program = work.scene.trace()->program;
+    const Launch& launch = work.scene.view().launch();
+    heading(work, flow, tr("Line {}", line.line));
+    if (const std::optional<std::size_t> entry = line_entry(launch, line)) {
+        const std::uint64_t count = launch.lines[*entry].threads, total = thread_total(launch);
+        say(ui, flow,
+            count == total ? tr("Every thread ran it.")
+                           : tr("{} of {} threads ran it.", grouped(count), grouped(total)),
+            ui.theme().text);
+        if (count < total && count > 0) {
+            say(ui, flow,
+                has_all_stories(launch) ? tr("The others are dimmed in the grid.")
+                                        : tr("Which ones was not recorded for every block."),
+                ui.theme().muted);
+        }
+    } else {
+        say(ui, flow,
+            launch.lines.empty() ? tr("The threads on each line were not recorded.")
+                                 : tr("No step of this launch's threads is on this line."),
+            ui.theme().muted);
+    }
+    for (const Guard& guard : launch.guards) {
+        const Site& site = program.sites.at(guard.site);
+        if (site.where.file != line.file || site.where.line != line.line) continue;
+        flow.cut_top(8);
+        ui.canvas().paragraph(flow, on_one_line(site.text), code_font, ui.theme().accent);
+        say(ui, flow,
+            !guard.is_guard ? tr("This is not taken for a guard.")
+                            : tr("A guard. It stopped {}, and skipped a part of the work of {}.",
+                                 grouped(guard.stopped), grouped(guard.guarded)),
+            ui.theme().muted, 2);
+        if (!work.can_change()) continue;
+        WhatIf what_if = work.what_if();
+        if (check_box(ui, fmt::format("mark {}", guard.site), flow, tr("Count it as a guard"), guard.is_guard))
+            what_if.mark_guard(guard.site, !guard.is_guard);
+        if (guard.is_guard && !guard.ends_loop &&
+            check_box(ui, fmt::format("off {}", guard.site), flow, tr("Switch it off"), what_if.is_off(guard.site))) {
+            what_if.switch_guard(guard.site, !what_if.is_off(guard.site));
+        }
+    }
+}
+
+void draw_finding(Workspace& work, Rect& flow, std::size_t index) {
+    Ui& ui = work.ui;
+    const Finding& finding = work.scene.trace()->findings[index];
+    heading(work, flow, std::string(name_of(finding.kind)));
+    say(ui, flow, finding.message, ui.theme().text);
+    std::vector<Location> lines{finding.where};
+    lines.insert(lines.end(), finding.related.begin(), finding.related.end());
+    std::size_t number = 0;
+    const auto link = [&](const std::string& text, const Selection& to) {
+        link_row(work, flow, fmt::format("finding link {}", number++), text, words_font, ui.theme().accent, to);
+    };
+    for (const Location where : lines) {
+        if (where.line > 0) link(tr("Line {}", where.line), Selection::of_line(where));
+    }
+    if (finding.launch != work.scene.launch_number()) return;
+    for (const ThreadId id : finding.threads) {
+        link(thread_name(work.scene.view().launch(), id), Selection::of_thread(id));
+    }
+}
+
+void draw_lesson(Workspace& work, Rect& flow) {
+    Ui& ui = work.ui;
+    const Lesson& lesson = *work.session.lesson;
+    ui.canvas().paragraph(flow, lesson.title, heading_font, ui.theme().text);
+    flow.cut_top(6);
+    if (!work.scene.state.result_hidden) say(ui, flow, lesson.look, ui.theme().text, 10);
+    if (!lesson.try_this.empty() && !work.scene.state.result_hidden) {
+        ui.canvas().paragraph(flow, tr("Try this"), strong_font, ui.theme().accent);
+        say(ui, flow, lesson.try_this, ui.theme().text, 12);
+    }
+    if (!lesson.problem.empty()) say(ui, flow, lesson.problem, ui.theme().warning);
+    if (work.presenting) return;
+    Rect line = flow.cut_top(control_height - 2, 22);
+    ButtonRow row{ui, line};
+    if (work.lesson_after(-1) && row.add("previous lesson", tr("Previous"))) work.turn_lesson(-1);
+    if (work.lesson_after(1) && row.add("next lesson", tr("Next lesson"))) work.turn_lesson(1);
+}
+
+} // namespace
+
+std::string short_details(const Scene& scene, const Selection& selection) {
+    if (selection.kind == Selection::Kind::Element) return element_text(scene, selection);
+    const LaunchView& view = scene.view(selection.side);
+    std::vector<std::string> lines{thread_name(view.launch(), selection.thread),
+                                   state_text(view.launch().cell_of(selection.thread))};
+    const Accesses accesses = accesses_by(view.trace().program, view.launch(), selection.thread);
+    constexpr std::size_t most = 4;
+    for (std::size_t number = 0; number < std::min(accesses.first.size(), most); ++number)
+        lines.push_back(access_text(view.launch(), accesses.first[number]));
+    if (accesses.count > most) lines.push_back(tr("… and {} more", grouped(accesses.count - most)));
+    return joined(lines, "\n");
+}
+
+void DetailsPanel::draw_thread(Workspace& work, Rect& flow, const Selection& selection) {
+    Ui& ui = work.ui;
+    const Theme& theme = ui.theme();
+    const LaunchView& view = work.scene.view(selection.side);
+    const Launch& launch = view.launch();
+    const ThreadId id = selection.thread;
+    heading(work, flow, thread_name(launch, id));
+    const std::int32_t sm = id.block < launch.blocks.size() ? launch.blocks[id.block].sm : -1;
+    ui.canvas().paragraph(
+        flow,
+        joined({tr("warp {}, lane {}", id.thread / warp_size, id.thread % warp_size), sm < 0 ? "" : tr("SM {}", sm),
+                work.scene.side_count() == 2 ? work.scene.side_name(selection.side) : ""},
+               ", "),
+        small_font, theme.muted);
+    const ThreadCell cell = launch.cell_of(id);
+    if (cell.state != ThreadState::Worked || cell.guarded)
+        say(ui, flow, state_text(cell), cell.state == ThreadState::Faulted ? theme.fault : theme.text, 0);
+
+    int chapters = 0, lines = 0;
+    const std::array colours{theme.text, theme.muted, theme.text, theme.fault, theme.muted};
+    for (const Chapter& chapter : thread_story(view.trace().program, launch, id, every_step_)) {
+        flow.cut_top(work.presenting ? 4 : 14);
+        ui.canvas().paragraph(flow, fmt::format("{}  {}", ++chapters, chapter.title), {Face::Strong, 14.5},
+                              theme.accent);
+        flow.cut_top(work.presenting ? 0 : 3);
+        for (const StoryLine& line : chapter.lines) {
+            if (work.presenting && line.tone == Tone::Source) continue;
+            link_row(work, flow, fmt::format("story {}", lines++), line.text,
+                     line.tone == Tone::Note ? small_font : story_font, colours.at(static_cast<std::size_t>(line.tone)),
+                     line.where.line == 0 ? selection : Selection::of_line(line.where));
+        }
+    }
+    flow.cut_top(16);
+    if (launch.story_of(id.block) != nullptr) {
+        if (!work.presenting && check_box(ui, "every step", flow, tr("Show every step"), every_step_))
+            every_step_ = !every_step_;
+    } else if (work.session.is_busy()) {
+        say(ui, flow, tr("Running again to record its steps…"), theme.muted);
+    } else {
+        say(ui, flow, tr("Its single steps were not recorded in this run."), theme.muted);
+        if (work.session.missing_detail() && wide_button(ui, "record story", flow, tr("Run again and record them")))
+            work.session.record_missing_detail();
+    }
+}
+
+void DetailsPanel::draw(Workspace& work, Rect box) {
+    Ui& ui = work.ui;
+    Region region(ui, "details", panel(ui, box).grown(-2), {panel_padding - 2, 10});
+    Rect& flow = region.flow;
+    const bool can_tell = work.has_launch() && !work.scene.state.result_hidden;
+    const Selection selection = can_tell ? work.scene.state.pinned : Selection{};
+    if (std::exchange(shown_, selection) != selection) region.scroll_to(flow.y);
+    switch (selection.kind) {
+    case Selection::Kind::Thread:
+        return draw_thread(work, flow, selection);
+    case Selection::Kind::Element:
+        return draw_element(work, flow, selection);
+    case Selection::Kind::Line:
+        return draw_line(work, flow, selection.line);
+    case Selection::Kind::Finding:
+        return draw_finding(work, flow, selection.finding);
+    default:
+        if (work.session.lesson) draw_lesson(work, flow);
+        if (!can_tell || work.presenting || !work.scene.view().has_grid()) return;
+        ui.canvas().paragraph(flow, tr("Look closer"), strong_font, ui.theme().text);
+        say(ui, flow,
+            tr("Click a thread for its story, an element for the threads that touched it, or a line for the threads "
+               "that ran it."),
+            ui.theme().muted);
+    }
+}
+
+} // namespace gridlens

@@ -1,0 +1,255 @@
+#include "app/ui/panels.h"
+#include "sim/analysis/summary.h"
+#include "sim/analysis/words.h"
+
+#include <cmath>
+
+namespace gridlens {
+namespace {
+
+constexpr Point padding{panel_padding - 2, 2};
+constexpr Font entry_font{Face::Text, 14.5};
+
+std::string line_name(const Trace& trace, Location where) {
+    if (where.line == 0) return {};
+    if (where.file == 0 || where.file >= trace.program.files.size()) return tr("line {}", where.line);
+    return tr("{}, line {}", std::filesystem::path(trace.program.files[where.file].path).filename().string(),
+              where.line);
+}
+
+/// A heading and its text, as one thing to click.
+Pointer entry(Ui& ui, Rect& flow, const std::string& name, Severity severity, const std::string& title,
+              const std::string& text, bool is_pinned) {
+    Canvas& canvas = ui.canvas();
+    const Theme& theme = ui.theme();
+    const Colour colour = severity == Severity::Error     ? theme.fault
+                          : severity == Severity::Warning ? theme.warning
+                                                          : theme.muted;
+    Rect words{flow.x + 12, flow.y + 4, flow.w - 18, 0};
+    canvas.paragraph(words, title, {Face::Strong, 14}, colour);
+    canvas.paragraph(words, text, entry_font, theme.text);
+    const Rect box = flow.cut_top(words.y - flow.y + 5, 5);
+    const Pointer pointer = ui.pointer(name, box);
+    if (pointer.hovered || is_pinned) canvas.fill(box, theme.control, 5);
+    canvas.fill({box.x, box.y, 3, box.h}, colour, 1.5F);
+    return pointer;
+}
+
+std::string severity_name(Severity severity) {
+    return severity == Severity::Error ? tr("Error") : severity == Severity::Warning ? tr("Warning") : tr("Note");
+}
+
+/// It claims only what was checked.
+std::string all_clear(const Workspace& work, const Trace& trace) {
+    if (trace.ending.kind != EndKind::Finished) return tr("Nothing was found in the part that ran.");
+    if (trace.launches.empty()) return tr("No kernel ran, so there was nothing to check.");
+    if (trace.request.checks == Checks::None) return tr("Nothing was checked: the checks are switched off.");
+    if (trace.request.checks == Checks::Bounds) return tr("No invalid access. Races and block order were not checked.");
+    const auto is_unchecked = [](const Launch& launch) { return launch.order.verdict == Verdict::Unchecked; };
+    if (const std::uint64_t count = std::ranges::count_if(trace.launches, is_unchecked); count > 0) {
+        return trn("Nothing was found, but {} launch was not checked for races between blocks.",
+                   "Nothing was found, but {} launches were not checked for races between blocks.", count,
+                   grouped(count));
+    }
+    const Launch& launch = work.scene.view().launch();
+    if (launch.colour_buffer < launch.buffers.size() && launch.order.verdict == Verdict::Independent) {
+        const Buffer& buffer = launch.buffers[launch.colour_buffer];
+        if (buffer.has_marks && buffer.contested.empty() && buffer.written == std::vector<Range>{{0, buffer.length}}) {
+            return tr("Nothing wrong was found, and every element of {} is written.", buffer.name);
+        }
+    }
+    return tr("Nothing wrong was found.");
+}
+
+void draw_findings(Workspace& work, Rect box) {
+    Ui& ui = work.ui;
+    Region region(ui, "findings", box, padding);
+    const Trace& trace = *work.session.latest();
+    Rect& flow = region.flow;
+    for (std::size_t number = 0; number < trace.findings.size() && !work.session.is_stale(); ++number) {
+        const Finding& finding = trace.findings[number];
+        const Selection selection = Selection::of_finding(number);
+        const std::string title =
+            joined({severity_name(finding.severity) + ": " + std::string(name_of(finding.kind)),
+                    line_name(trace, finding.where), finding.from_simulator ? tr("checked on the simulator") : ""},
+                   "  ·  ");
+        work.link(entry(ui, flow, fmt::format("finding {}", number), finding.severity, title, finding.message,
+                        work.scene.state.pinned == selection),
+                  selection);
+    }
+    if (finding_count(trace) == 0 && trace.ending.kind != EndKind::CouldNotStart) {
+        ui.canvas().paragraph(flow, all_clear(work, trace), entry_font, ui.theme().muted);
+        flow.cut_top(6);
+    }
+    std::size_t number = 0;
+    for (const Diagnostic& diagnostic : trace.program.diagnostics) {
+        const std::string title =
+            joined({severity_name(diagnostic.severity), line_name(trace, diagnostic.where)}, "  ·  ");
+        if (entry(ui, flow, fmt::format("diagnostic {}", number++), diagnostic.severity, title,
+                  joined({diagnostic.message, diagnostic.explanation}, "\n"), false)
+                .released) {
+            work.wants_line = diagnostic.where;
+        }
+    }
+    if (trace.ending.kind != EndKind::Finished && !trace.ending.message.empty() &&
+        finding_count(trace) == trace.findings.size()) {
+        const Severity severity = trace.ending.kind == EndKind::Stopped ? Severity::Note : Severity::Error;
+        if (entry(ui, flow, "ending", severity,
+                  joined({tr("The run did not finish"), line_name(trace, trace.ending.where)}, "  ·  "),
+                  trace.ending.message, false)
+                .released) {
+            work.wants_line = trace.ending.where;
+        }
+    }
+    if (trace.ending.kind == EndKind::Finished && trace.ending.exit_status != 0) {
+        ui.canvas().paragraph(flow, tr("The program returned {}.", trace.ending.exit_status), entry_font,
+                              ui.theme().warning);
+    }
+    for (const std::string& note : trace.notes) ui.canvas().paragraph(flow, note, small_font, ui.theme().muted);
+}
+
+void draw_launches(Workspace& work, Rect box) {
+    constexpr float row_height = 28;
+    Ui& ui = work.ui;
+    Region region(ui, "launches", box, padding);
+    const Trace* trace = work.scene.trace();
+    if (trace == nullptr) return;
+    const Rect all = region.flow.cut_top(row_height * static_cast<float>(trace->launches.size()));
+    for (auto number = static_cast<std::uint32_t>(std::max((box.y - all.y) / row_height, 0.0F));
+         number < trace->launches.size(); ++number) {
+        Rect row{all.x, all.y + row_height * static_cast<float>(number), all.w, row_height - 2};
+        if (row.y > box.bottom()) break;
+        const Launch& launch = trace->launches[number];
+        const Pointer pointer = ui.pointer(fmt::format("launch {}", number), row);
+        if (pointer.hovered || number == work.scene.launch_number())
+            ui.canvas().fill(row, pointer.hovered ? ui.theme().control_hover : ui.theme().accent_soft, 5);
+        row = row.grown(-8, 0);
+        const bool has_finding =
+            std::ranges::any_of(trace->findings, [&](const Finding& finding) { return finding.launch == number; });
+        const std::string state = !launch.refusal.empty() ? tr("refused")
+                                  : has_finding           ? tr("has a finding")
+                                                          : line_name(*trace, launch.where);
+        row.cut_right(ui.canvas().text_in(row, state, small_font, has_finding ? ui.theme().fault : ui.theme().muted,
+                                          Align::Right),
+                      10);
+        ui.canvas().text_in(row.cut_left(ui.canvas().width(grouped(trace->launches.size()), small_font) + 14),
+                            grouped(number + 1), small_font, ui.theme().muted);
+        ui.canvas().text_in(row, launch_text(trace->program, launch), code_font, ui.theme().text);
+        if (pointer.released) work.session.show_launch(number);
+    }
+}
+
+} // namespace
+
+void Drawer::draw_output(Workspace& work, Rect box) {
+    Ui& ui = work.ui;
+    Session& session = work.session;
+    const bool is_live = session.busy_seconds() > 0.3 || session.latest() == nullptr;
+    const RunStatus status = is_live ? session.status() : RunStatus{};
+    if (status.waits_for_input) {
+        Rect line = box.cut_bottom(control_height + 8).grown(-padding.x, -5);
+        if (ButtonRow{ui, line, true}.add("end input", tr("End of input"))) session.close_input();
+        if (ui.focus.empty() && !ui.has_popup()) focus_field(ui, "input", "");
+        if (const auto typed = text_field(ui, "input", line, "", {.needs_enter = true}))
+            session.send_input(*typed + '\n');
+    }
+    Region region(ui, "output", box, padding);
+    const std::string_view output = is_live ? status.output : session.latest()->output;
+    if (output.empty() && !is_live)
+        ui.canvas().paragraph(region.flow, tr("The program printed nothing."), entry_font, ui.theme().muted);
+    const float height = ui.canvas().line_height(SourceLayout::font);
+    const auto columns =
+        static_cast<std::size_t>(std::max(region.flow.w / ui.canvas().width("0", SourceLayout::font), 8.0F));
+    for (std::size_t start = 0; start < output.size();) {
+        std::size_t end =
+            std::min(output.substr(0, start + columns).find('\n', start), std::min(output.size(), start + columns));
+        while (end < output.size() && end > start + 1 && (output[end] & 0xc0) == 0x80) --end;
+        const Rect line = region.flow.cut_top(height);
+        if (line.bottom() > box.y && line.y < box.bottom()) {
+            std::string text(output.substr(start, end - start));
+            std::erase(text, '\r');
+            ui.canvas().text(line.left_middle(), text, SourceLayout::font, ui.theme().text);
+        }
+        start = end + (end < output.size() && output[end] == '\n' ? 1 : 0);
+    }
+    if (std::exchange(live_output_, status.output.size()) < status.output.size())
+        region.bring_into_view(region.flow.y - height, region.flow.y);
+}
+
+void Drawer::draw_timeline(Workspace& work, Rect box) {
+    Ui& ui = work.ui;
+    Region region(ui, "timeline", box, padding, false);
+    Canvas& canvas = ui.canvas();
+    const Trace& trace = *work.session.latest();
+    const Timeline timeline = lay_out_timeline(canvas, trace);
+    Rect area = region.flow;
+    const Rect scroller = area.cut_bottom(16), names = area.cut_left(62);
+    const float pitch = std::min(area.h / static_cast<float>(timeline.lanes.size()), 52.0F);
+    const auto lane = [&](Rect across, std::size_t number) {
+        return Rect{across.x, area.y + pitch * static_cast<float>(number), across.w, pitch - 5};
+    };
+    for (std::size_t number = 0; number < timeline.lanes.size(); ++number)
+        canvas.text_in(lane(names, number), timeline.lanes[number], small_font, ui.theme().muted);
+    const float most = std::max(timeline.width - area.w - 5, 0.0F);
+    if (most > 0) {
+        if (const auto moved =
+                slider(ui, "timeline scroll", {area.x, scroller.y, area.w, scroller.h}, timeline_scroll_ / most))
+            timeline_scroll_ = *moved * most;
+    }
+    if (box.contains(ui.input.mouse) && !ui.has_popup()) timeline_scroll_ -= 60 * (ui.input.wheel.x + ui.input.wheel.y);
+    timeline_scroll_ = std::clamp(timeline_scroll_, 0.0F, most);
+    const Clip clip(canvas, area);
+    for (std::size_t number = 0; number < timeline.bars.size(); ++number) {
+        const TimelineBar& bar = timeline.bars[number];
+        const Rect place =
+            lane({area.x + bar.span.from - timeline_scroll_, 0, bar.span.to - bar.span.from, 0}, bar.lane);
+        if (place.within(area).empty()) continue;
+        paint_timeline_bar(canvas, place, bar);
+        const TimelineStep& step = trace.timeline[bar.step];
+        const Pointer pointer = ui.pointer(fmt::format("bar {}", number), place.within(area));
+        if (pointer.hovered) ui.tooltip(joined({bar.title, bar.detail, line_name(trace, step.where)}, "\n"));
+        if (pointer.released && step.launch) work.session.show_launch(*step.launch);
+        if (pointer.released && step.where.line > 0) work.follow(Selection::of_line(step.where));
+    }
+}
+
+void Drawer::draw(Workspace& work, Rect box) {
+    Ui& ui = work.ui;
+    const Trace* trace = work.session.latest();
+    const Tab current = work.shown_tab();
+    Rect line = panel(ui, box).cut_top(38).grown(-padding.x + 8, 0);
+    box.cut_top(40);
+    box = box.grown(-2, 0);
+    box.cut_bottom(4);
+    if (work.scene.state.result_hidden) {
+        ui.canvas().text_in(line.grown(-10, 0), tr("The result is hidden. Press H to show it."), body_font,
+                            ui.theme().muted);
+        return;
+    }
+    const std::size_t findings = trace == nullptr ? 0 : finding_count(*trace);
+    const std::array labels{
+        tr("Findings ({})", findings), tr("Output"),
+        tr("Launches ({})", grouped(work.scene.trace() == nullptr ? 0 : work.scene.trace()->launches.size())),
+        tr("Timeline")};
+    for (std::size_t number = 0; number < labels.size(); ++number) {
+        const bool is_current = static_cast<Tab>(number) == current;
+        const Rect tab = line.cut_left(ui.canvas().width(labels[number], strong_font) + 20, 4);
+        const Pointer pointer = ui.pointer(fmt::format("tab {}", number), tab);
+        const Colour colour = number == 0 && findings > 0     ? ui.theme().fault
+                              : is_current || pointer.hovered ? ui.theme().text
+                                                              : ui.theme().muted;
+        ui.canvas().text(tab.centre(), labels[number], is_current ? strong_font : body_font, colour, Align::Centre);
+        if (is_current) ui.canvas().fill({tab.x + 10, tab.bottom() - 6, tab.w - 20, 2}, ui.theme().accent, 1);
+        if (pointer.released) work.tab = static_cast<Tab>(number);
+    }
+    if (current == Tab::Timeline)
+        ui.canvas().text_in(line.grown(-8, 0), tr("in order, not to scale"), small_font, ui.theme().muted,
+                            Align::Right);
+    if (current == Tab::Output) draw_output(work, box);
+    if (trace == nullptr) return;
+    if (current == Tab::Findings) draw_findings(work, box);
+    if (current == Tab::Launches) draw_launches(work, box);
+    if (current == Tab::Timeline) draw_timeline(work, box);
+}
+
+} // namespace gridlens

@@ -1,0 +1,199 @@
+// The keys, and the help that lists them.
+#include "app/ui/panels.h"
+#include "sim/analysis/summary.h"
+#include "sim/analysis/words.h"
+
+namespace gridlens {
+namespace {
+
+void zoom_text(Workspace& work, float factor) {
+    work.text_zoom = factor == 0 ? 1 : std::clamp(work.text_zoom * factor, 0.6F, 2.0F);
+}
+
+void handle_control_key(Workspace& work, char32_t letter) {
+    if (letter == 'o') work.wants_file = FileAction::Open;
+    if (letter == 's') work.save();
+    if (letter == 'q') work.ui.window.close();
+    if (letter == '+' || letter == '=') zoom_text(work, 1.1F);
+    if (letter == '-') zoom_text(work, 1 / 1.1F);
+    if (letter == '0') zoom_text(work, 0);
+}
+
+void next_thread(Workspace& work, bool backwards) {
+    if (!work.scene.view().has_grid()) return;
+    const Launch& launch = work.scene.view().launch();
+    const Selection& pinned = work.scene.state.pinned;
+    const std::uint64_t total = thread_total(launch), size = launch.block.count();
+    std::uint64_t flat = backwards ? total - 1 : 0;
+    if (pinned.kind == Selection::Kind::Thread)
+        flat = (pinned.thread.block * size + pinned.thread.thread + (backwards ? total - 1 : 1)) % total;
+    work.follow(Selection::of_thread({flat / size, static_cast<std::uint32_t>(flat % size)}));
+}
+
+void next_colour(Scene& scene) {
+    constexpr int count = static_cast<int>(ColourMode::Divergence) + 1;
+    do scene.state.colour = static_cast<ColourMode>((static_cast<int>(scene.state.colour) + 1) % count);
+    while (!scene.view().supports(scene.state.colour));
+}
+
+void next_finding(Workspace& work) {
+    const Selection& pinned = work.scene.state.pinned;
+    const std::size_t count = work.scene.trace()->findings.size();
+    if (count > 0)
+        work.follow(Selection::of_finding(pinned.kind == Selection::Kind::Finding ? (pinned.finding + 1) % count : 0));
+}
+
+void resize(Workspace& work, bool block, int by) {
+    WhatIf what_if = work.what_if();
+    Dim3 size = block ? what_if.block() : what_if.grid();
+    size.x = static_cast<std::uint32_t>(std::max<std::int64_t>(std::int64_t{size.x} + by, 1));
+    if (block) what_if.set_block(size);
+    if (!block) what_if.set_grid(size);
+}
+
+void handle_what_if_key(Workspace& work, const Keystroke& stroke, char32_t letter) {
+    Session& session = work.session;
+    const bool on_simulator = session.request().device == DeviceKind::Cpu;
+    if (on_simulator && letter == 'f') session.set_order({});
+    if (on_simulator && letter == 'r') session.set_order({OrderKind::Reverse});
+    if (on_simulator && letter == 's') work.shuffle();
+    if (letter == 'd' && session.gpus() != nullptr && !session.gpus()->names.empty())
+        session.set_device(on_simulator ? DeviceKind::Cuda : DeviceKind::Cpu);
+    if (letter == 'g') work.what_if().toggle_guards();
+    if (letter == 'c') work.compare_orders();
+    if (letter == 'u') work.what_if().reset();
+    if (stroke.key == Key::Up || stroke.key == Key::Down) resize(work, stroke.shift, stroke.key == Key::Up ? 1 : -1);
+}
+
+void handle_launch_key(Workspace& work, const Keystroke& stroke, char32_t letter) {
+    Scene& scene = work.scene;
+    if (letter == ' ') work.toggle_play();
+    if (stroke.key == Key::Left || stroke.key == Key::Right || stroke.key == Key::Home || stroke.key == Key::End)
+        work.next_step_at.reset();
+    if (stroke.key == Key::Left || stroke.key == Key::Right) scene.step(stroke.key == Key::Right ? 1 : -1);
+    if (stroke.key == Key::Home || stroke.key == Key::End) scene.seek(stroke.key == Key::End ? Moment::end : 0);
+    if (stroke.key == Key::Tab) next_thread(work, stroke.shift);
+    if (letter == 'w') scene.play_by_warp(!scene.moment().by_warp);
+    if (letter == 'k') next_colour(scene);
+    if (letter == 'n') next_finding(work);
+    if (letter == '/') work.wants_go_to = true;
+    if (letter == '+' || letter == '=' || letter == '-' || letter == '0')
+        work.wants_zoom = letter == '0' ? 0 : letter == '-' ? 0.5 : 2;
+    if (letter == '[' || letter == ']') work.session.show_launch(scene.launch_number() + (letter == ']' ? 1 : -1));
+    if (const auto id = letter == 'j' ? scene.view().first_thread(ThreadState::Stopped) : std::nullopt)
+        work.follow(Selection::of_thread(*id));
+    if (work.can_change()) handle_what_if_key(work, stroke, letter);
+}
+
+void escape(Workspace& work) {
+    if (work.session.busy_seconds() > 0.3) return work.session.stop();
+    if (!work.message.text.empty())
+        work.message = {};
+    else if (work.scene.state.pinned.kind != Selection::Kind::None)
+        work.session.pin({});
+    else
+        work.present(false);
+}
+
+std::vector<std::pair<std::string, std::string>> key_table() {
+    return {{tr("Space"), tr("Play or pause")},
+            {"←  →", tr("Step back or on")},
+            {tr("Home  End"), tr("The start or the end")},
+            {"W", tr("Step by warp or by block")},
+            {"F  R  S", tr("Forward, reverse, shuffle")},
+            {"D", tr("Simulator or GPU")},
+            {"C", tr("Compare two runs")},
+            {"G", tr("Guards off or on")},
+            {"↑  ↓", tr("More or fewer blocks")},
+            {tr("Shift ↑  ↓"), tr("More or fewer threads")},
+            {"U", tr("Undo the what-ifs")},
+            {"H", tr("Hide or show the result")},
+            {"E", tr("Edit the source")},
+            {"F5", tr("Run again")},
+            {tr("Esc"), tr("Stop, unpin, or leave Present")},
+            {tr("Tab"), tr("The next thread")},
+            {"J", tr("The first stopped thread")},
+            {"/", tr("Go to an index")},
+            {"N", tr("The next finding")},
+            {"+  −  0", tr("Zoom in, out, to the whole")},
+            {"K", tr("The next colouring")},
+            {"O", tr("Findings, output, timeline")},
+            {"[  ]", tr("Previous or next launch")},
+            {tr("PgUp  PgDn"), tr("Previous or next lesson")},
+            {"P  F11", tr("Present")},
+            {"T", tr("Light or dark theme")},
+            {tr("Ctrl +  −  0"), tr("Text size")},
+            {tr("Ctrl O"), tr("Open")},
+            {tr("Ctrl S"), tr("Save")},
+            {tr("Ctrl Q"), tr("Quit")}};
+}
+
+} // namespace
+
+void handle_keys(Workspace& work) {
+    for (const Keystroke& stroke : std::exchange(work.ui.input.keys, {})) {
+        const char32_t typed = stroke.key == Key::Character ? stroke.character : 0;
+        const char32_t letter = typed >= 'A' && typed <= 'Z' ? typed - 'A' + 'a' : typed;
+        if (stroke.control) {
+            handle_control_key(work, letter);
+            continue;
+        }
+        if (stroke.key == Key::F5) work.session.run_afresh();
+        if (stroke.key == Key::F11 || letter == 'p') work.present(!work.presenting);
+        if (stroke.key == Key::F1 || letter == '?') work.wants_help = true;
+        if (stroke.key == Key::Escape) escape(work);
+        if (stroke.key == Key::PageUp || stroke.key == Key::PageDown)
+            work.turn_lesson(stroke.key == Key::PageDown ? 1 : -1);
+        if (letter == 't') work.toggle_theme();
+        if (letter == 'e') work.wants_edit = true;
+        if (letter == 'h') work.scene.state.result_hidden = !work.scene.state.result_hidden;
+        if (letter == 'o') work.turn_tab();
+        if (work.has_launch()) handle_launch_key(work, stroke, letter);
+    }
+}
+
+void draw_help(Workspace& work) {
+    Ui& ui = work.ui;
+    constexpr float row_height = 25, width = 780;
+    const bool open_now = std::exchange(work.wants_help, false);
+    Popup help(ui, "help dialog", open_now,
+               ui.screen().centred(std::min(width, ui.screen().w - 20), 15 * row_height + 90));
+    if (!help) return;
+    Rect area = help.flow.grown(-12, -8), line = area.cut_top(control_height, 16);
+    ButtonRow row{ui, line, true};
+    if (row.add("close help", tr("Close"), chosen_if(true))) help.close();
+    if (row.add("larger", tr("Larger text"))) zoom_text(work, 1.1F);
+    if (row.add("smaller", tr("Smaller text"))) zoom_text(work, 1 / 1.1F);
+    if (row.add("theme", work.light ? tr("Dark theme") : tr("Light theme"))) work.toggle_theme();
+    ui.canvas().text_in(line, tr("Keys"), heading_font, ui.theme().text);
+    const auto table = key_table();
+    std::array columns{area.cut_left(area.w / 2), area};
+    for (std::size_t number = 0; number < table.size(); ++number) {
+        Rect entry = columns.at(2 * number / table.size()).cut_top(row_height);
+        ui.canvas().text_in(entry.cut_left(112), table[number].first, strong_font, ui.theme().accent);
+        ui.canvas().text_in(entry, table[number].second, body_font, ui.theme().text);
+    }
+}
+
+void draw_key_line(Workspace& work, Rect box) {
+    Canvas& canvas = work.ui.canvas();
+    const std::vector<std::pair<std::string, std::string>> keys{
+        {"?", tr("all keys")},
+        {tr("Esc"), tr("leave")},
+        {"H", work.scene.state.result_hidden ? tr("show result") : tr("hide result")},
+        {tr("Space"), tr("play")},
+        {"← →", tr("step")},
+        {"F R S", tr("order")},
+        {"C", tr("compare")},
+        {"G", tr("guard")},
+        {tr("Tab"), tr("thread")},
+        {"O", tr("output")},
+        {tr("PgDn"), tr("next lesson")}};
+    for (const auto& [key, meaning] : keys) {
+        if (canvas.width(key + "  " + meaning, strong_font) > box.w) return;
+        box.cut_left(canvas.text(box.left_middle(), key, strong_font, work.ui.theme().accent), 6);
+        box.cut_left(canvas.text(box.left_middle(), meaning, body_font, work.ui.theme().muted), 18);
+    }
+}
+
+} // namespace gridlens

@@ -1,0 +1,82 @@
+#include "app/ui/panels.h"
+#include "sim/analysis/words.h"
+
+namespace gridlens {
+namespace {
+
+struct Choice {
+    std::string name, label;
+};
+
+/// Returns the name of the button that was clicked.
+std::string notice(Ui& ui, Rect& area, const std::string& text, bool is_error, const std::vector<Choice>& choices) {
+    Canvas& canvas = ui.canvas();
+    float buttons = 0;
+    for (const Choice& choice : choices) buttons += button_width(ui, choice.label) + 6;
+    constexpr std::size_t most_lines = 4;
+    const float width = area.w - buttons - 28;
+    const float height = static_cast<float>(std::min(canvas.wrap(text, body_font, width).size(), most_lines)) *
+                         canvas.line_height(body_font);
+    const Rect box = area.cut_top(height + 20, 8);
+    canvas.add(Shape{box, is_error ? ui.theme().fault_soft : ui.theme().accent_soft, ui.theme().fault, 7,
+                     is_error ? 1.0F : 0});
+    Rect words{box.x + 14, box.y + 10, width, height};
+    canvas.paragraph(words, text, body_font, ui.theme().text, most_lines);
+    Rect line{box.right() - buttons, box.centre().y - 14, buttons, 28};
+    ButtonRow row{ui, line};
+    std::string chosen;
+    for (const Choice& choice : choices) {
+        if (row.add(choice.name, choice.label)) chosen = choice.name;
+    }
+    return chosen;
+}
+
+void draw_document_notice(Ui& ui, Rect& area, Document& document) {
+    const std::string name = document.path().filename();
+    const std::string text = document.is_in_conflict()
+                                 ? tr("Another program changed {} while you had unsaved edits.", name)
+                                 : tr("Your unsaved edits of {} were brought back.", name);
+    const std::string chosen =
+        notice(ui, area, text, false, {{"keep edits", tr("Keep my edits")}, {"use file", tr("Use the file")}});
+    if (chosen == "keep edits") document.keep_edits();
+    if (chosen == "use file") document.discard_edits();
+}
+
+} // namespace
+
+void draw_notices(Workspace& work, Rect& area) {
+    Session& session = work.session;
+    const auto asks = std::ranges::find_if(
+        session.documents, [](const Document& one) { return one.is_in_conflict() || one.is_restored(); });
+    if (asks != session.documents.end()) draw_document_notice(work.ui, area, *asks);
+    if (std::ranges::any_of(session.documents, &Document::draft_failed)) {
+        notice(work.ui, area, tr("No copy of your edits could be kept against a crash. Save them soon."), true, {});
+    }
+    if (!work.message.text.empty() &&
+        !notice(work.ui, area, work.message.text, work.message.is_error, {{"dismiss", tr("OK")}}).empty()) {
+        work.message = {};
+    }
+    const Trace* trace = session.latest();
+    if (!work.has_launch() || session.is_stale() || session.is_busy()) return;
+    if (trace->ending.kind != EndKind::Finished && !trace->ending.message.empty()) {
+        const std::vector<Choice> again{{"run again", tr("Run again")}};
+        const bool is_error = trace->ending.kind != EndKind::Stopped;
+        if (!notice(work.ui, area, trace->ending.message, is_error, session.can_run() ? again : std::vector<Choice>{})
+                 .empty()) {
+            session.run_afresh();
+        }
+    }
+    if (work.scene.view().launch().blocks.empty() && session.missing_detail() &&
+        !notice(work.ui, area, tr("Only this launch's totals were kept."), false,
+                {{"record launch", tr("Run again and record it")}})
+             .empty()) {
+        session.record_missing_detail();
+    }
+    const Trace* other = session.other_run();
+    if (other != nullptr && work.scene.side_count() < 2) {
+        notice(work.ui, area,
+               joined({tr("The other run has no such launch to compare with."), other->ending.message}, " "), true, {});
+    }
+}
+
+} // namespace gridlens

@@ -1,0 +1,140 @@
+// The panels, one to a file. Those that remember something between frames are classes.
+#pragma once
+
+#include "app/scene/source_layout.h"
+#include "app/scene/stage_map.h"
+#include "app/scene/timeline.h"
+#include "app/ui/workspace.h"
+
+namespace gridlens {
+
+/// Up to this many blocks are shown one by one in the playback bar, and can be dragged.
+inline constexpr std::uint64_t most_block_chips = 16;
+
+/// `middle` is where the stage begins.
+void draw_top_bar(Workspace& work, Rect box, float middle);
+/// Progress, messages and questions, cut off the top of `area`.
+void draw_notices(Workspace& work, Rect& area);
+/// Acts on the keys that no field took.
+void handle_keys(Workspace& work);
+void draw_help(Workspace& work);
+void draw_key_line(Workspace& work, Rect box);
+
+class SourcePanel {
+public:
+    void draw(Workspace& work, Rect box);
+
+private:
+    struct Shown;
+    void draw_heading(Workspace& work, Rect line);
+    void draw_footer(Workspace& work, Rect line, Document* document);
+    void draw_text(Workspace& work, Rect box, const Shown& shown);
+    void decorate(Workspace& work, Rect box, const SourceRow& row, const Shown& shown, float gutter) const;
+    void edit(Workspace& work, TextEdit& text, const Pointer& pointer, Point origin, float row_height);
+    void follow_launch(Workspace& work);
+
+    std::optional<SourceLayout> layout_;
+    std::tuple<float, float, std::size_t> layout_key_; ///< Width, text size and the diagnostics' hash.
+    std::uint32_t file_ = 0;
+    std::tuple<std::uint64_t, std::string, bool> followed_; ///< The file, the kernel and the mode scrolled to.
+    std::optional<std::uint32_t> top_line_;
+    std::optional<Location> reported_error_;
+    bool is_editing_ = false, caret_moved_ = false;
+};
+
+class LaunchPanel {
+public:
+    void draw(Workspace& work, Rect box);
+    /// What it used in the last frame.
+    float height() const { return height_; }
+
+private:
+    std::optional<std::string> number_row(Workspace& work, Rect& flow, const std::string& name, std::string_view label,
+                                          const std::string& value, double least, double limit, bool is_whole = true);
+    void draw_arguments(Workspace& work, Rect& flow);
+    void draw_sizes(Workspace& work, Rect& flow);
+    void draw_more(Workspace& work, Rect& flow);
+
+    std::map<std::string, std::pair<double, double>> ranges_; ///< They only grow, so a knob stays under the mouse.
+    std::pair<std::uint64_t, std::uint32_t> ranged_for_;
+    bool shows_more_ = false;
+    float height_ = 300;
+};
+
+class StagePanel {
+public:
+    void draw(Workspace& work, Rect box);
+
+private:
+    void steer(Workspace& work, const Pointer& pointer);
+    void steer_strips(Workspace& work, const Pointer& pointer);
+    void point(Workspace& work, const Pointer& pointer);
+    void move_cameras(Workspace& work);
+    void aim(const Viewport& viewport, const std::string& name, Point about, double factor);
+    void draw_toolbar(Workspace& work, Rect line);
+    void draw_go_to(Workspace& work, Rect button, bool open_now);
+
+    StageMap map_;
+    std::map<std::string, Camera> targets_;
+    Point pressed_at_;
+    double moved_at_ = 0;
+    float toolbar_width_ = 0;
+};
+
+class PlaybackBar {
+public:
+    void draw(Workspace& work, Rect box);
+
+private:
+    void draw_chips(Workspace& work, Rect track);
+    std::vector<std::uint64_t> dragged_order_; ///< Not empty while a block is being dragged.
+    std::uint64_t dragged_ = 0;
+};
+
+class Drawer {
+public:
+    void draw(Workspace& work, Rect box);
+
+private:
+    void draw_timeline(Workspace& work, Rect box);
+    void draw_output(Workspace& work, Rect box);
+
+    float timeline_scroll_ = 0;
+    std::size_t live_output_ = 0;
+};
+
+class DetailsPanel {
+public:
+    void draw(Workspace& work, Rect box);
+
+private:
+    void draw_thread(Workspace& work, Rect& flow, const Selection& selection);
+    bool every_step_ = false;
+    Selection shown_;
+};
+
+/// What a tooltip says of a thread or an element.
+std::string short_details(const Scene& scene, const Selection& selection);
+
+class FileDialog {
+public:
+    void draw(Workspace& work);
+
+private:
+    void begin(Workspace& work, FileAction action);
+    void enter_folder(Workspace& work, const std::filesystem::path& folder);
+    /// Says whether the dialog is done.
+    bool accept(Workspace& work, const std::string& typed);
+    void act(Workspace& work, const std::filesystem::path& path) const;
+    std::optional<std::string> draw_entries(Workspace& work, Rect box);
+    bool is_saving() const { return action_ != FileAction::Open && action_ != FileAction::Compare; }
+
+    FileAction action_ = FileAction::Open;
+    std::filesystem::path folder_, to_replace_;
+    std::vector<std::filesystem::path> recent_;
+    std::vector<std::string> entries_; ///< A folder's ends in a slash.
+    std::string name_, problem_;
+    bool is_new_list_ = false;
+};
+
+} // namespace gridlens

@@ -1,0 +1,158 @@
+#include "app/ui/panels.h"
+#include "sim/analysis/summary.h"
+#include "sim/analysis/words.h"
+
+#include <cmath>
+
+namespace gridlens {
+namespace {
+
+/// A run that ends sooner than this is not announced, so that a slider does not make the bar flicker.
+constexpr double noticeable = 0.3;
+
+std::string progress_text(const RunStatus& status) {
+    if (status.phase == Phase::Compiling) return tr("Compiling…");
+    if (status.waits_for_input) return tr("The program is waiting for input, in the Output tab.");
+    if (status.blocks == 0) return tr("Running for {:.0f} s", status.seconds);
+    const std::string done =
+        tr("Launch {}: {} of {} blocks", status.launch + 1, grouped(status.blocks_done), grouped(status.blocks));
+    return status.seconds_left ? tr("{}, about {:.0f} s left", done, std::ceil(*status.seconds_left)) : done;
+}
+
+void draw_progress(Workspace& work, Rect line) {
+    Ui& ui = work.ui;
+    const RunStatus status = work.session.status();
+    if (ButtonRow{ui, line, false, 14}.add("stop", tr("Stop"),
+                                           chosen_if(true, tr("What has run so far stays on view"))))
+        work.session.stop();
+    if (status.blocks > 0) {
+        Rect track = line.cut_right(line.w * 0.35F, 12);
+        track = track.centred(track.w, 8);
+        ui.canvas().fill(track, ui.theme().border, 4);
+        track.w *= static_cast<float>(static_cast<double>(status.blocks_done) / static_cast<double>(status.blocks));
+        ui.canvas().fill(track, ui.theme().accent, 4);
+    }
+    ui.canvas().text_in(line, progress_text(status), body_font, ui.theme().text);
+}
+
+/// A few steps go at a pace that can be followed; many take some seconds in all.
+void keep_playing(Workspace& work) {
+    if (!work.next_step_at) return;
+    const double interval = std::min(0.8, 8 / static_cast<double>(std::max<std::uint64_t>(work.scene.step_count(), 1)));
+    const double late = now() - *work.next_step_at;
+    if (late >= 0) {
+        work.scene.seek(work.scene.steps_done() + static_cast<std::uint64_t>(1 + std::min(late, 0.1) / interval));
+        work.next_step_at = now() + interval;
+    }
+    if (work.scene.steps_done() == work.scene.step_count() || work.scene.state.result_hidden)
+        return work.next_step_at.reset();
+    work.redraw_at(*work.next_step_at);
+}
+
+void draw_scrubber(Workspace& work, Rect box) {
+    const auto steps = static_cast<double>(work.scene.step_count());
+    if (const std::optional<double> moved =
+            slider(work.ui, "scrub", box, static_cast<double>(work.scene.steps_done()) / steps)) {
+        work.next_step_at.reset();
+        work.scene.seek(static_cast<std::uint64_t>(std::round(*moved * steps)));
+    }
+}
+
+} // namespace
+
+void PlaybackBar::draw_chips(Workspace& work, Rect track) {
+    Ui& ui = work.ui;
+    const LaunchView& view = work.scene.view();
+    std::vector<std::uint64_t> order = dragged_order_.empty() ? view.launch().block_order() : dragged_order_;
+    const bool can_order = work.can_change() && work.session.request().device == DeviceKind::Cpu && order.size() > 1;
+    const float pitch = (track.w - 12) / static_cast<float>(order.size());
+    bool is_held = false;
+    for (std::size_t rank = 0; rank < order.size(); ++rank) {
+        const std::uint64_t block = order[rank];
+        const Rect chip{track.x + 8 + pitch * static_cast<float>(rank), track.y, pitch - 4, track.h};
+        const Pointer pointer = ui.pointer(fmt::format("chip {}", block), chip);
+        const bool is_dragged = !dragged_order_.empty() && block == dragged_;
+        const bool has_run = view.playback().has_started(work.scene.moment(), block);
+        ui.canvas().add(Shape{chip,
+                              is_dragged ? ui.theme().accent
+                              : has_run  ? mix(ui.theme().accent_soft, ui.theme().accent, 0.15F)
+                                         : Colour{},
+                              pointer.hovered ? ui.theme().accent : ui.theme().border, 4,
+                              has_run && !pointer.hovered ? 0 : 1.0F});
+        const std::string position = position_text(view.launch().grid, block);
+        for (const std::string& label : {tr("block {}", position), position, std::to_string(block)}) {
+            if (ui.canvas().width(label, small_font) > chip.w - 4) continue;
+            ui.canvas().text(chip.centre(), label, small_font, is_dragged ? ui.theme().on_accent : ui.theme().text,
+                             Align::Centre);
+            break;
+        }
+        if (pointer.hovered && !pointer.held) {
+            ui.tooltip(can_order ? tr("Click to play up to here. Drag to run this block earlier or later.")
+                                 : tr("Click to play up to here."));
+        }
+        if (pointer.clicked) {
+            work.next_step_at.reset();
+            work.scene.seek(view.playback().first_step(rank + 1, work.scene.moment().by_warp));
+        }
+        if (!pointer.held || !can_order) continue;
+        is_held = true;
+        dragged_ = block;
+    }
+    if (is_held) {
+        const auto wanted = static_cast<std::ptrdiff_t>(
+            std::clamp((ui.input.mouse.x - track.x - 6) / pitch, 0.0F, static_cast<float>(order.size() - 1)));
+        if (order[wanted] == dragged_) return;
+        std::erase(order, dragged_);
+        order.insert(order.begin() + wanted, dragged_);
+        dragged_order_ = order;
+    } else if (!dragged_order_.empty()) {
+        work.session.set_order({.kind = OrderKind::Listed, .listed = std::exchange(dragged_order_, {})});
+    }
+}
+
+void PlaybackBar::draw(Workspace& work, Rect box) {
+    Ui& ui = work.ui;
+    Scene& scene = work.scene;
+    Rect line = panel(ui, box).centred(box.w - 24, control_height);
+    if (work.session.is_busy()) work.redraw_at(now() + 0.2);
+    if (work.session.busy_seconds() > noticeable) return draw_progress(work, line);
+    if (scene.step_count() == 0) {
+        work.next_step_at.reset();
+        ui.canvas().text_in(line.grown(-4, 0), tr("No recorded block to play."), small_font, ui.theme().muted);
+        return;
+    }
+    keep_playing(work);
+    ButtonRow row{ui, line, false, 5};
+    const auto step = [&](int by) {
+        work.next_step_at.reset();
+        scene.step(by);
+    };
+    if (!work.presenting && row.add("back", tr("Back"))) step(-1);
+    const float play_width = std::max(button_width(ui, tr("Play")), button_width(ui, tr("Pause")));
+    if (button(ui, "play", line.cut_left(play_width, 5), work.next_step_at ? tr("Pause") : tr("Play"), chosen_if(true)))
+        work.toggle_play();
+    if (!work.presenting && row.add("step", tr("Step"))) step(1);
+
+    const bool by_warp = scene.moment().by_warp;
+    const auto progress = [&](std::uint64_t done) {
+        const std::uint64_t all = scene.step_count();
+        return by_warp ? trn("{} of {} warp step", "{} of {} warp steps", all, grouped(done), grouped(all))
+                       : trn("{} of {} block", "{} of {} blocks", all, grouped(done), grouped(all));
+    };
+    const ButtonLook look{Emphasis::Quiet, "", true};
+    const Rect unit = line.cut_right(button_width(ui, progress(scene.step_count()), look) + 6, 4).grown(0, -3);
+    if (Popup menu{ui,
+                   "steps menu",
+                   button(ui, "steps", unit, progress(scene.steps_done()), look),
+                   {unit.right() - 280, unit.y - 86, 280, 0}}) {
+        if (menu.item("by block", tr("Step by block"), !by_warp)) scene.play_by_warp(false);
+        if (menu.item("by warp", tr("Step by warp, between barriers"), by_warp, "W")) scene.play_by_warp(true);
+    }
+    if (scene.view().playback().block_count() > most_block_chips || scene.view().playback().block_count() == 0)
+        return draw_scrubber(work, line);
+    line = line.grown(0, 6);
+    draw_scrubber(work, line.cut_bottom(17, 1));
+    draw_chips(work, line);
+}
+
+} // namespace gridlens

@@ -1,0 +1,322 @@
+#include "app/ui/panels.h"
+#include "sim/analysis/words.h"
+
+#include <cmath>
+
+namespace gridlens {
+namespace {
+
+constexpr Font number_font{Face::Code, 12.5};
+const std::string editor = "editor";
+
+std::string short_count(std::uint64_t count) {
+    if (count < 10000) return std::to_string(count);
+    const auto number = static_cast<double>(count);
+    if (count < 999500) return fmt::format("{:.0f}k", number / 1e3);
+    return count < 999500000 ? fmt::format("{:.3g}M", number / 1e6) : fmt::format("{:.3g}G", number / 1e9);
+}
+
+std::size_t file_count(const Session& session) {
+    return std::max(session.documents.size(), session.latest() == nullptr ? 0 : session.latest()->program.files.size());
+}
+
+std::string file_name(const Session& session, std::size_t file) {
+    return (file < session.documents.size() ? session.documents[file].path()
+                                            : std::filesystem::path(session.latest()->program.files[file].path))
+        .filename();
+}
+
+/// "guard: stops 3", and a shorter form; empty on a line with no guard.
+std::pair<std::string, std::string> guard_note(const Program& program, const Launch& launch, Location line) {
+    std::uint64_t stopped = 0, guarded = 0;
+    bool found = false, is_off = false;
+    for (const Guard& guard : launch.guards) {
+        const Location where = program.sites.at(guard.site).where;
+        if (!guard.is_guard || where.file != line.file || where.line != line.line) continue;
+        found = true;
+        is_off = is_off || guard.switched_off;
+        stopped += guard.stopped;
+        guarded += guard.guarded;
+    }
+    if (!found) return {};
+    if (is_off) return {tr("guard: switched off"), tr("off")};
+    if (stopped == 0 && guarded > 0) return {tr("guard: skips for {}", short_count(guarded)), tr("guard")};
+    return {tr("guard: stops {}", short_count(stopped)), tr("guard")};
+}
+
+} // namespace
+
+struct SourcePanel::Shown {
+    const std::string& text;
+    Document* document;   ///< Null for an included file, or one in a saved trace.
+    const Launch* launch; ///< Null unless it ran this very text.
+    bool is_current;      ///< The scene's trace is of this text.
+};
+
+void SourcePanel::follow_launch(Workspace& work) {
+    const Program* program = work.has_launch() ? &work.scene.trace()->program : nullptr;
+    const Kernel* kernel = program == nullptr ? nullptr : &program->kernels.at(work.scene.view().launch().kernel);
+    const std::tuple now_shown{work.session.opened_count(), kernel == nullptr ? "" : kernel->name, work.presenting};
+    if (std::get<0>(now_shown) != std::get<0>(followed_)) {
+        is_editing_ = false;
+        file_ = 0;
+        top_line_ = work.session.lesson ? work.session.lesson->comment_lines + 1 : 1;
+    }
+    if (now_shown != followed_ && kernel != nullptr && !is_editing_) {
+        file_ = kernel->where.file;
+        // From the first line that ran, so that the device functions above a kernel show too.
+        const std::vector<LineCount>& lines = work.scene.view().launch().lines;
+        top_line_ = kernel->where.line;
+        for (const LineCount& line : lines) {
+            if (line.file == file_ && line.line < *top_line_ && line.line + 14 > kernel->where.line)
+                top_line_ = std::max(line.line, 2U) - 1;
+        }
+    }
+    followed_ = now_shown;
+
+    std::optional<Location> error;
+    if (const Trace* latest = work.session.latest()) {
+        const auto found = std::ranges::find(latest->program.diagnostics, Severity::Error, &Diagnostic::severity);
+        if (found != latest->program.diagnostics.end()) error = found->where;
+    }
+    if (error && error != reported_error_ && !is_editing_) work.wants_line = error;
+    reported_error_ = error;
+    if (work.wants_line && work.wants_line->line > 0) file_ = work.wants_line->file;
+    if (file_ >= file_count(work.session)) file_ = 0;
+}
+
+void SourcePanel::draw(Workspace& work, Rect box) {
+    Session& session = work.session;
+    follow_launch(work);
+    panel(work.ui, box);
+    if (file_count(session) == 0) return;
+    draw_heading(work, box.cut_top(44).grown(-panel_padding, -9));
+    Document* document = file_ < session.documents.size() ? &session.documents[file_] : nullptr;
+    const std::string& text = document != nullptr ? document->edit.text() : session.latest()->program.files[file_].text;
+    if (document != nullptr) work.document = file_;
+    if (std::exchange(work.wants_edit, false) && document != nullptr) {
+        is_editing_ = true;
+        work.ui.focus = editor;
+    }
+    is_editing_ = is_editing_ && document != nullptr;
+    if (!work.presenting || is_editing_) draw_footer(work, box.cut_bottom(52).grown(-panel_padding, -10), document);
+
+    const Trace* trace = work.scene.trace();
+    const bool is_current =
+        trace != nullptr && file_ < trace->program.files.size() && trace->program.files[file_].text == text;
+    const bool has_results = is_current && work.has_launch() && !work.scene.state.result_hidden;
+    draw_text(work, box.grown(-2, 0),
+              {text, document, has_results ? &work.scene.view().launch() : nullptr, is_current});
+}
+
+void SourcePanel::draw_heading(Workspace& work, Rect line) {
+    Ui& ui = work.ui;
+    if (work.has_launch() && !work.scene.view().launch().lines.empty() && !work.scene.state.result_hidden) {
+        line.cut_right(
+            ui.canvas().text(line.right_middle(), tr("threads per line"), small_font, ui.theme().muted, Align::Right),
+            10);
+    }
+    if (file_count(work.session) == 1) {
+        ui.canvas().text_in(line, tr("Source"), strong_font, ui.theme().text);
+        return;
+    }
+    const ButtonLook look{.opens_menu = true};
+    const std::string name = file_name(work.session, file_);
+    line.w = std::min(line.w, button_width(ui, name, look));
+    Popup menu(ui, "files menu", button(ui, "files", line, name, look), below(line, 320));
+    for (std::uint32_t file = 0; menu && file < file_count(work.session); ++file) {
+        if (!menu.item(fmt::format("file {}", file), file_name(work.session, file), file == file_)) continue;
+        file_ = file;
+        top_line_ = 1;
+    }
+}
+
+void SourcePanel::draw_footer(Workspace& work, Rect line, Document* document) {
+    Ui& ui = work.ui;
+    ButtonRow row{ui, line};
+    std::string hint =
+        work.session.can_run() ? tr("Runs again when the file is saved") : tr("As it was when the run was saved");
+    if (document != nullptr) {
+        if (row.add("edit", is_editing_ ? tr("Done") : tr("Edit"), chosen_if(is_editing_))) {
+            is_editing_ = !is_editing_;
+            ui.focus = is_editing_ ? editor : "";
+        }
+        if (is_editing_) hint = tr("Runs as you type");
+        if (document->is_edited() || !document->has_file()) {
+            if (row.add("save", tr("Save"))) work.save();
+            if (!is_editing_) hint = tr("Not saved");
+        }
+        if (document->is_edited() && row.add("revert", tr("Revert"), {.tip = tr("Go back to the saved text")}))
+            document->discard_edits();
+    }
+    line.cut_left(document == nullptr ? 0 : 8);
+    ui.canvas().text_in(line, hint, small_font, ui.theme().muted);
+}
+
+void SourcePanel::decorate(Workspace& work, Rect box, const SourceRow& row, const Shown& shown, float gutter) const {
+    Canvas& canvas = work.ui.canvas();
+    const Theme& theme = canvas.theme();
+    const Location line{file_, row.line, 0};
+    const auto [note, short_note] = shown.launch == nullptr
+                                        ? std::pair<std::string, std::string>{}
+                                        : guard_note(work.scene.trace()->program, *shown.launch, line);
+    const std::size_t next = layout_->row_of_line(row.line + 1);
+    const SourceRow& last = layout_->rows()[layout_->rows()[next].line > row.line ? next - 1 : next];
+    const bool has_finding = shown.is_current && !work.scene.state.result_hidden &&
+                             std::ranges::any_of(work.scene.trace()->findings, [&](const Finding& finding) {
+                                 return finding.where.file == file_ && finding.where.line == row.line;
+                             });
+    if (has_finding || !last.message.empty())
+        canvas.fill(box, theme.fault_soft, 3);
+    else if (!note.empty())
+        canvas.fill(box, theme.accent_soft, 3);
+    for (const bool pinned : {false, true}) {
+        if (!shown.is_current || work.scene.state.result_hidden ||
+            !work.scene.highlight(0, pinned).has_line(file_, row.line))
+            continue;
+        canvas.fill(box, with_alpha(theme.text, 0.07F), 3);
+        if (pinned) canvas.fill({box.x, box.y, 3, box.h}, theme.text, 1.5F);
+    }
+    if (!row.is_first) return;
+    canvas.text({box.x + gutter - 10, box.centre().y}, std::to_string(row.line), number_font,
+                has_finding ? theme.fault : theme.muted, Align::Right);
+    if (shown.launch == nullptr) return;
+    box.cut_right(8);
+    if (const std::optional<std::size_t> entry = line_entry(*shown.launch, line)) {
+        canvas.text(box.right_middle(), short_count(shown.launch->lines[*entry].threads), number_font, theme.muted,
+                    Align::Right);
+    }
+    box.cut_right(canvas.width(short_count(shown.launch->counts.recorded()), number_font) + 12);
+    box.cut_left(gutter + layout_->x_of(canvas, row, row.end) + 6);
+    const std::string& fitting = canvas.width(note, small_font) <= box.w ? note : short_note;
+    if (canvas.width(fitting, small_font) <= box.w)
+        canvas.text(box.right_middle(), fitting, small_font, theme.accent, Align::Right);
+}
+
+void SourcePanel::edit(Workspace& work, TextEdit& text, const Pointer& pointer, Point origin, float row_height) {
+    Ui& ui = work.ui;
+    const std::vector<SourceRow>& rows = layout_->rows();
+    const auto position_at = [&](double row, float x) {
+        return layout_->position_at(
+            ui.canvas(), rows[static_cast<std::size_t>(std::clamp(row, 0.0, static_cast<double>(rows.size() - 1)))], x);
+    };
+    const Point mouse = ui.input.mouse, moved = ui.mouse_movement();
+    if (pointer.pressed || (pointer.held && (moved.x != 0 || moved.y != 0))) {
+        text.move_to(position_at((mouse.y - origin.y) / row_height, mouse.x - origin.x),
+                     !pointer.pressed || ui.input.shift);
+        if (pointer.double_clicked) text.select_word();
+        if (ui.focus.empty() || !pointer.pressed) ui.focus = editor;
+        caret_moved_ = true;
+    }
+    if (pointer.released) ui.focus = editor;
+    if (ui.focus != editor) return;
+    if (ui.mouse_pressed() && !pointer.pressed) return ui.focus.clear();
+    ui.hold_focus();
+    std::erase_if(ui.input.keys, [&](const Keystroke& stroke) {
+        const int by = stroke.key == Key::Up         ? -1
+                       : stroke.key == Key::Down     ? 1
+                       : stroke.key == Key::PageUp   ? -15
+                       : stroke.key == Key::PageDown ? 15
+                                                     : 0;
+        if (by != 0 && text.text() == layout_->text()) {
+            const std::size_t from = layout_->row_of_position(text.caret());
+            std::int64_t to = std::clamp<std::int64_t>(static_cast<std::int64_t>(from) + by, 0, std::ssize(rows) - 1);
+            while (!rows[to].message.empty() && to + 1 < std::ssize(rows) && by > 0) ++to;
+            while (!rows[to].message.empty()) --to;
+            text.move_to(position_at(static_cast<double>(to), layout_->x_of(ui.canvas(), rows[from], text.caret())),
+                         stroke.shift);
+        }
+        if (stroke.key == Key::Enter) text.break_line();
+        if (stroke.key == Key::Tab) text.insert("  ");
+        if (stroke.key == Key::Escape) is_editing_ = false;
+        const bool is_used = by != 0 || stroke.key == Key::Enter || stroke.key == Key::Tab ||
+                             stroke.key == Key::Escape || edit_with_key(ui, text, stroke, false);
+        caret_moved_ = caret_moved_ || is_used;
+        return is_used;
+    });
+}
+
+void SourcePanel::draw_text(Workspace& work, Rect box, const Shown& shown) {
+    Ui& ui = work.ui;
+    Region region(ui, "source", box, {4, 2});
+    Canvas& canvas = ui.canvas();
+    const float row_height = canvas.line_height(SourceLayout::font) + (work.presenting ? 0 : 3);
+    const float gutter =
+        canvas.width(std::to_string(std::max<std::size_t>(std::ranges::count(shown.text, '\n'), 10)), number_font) + 16;
+    const Rect page{region.flow.x, region.flow.y, region.flow.w - 6, 0};
+    const Point origin{page.x + gutter, page.y};
+    const Pointer pointer = ui.pointer("source text", Rect{page.x, box.y, page.w, box.h - 3});
+    if (is_editing_ && layout_ && layout_->text() == shown.text) {
+        // An editor opens with its caret on view.
+        const float caret_y =
+            origin.y + row_height * static_cast<float>(layout_->row_of_position(shown.document->edit.caret()));
+        if (shown.document->edit.caret() == 0 && caret_y < box.y && !caret_moved_) {
+            const auto top = std::min<std::size_t>((box.y - origin.y) / row_height + 1, layout_->rows().size() - 1);
+            shown.document->edit.move_to(layout_->rows()[top].begin);
+        }
+        edit(work, shown.document->edit, pointer, origin, row_height);
+    } else if (ui.focus == editor && is_editing_) {
+        ui.hold_focus();
+    }
+
+    std::vector<Diagnostic> diagnostics;
+    std::size_t hash = 0;
+    const Trace* latest = work.session.latest();
+    if (latest != nullptr && file_ < latest->program.files.size() && latest->program.files[file_].text == shown.text) {
+        for (const Diagnostic& diagnostic : latest->program.diagnostics) {
+            if (diagnostic.where.file != file_ || diagnostic.severity == Severity::Note) continue;
+            diagnostics.push_back(diagnostic);
+            hash = hash * 31 + std::hash<std::string>{}(diagnostic.message) + diagnostic.where.line;
+        }
+    }
+    const std::uint64_t most = work.has_launch() ? work.scene.view().launch().counts.recorded() : 0;
+    const float counts = canvas.width(short_count(std::max<std::uint64_t>(most, 10)), number_font) + 12;
+    const std::tuple key{page.w - gutter - counts, row_height, hash};
+    if (!layout_ || key != layout_key_ || layout_->text() != shown.text)
+        layout_.emplace(canvas, shown.text, std::get<0>(key), diagnostics);
+    layout_key_ = key;
+
+    const std::vector<SourceRow>& rows = layout_->rows();
+    const auto top_of = [&](std::size_t row) { return page.y + row_height * static_cast<float>(row); };
+    const TextEdit* text = is_editing_ ? &shown.document->edit : nullptr;
+    for (auto number = static_cast<std::size_t>(std::max((box.y - page.y) / row_height, 0.0F));
+         number < rows.size() && top_of(number) < box.bottom(); ++number) {
+        const SourceRow& row = rows[number];
+        const Rect line{page.x, top_of(number), page.w, row_height};
+        decorate(work, line, row, shown, gutter);
+        const auto x_of = [&](std::size_t position) { return origin.x + layout_->x_of(canvas, row, position); };
+        if (text != nullptr && row.message.empty() && text->selection_begin() <= row.end &&
+            text->selection_end() > row.begin) {
+            const float from = x_of(text->selection_begin()),
+                        to = x_of(text->selection_end()) + (text->selection_end() > row.end ? 5 : 0);
+            canvas.fill({from, line.y, to - from, line.h}, with_alpha(ui.theme().accent, 0.35F));
+        }
+        if (text != nullptr && ui.focus == editor && layout_->row_of_position(text->caret()) == number) {
+            canvas.fill({x_of(text->caret()) - 0.5F, line.y + 2, 2, line.h - 4}, ui.theme().text);
+        }
+        layout_->paint(canvas, row, {origin.x, line.centre().y});
+        if (is_editing_ || !pointer.hovered || !line.contains(ui.input.mouse)) continue;
+        if (pointer.double_clicked && shown.document != nullptr) {
+            shown.document->edit.move_to(layout_->position_at(canvas, row, ui.input.mouse.x - origin.x));
+            work.wants_edit = true;
+            work.session.pin({});
+        } else if (shown.launch != nullptr) {
+            work.pointed = Selection::of_line({file_, row.line, 0});
+            if (pointer.pressed) work.session.pin(work.scene.state.pinned == work.pointed ? Selection{} : work.pointed);
+        }
+    }
+    region.flow.cut_top(row_height * static_cast<float>(rows.size()));
+
+    if (const std::optional<std::uint32_t> line = std::exchange(top_line_, {}))
+        region.scroll_to(top_of(layout_->row_of_line(*line)));
+    if (const std::optional<Location> where = std::exchange(work.wants_line, {}); where && where->line > 0) {
+        const float top = top_of(layout_->row_of_line(where->line));
+        region.bring_into_view(top - 3 * row_height, top + 4 * row_height);
+    }
+    if (std::exchange(caret_moved_, false) && text != nullptr) {
+        const float top = top_of(layout_->row_of_position(text->caret()));
+        region.bring_into_view(top, top + row_height);
+    }
+}
+
+} // namespace gridlens

@@ -1,0 +1,292 @@
+#include "app/scene/grid_painter.h"
+#include "app/scene/legend.h"
+#include "app/scene/stage.h"
+#include "app/ui/panels.h"
+#include "sim/analysis/summary.h"
+#include "sim/analysis/words.h"
+
+#include <cmath>
+
+namespace gridlens {
+namespace {
+
+constexpr double zoom_a_notch = 1.45;
+
+std::string trouble_of(const Trace& trace) {
+    const auto error = std::ranges::find(trace.program.diagnostics, Severity::Error, &Diagnostic::severity);
+    if (error == trace.program.diagnostics.end() || error->where.line == 0) return trace.ending.message;
+    return tr("Line {}: {}", error->where.line, error->message);
+}
+
+void draw_empty_stage(Workspace& work, Rect box) {
+    Canvas& canvas = work.ui.canvas();
+    const Trace* trace = work.session.latest();
+    std::string title = tr("Open a .cu file, or choose a lesson."),
+                text = tr("You can also drop a file on this window.");
+    if (work.session.is_busy()) {
+        title = work.session.status().phase == Phase::Running ? tr("Running {}…", work.session.title())
+                                                              : tr("Compiling {}…", work.session.title());
+        text.clear();
+    } else if (trace != nullptr && trace->ending.kind == EndKind::Finished) {
+        title = tr("The program launched no kernel.");
+        text = tr("There is a grid to draw once it calls a __global__ function with <<<blocks, threads>>>.");
+    } else if (trace != nullptr) {
+        title = trace->ending.kind == EndKind::CouldNotStart ? tr("This file cannot run yet.")
+                                                             : tr("The program ended before its first launch.");
+        text = trouble_of(*trace);
+    }
+    canvas.paragraph(box, title, headline_font, work.ui.theme().text);
+    box.cut_top(6);
+    canvas.paragraph(box, text, body_font, work.ui.theme().muted, 12);
+    box.cut_top(12);
+    const bool was_stopped = trace != nullptr && trace->ending.kind == EndKind::Stopped && !work.session.is_busy();
+    if (was_stopped && work.session.can_run() && wide_button(work.ui, "run again", box, tr("Run again")))
+        work.session.run_afresh();
+}
+
+/// The last picture stays under a veil, so that the stage does not jump at each keystroke.
+void draw_veil(Workspace& work, Rect box) {
+    Canvas& canvas = work.ui.canvas();
+    const Theme& theme = work.ui.theme();
+    canvas.new_layer(canvas.clip());
+    canvas.fill(box.grown(8), with_alpha(theme.background, 0.8F));
+    const std::string text = trouble_of(*work.session.latest());
+    const float width = std::min(box.w - 40, 560.0F);
+    const auto lines = static_cast<float>(std::min<std::size_t>(canvas.wrap(text, body_font, width - 36).size(), 6));
+    Rect card = box.centred(width, 62 + lines * canvas.line_height(body_font));
+    canvas.add(Shape{card, theme.panel, theme.fault, 8, 1.5F});
+    card = card.grown(-18, -14);
+    canvas.text_in(card.cut_top(26, 6), tr("This did not run. The picture is of the run before."), strong_font,
+                   theme.text);
+    canvas.paragraph(card, text, body_font, theme.text, 6);
+}
+
+/// "1000", or "name[1000]" in a buffer of that name.
+std::optional<Selection> place_named(const Launch& launch, const std::string& typed) {
+    const std::size_t bracket = typed.find('[');
+    const char* digits = typed.c_str() + (bracket == std::string::npos ? 0 : bracket + 1);
+    char* end = nullptr;
+    const std::uint64_t number = std::strtoull(digits, &end, 10);
+    if (end == digits || (*end != '\0' && *end != ']')) return {};
+    const std::uint16_t buffer =
+        bracket == std::string::npos ? launch.colour_buffer : buffer_named(launch, typed.substr(0, bracket));
+    if (buffer < launch.buffers.size() && number < launch.buffers[buffer].length) {
+        return Selection::of_element(launch.buffers[buffer].name, static_cast<std::int64_t>(number));
+    }
+    if (bracket != std::string::npos || number >= thread_total(launch)) return {};
+    return Selection::of_thread(
+        {number / launch.block.count(), static_cast<std::uint32_t>(number % launch.block.count())});
+}
+
+/// The threads of a small launch, and the first elements on view.
+void describe_cells(Ui& ui, const StageMap& map) {
+    for (const GridPlace& grid : map.grids) {
+        const std::uint64_t blocks = grid.layout.grid.count(), threads = grid.layout.block.count();
+        for (std::uint32_t flat = 0; grid.side == 0 && blocks <= 256 / threads && flat < blocks * threads; ++flat) {
+            const ThreadId id{flat / threads, static_cast<std::uint32_t>(flat % threads)};
+            ui.describe(fmt::format("thread {} {}", id.block, id.thread), grid.thread_box(id));
+        }
+    }
+    for (const BufferPlace& place : map.buffers) {
+        for (std::int64_t element = place.first; element < std::min(place.end, place.first + 64); ++element) {
+            ui.describe(fmt::format("element {} {} {}", place.side, place.name, element), place.element_box(element));
+        }
+    }
+}
+
+} // namespace
+
+void StagePanel::aim(const Viewport& seen, const std::string& name, Point about, double factor) {
+    Viewport viewport = seen;
+    if (targets_.contains(name)) viewport.camera = targets_[name];
+    targets_[name] = viewport.zoomed(about, factor);
+}
+
+void StagePanel::move_cameras(Workspace& work) {
+    if (map_.grids.empty()) return targets_.clear();
+    const GridPlace& grid = map_.grids[std::min(work.scene.state.pinned.side, map_.grids.size() - 1)];
+    if (const std::optional<ThreadId> id = std::exchange(work.wants_thread, {});
+        id && id->block < grid.layout.grid.count()) {
+        targets_[""] = grid.viewport.showing(grid.layout.spot_of(*id));
+    }
+    const double factor = std::exchange(work.wants_zoom, 1);
+    if (factor == 0) {
+        for (const auto& [name, camera] : work.scene.state.cameras) targets_[name] = {};
+    } else if (factor != 1) {
+        const std::vector<ThreadId>& threads = work.scene.highlight(grid.side, true).threads;
+        const Point selected = threads.empty() ? Point{-1, -1} : grid.thread_box(threads[0]).centre();
+        const Rect whole =
+            grid.viewport.box(0, 0, grid.layout.x.size(), grid.layout.y.size()).within(grid.viewport.area);
+        aim(grid.viewport, "", grid.viewport.area.contains(selected) ? selected : whole.centre(), factor);
+    }
+    const double passed = std::min(now() - moved_at_, 0.25);
+    moved_at_ = now();
+    std::erase_if(targets_, [&](const auto& target) {
+        Camera& camera = work.scene.state.cameras[target.first];
+        camera = approach(camera, target.second, 1 - std::exp(-passed * 14));
+        work.redraw_at(0);
+        return camera == target.second;
+    });
+}
+
+void StagePanel::steer_strips(Workspace& work, const Pointer& pointer) {
+    ViewState& state = work.scene.state;
+    const Point mouse = work.ui.input.mouse, wheel = work.ui.input.wheel;
+    for (const PhasePlace& phase : map_.phases) {
+        if (pointer.clicked && phase.box.contains(mouse)) state.phase = phase.phase;
+    }
+    const Rect bar{map_.strips.right() - 8, map_.strips.y, 16, map_.strips.h};
+    if (pointer.held && map_.most_scroll > 0 && bar.contains(pressed_at_)) {
+        state.scroll = std::clamp((mouse.y - bar.y) / bar.h, 0.0F, 1.0F) * map_.most_scroll;
+        return;
+    }
+    if (pointer.hovered && map_.strips.contains(mouse))
+        state.scroll = std::clamp(state.scroll - wheel.y * 40, 0.0F, map_.most_scroll);
+    const auto under = std::ranges::find_if(
+        map_.buffers, [&](const BufferPlace& place) { return place.viewport.area.contains(mouse); });
+    for (const OverviewPlace& overview : map_.overviews) {
+        const double length = static_cast<double>(overview.end - overview.begin);
+        if (pointer.held && overview.box.grown(4).contains(pressed_at_)) {
+            const double share = std::clamp((mouse.x - overview.box.x) / overview.box.w, 0.0F, 1.0F);
+            state.strip_starts[overview.name] =
+                overview.begin + static_cast<std::int64_t>(share * length) - overview.shown / 2;
+        }
+        const float turned = wheel.x + (map_.most_scroll > 0 ? 0 : wheel.y);
+        if (pointer.hovered && turned != 0 && under != map_.buffers.end() && under->name == overview.name) {
+            state.strip_starts[overview.name] =
+                overview.first - std::lround(std::copysign(std::max(std::abs(turned) * 4, 1.0F), turned));
+        }
+    }
+}
+
+void StagePanel::steer(Workspace& work, const Pointer& pointer) {
+    const Point mouse = work.ui.input.mouse, moved = work.ui.mouse_movement();
+    if (pointer.pressed) pressed_at_ = mouse;
+    const auto steer_one = [&](const Viewport& viewport, const std::string& name) {
+        if (pointer.hovered && viewport.area.contains(mouse) && work.ui.input.wheel.y != 0) {
+            aim(viewport, name, mouse, std::pow(zoom_a_notch, work.ui.input.wheel.y));
+        }
+        if (pointer.held && !pointer.pressed && viewport.area.contains(pressed_at_) && (moved.x != 0 || moved.y != 0)) {
+            work.scene.state.cameras[name] = viewport.panned(moved);
+            targets_.erase(name);
+        }
+    };
+    for (const GridPlace& grid : map_.grids) steer_one(grid.viewport, "");
+    for (const BufferPlace& place : map_.buffers) {
+        if (place.is_matrix) steer_one(place.viewport, place.name);
+    }
+    steer_strips(work, pointer);
+}
+
+void StagePanel::point(Workspace& work, const Pointer& pointer) {
+    const Point mouse = work.ui.input.mouse;
+    if (!pointer.hovered || work.scene.state.result_hidden || (pointer.held && !pointer.pressed) || !targets_.empty())
+        return;
+    Selection under = map_.pick(mouse);
+    for (const GridPlace& grid : map_.grids) {
+        if (!grid.viewport.area.grown(9).contains(mouse)) continue;
+        if (const std::optional<ThreadId> fault = fault_near(work.scene, grid, mouse))
+            under = Selection::of_thread(*fault, grid.side);
+    }
+    work.pointed = under;
+    if (under.kind != Selection::Kind::None && under != work.scene.state.pinned)
+        work.ui.tooltip(short_details(work.scene, under));
+    const auto is_under = [&](const auto& place) { return place.box.grown(4).contains(mouse); };
+    if (pointer.double_clicked && under.kind == Selection::Kind::Thread) work.wants_thread = under.thread;
+    if (!pointer.clicked || std::ranges::any_of(map_.overviews, is_under) || std::ranges::any_of(map_.phases, is_under))
+        return;
+    work.session.pin(under);
+    // The strip that was clicked stays where it is.
+    for (const OverviewPlace& overview : map_.overviews) {
+        if (overview.name == under.buffer) work.scene.state.strip_starts[overview.name] = overview.first;
+    }
+}
+
+void StagePanel::draw_go_to(Workspace& work, Rect button, bool open_now) {
+    Popup menu(work.ui, "go to menu", open_now, below(button, 330));
+    if (!menu) return;
+    const LaunchView& view = work.scene.view();
+    const auto jump = [&](const char* name, const std::string& label, const char* key, ThreadState state,
+                          std::uint64_t count) {
+        if (count == 0 || !menu.item(name, label, false, key)) return;
+        if (const std::optional<ThreadId> id = view.first_thread(state)) work.follow(Selection::of_thread(*id));
+    };
+    jump("go to stopped", tr("The first stopped thread"), "J", ThreadState::Stopped, view.launch().counts.stopped);
+    jump("go to fault", tr("The first invalid access"), "", ThreadState::Faulted, view.launch().counts.faulted);
+    menu.heading(view.launch().colour_buffer == no_buffer ? tr("A thread's flat number")
+                                                          : tr("An index, as 19 or name[19]"));
+    if (open_now) focus_field(work.ui, "go to index", "");
+    const auto typed = text_field(work.ui, "go to index", menu.flow.cut_top(control_height, 6).grown(-10, 0), "",
+                                  {.needs_enter = true});
+    if (!typed) return;
+    menu.close();
+    const std::optional<Selection> place = place_named(view.launch(), *typed);
+    if (!place) work.message = {tr("This launch has no element or thread {}.", *typed), true};
+    if (!place) return;
+    work.follow(*place);
+    const std::vector<ThreadId>& threads = work.scene.highlight(0, true).threads;
+    if (!threads.empty()) work.wants_thread = threads.front();
+}
+
+void StagePanel::draw_toolbar(Workspace& work, Rect line) {
+    Ui& ui = work.ui;
+    const float right = line.right();
+    line = line.grown(0, -1);
+    ButtonRow row{ui, line, true, 4};
+    const bool is_zoomed =
+        std::ranges::any_of(work.scene.state.cameras, [](const auto& camera) { return camera.second.zoom > 1; });
+    if (row.add("zoom in", "+", {Emphasis::Quiet, tr("Zoom in. The wheel zooms too, and a drag pans.")}))
+        work.wants_zoom = 2;
+    if (is_zoomed && row.add("zoom out", "−", {Emphasis::Quiet})) work.wants_zoom = 0.5;
+    if (is_zoomed && row.add("zoom fit", tr("Whole grid"), {Emphasis::Quiet})) work.wants_zoom = 0;
+    const bool go_to = row.add("go to", tr("Go to"), {Emphasis::Quiet, "", true});
+    draw_go_to(work, row.last, std::exchange(work.wants_go_to, false) || go_to);
+
+    const LaunchView& view = work.scene.view();
+    const bool colours =
+        row.add("colour", tr("Colour: {}", colour_mode_name(work.scene.colour(0))), {Emphasis::Quiet, "", true});
+    toolbar_width_ = right - line.right() + 6;
+    Popup menu(ui, "colour menu", colours, below(row.last, 280));
+    if (!menu) return;
+    for (int number = 0; number <= static_cast<int>(ColourMode::Divergence); ++number) {
+        const auto mode = static_cast<ColourMode>(number);
+        if (view.supports(mode) && menu.item(fmt::format("colour {}", number), tr("By {}", colour_mode_name(mode)),
+                                             mode == work.scene.colour(0))) {
+            work.scene.state.colour = mode;
+        }
+    }
+    const std::vector<Buffer>& buffers = view.launch().buffers;
+    for (std::size_t number = 0; number < buffers.size() && work.can_change(); ++number) {
+        const Buffer& buffer = buffers[number];
+        if (buffer.space != Space::Global || number == view.launch().colour_buffer ||
+            (!buffer.is_read && !buffer.is_written))
+            continue;
+        if (!menu.item(fmt::format("colour buffer {}", number), tr("By element of {}", buffer.name))) continue;
+        work.session.change_launch().colour_buffer = buffer.name;
+        work.scene.state.colour = ColourMode::Element;
+    }
+}
+
+void StagePanel::draw(Workspace& work, Rect box) {
+    Ui& ui = work.ui;
+    Region region(ui, "stage", box.grown(8), {8, 8}, false);
+    draw_notices(work, box);
+    if (!work.has_launch()) {
+        map_ = {};
+        return draw_empty_stage(work, box);
+    }
+    if (work.scene.state.cameras.empty()) targets_.clear(); // The launch has another shape now.
+    map_ = paint_stage(ui.canvas(), box, work.scene, {.toolbar_width = work.presenting ? 0 : toolbar_width_});
+    if (work.session.is_stale()) return draw_veil(work, box);
+    if (!work.presenting && !map_.grids.empty()) draw_toolbar(work, map_.toolbar);
+    if (work.presenting && !map_.grids.empty()) draw_go_to(work, map_.toolbar, std::exchange(work.wants_go_to, false));
+    const Pointer pointer = ui.pointer("stage area", box);
+    point(work, pointer);
+    const bool was_moving = !targets_.empty();
+    steer(work, pointer);
+    if (!was_moving) moved_at_ = now() - 0.016;
+    move_cameras(work);
+    if (ui.keep_description) describe_cells(ui, map_);
+}
+
+} // namespace gridlens

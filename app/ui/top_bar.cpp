@@ -1,0 +1,169 @@
+#include "app/options/values.h"
+#include "app/ui/panels.h"
+#include "sim/analysis/summary.h"
+#include "sim/analysis/words.h"
+
+namespace gridlens {
+namespace {
+
+void draw_lessons(Workspace& work, ButtonRow& row) {
+    const bool open_now = row.add("lessons", tr("Lessons"));
+    Popup menu(work.ui, "lessons menu", open_now, below(row.last, 400));
+    if (!menu) return;
+    if (open_now) work.lessons = find_lessons();
+    int number = 0;
+    for (const Lesson& lesson : work.lessons) {
+        ++number;
+        const bool is_open = work.session.title() == lesson.path.filename();
+        if (menu.item(fmt::format("lesson {}", number), fmt::format("{}.  {}", number, lesson.title), is_open))
+            work.open(lesson.path);
+    }
+    Rect note = menu.flow.grown(-10, -8);
+    work.ui.canvas().paragraph(note, tr("To add a lesson, put a .cu file in {}", teacher_lesson_folder().string()),
+                               small_font, work.ui.theme().muted);
+    menu.flow.y = note.y + 4;
+}
+
+void draw_devices(Workspace& work, ButtonRow& row) {
+    Session& session = work.session;
+    const GpuStatus* gpus = session.gpus();
+    const bool on_gpu = session.request().device == DeviceKind::Cuda, has_gpu = gpus != nullptr && !gpus->names.empty();
+    row.caption(tr("Run on"));
+    if (row.add("simulator", tr("Simulator"), chosen_if(!on_gpu)) && on_gpu) session.set_device(DeviceKind::Cpu);
+    const std::string label = has_gpu ? tr("GPU") : gpus == nullptr ? tr("GPU: looking…") : tr("GPU: none found");
+    const bool clicked = row.add("gpu", label, chosen_if(on_gpu, has_gpu ? joined(gpus->names, "\n") : ""));
+    const bool is_only = has_gpu && gpus->names.size() == 1;
+    if (clicked && is_only) session.set_device(DeviceKind::Cuda);
+    Popup menu(work.ui, "gpu menu", clicked && !is_only, below(row.last, 420));
+    if (!menu) return;
+    if (gpus == nullptr) return menu.note(tr("Asking the driver for a GPU…"));
+    if (!has_gpu) {
+        menu.note(gpus->problem);
+        menu.note(gpus->next_step);
+        return menu.note(tr("Everything else works on the simulator."));
+    }
+    for (std::uint32_t number = 0; number < gpus->names.size(); ++number) {
+        if (!menu.item(fmt::format("gpu {}", number), gpus->names[number],
+                       on_gpu && session.request().device_number == number))
+            continue;
+        session.set_device(DeviceKind::Cuda);
+        session.change().device_number = number;
+    }
+}
+
+void draw_replay(Workspace& work, ButtonRow& row) {
+    if (!work.has_launch() || work.session.is_stale() || work.scene.view().playback().block_count() == 0) return;
+    const std::string tip = work.session.can_run()
+                                ? tr("Run the blocks on the simulator in the order that the GPU took")
+                                : tr("Compile and run the source inside this trace, in its recorded block order");
+    if (row.add("replay", tr("Replay on the simulator"), {.tip = tip}))
+        work.attempt([&] { work.session.replay_on_simulator(); });
+}
+
+void draw_orders(Workspace& work, ButtonRow& row) {
+    Session& session = work.session;
+    if (session.request().device == DeviceKind::Cuda) {
+        row.caption(tr("Block order: the GPU's own"));
+        return draw_replay(work, row);
+    }
+    const OrderKind kind = order_of(session.request(), work.scene.launch_number()).kind;
+    row.caption(tr("Block order"));
+    if (row.add("forward", tr("Forward"), chosen_if(kind == OrderKind::Forward))) session.set_order({});
+    if (row.add("reverse", tr("Reverse"), chosen_if(kind == OrderKind::Reverse)))
+        session.set_order({OrderKind::Reverse});
+    if (row.add("shuffle", tr("Shuffle"), chosen_if(kind == OrderKind::Shuffle, tr("Click again for another order"))))
+        work.shuffle();
+    if (!work.has_launch()) return;
+    const bool open_now = row.add("by hand", tr("By hand"), chosen_if(kind == OrderKind::Listed));
+    Popup menu(work.ui, "order menu", open_now, below(row.last, 380));
+    if (!menu) return;
+    std::vector<std::string> listed;
+    const Playback& playback = work.scene.view().playback();
+    for (std::uint64_t rank = 0; rank < std::min<std::uint64_t>(playback.block_count(), 32); ++rank) {
+        listed.push_back(std::to_string(playback.block_at(rank)));
+    }
+    menu.note(playback.block_count() <= most_block_chips
+                  ? tr("Drag the blocks beside the Play button into any order, or type their numbers here.")
+                  : tr("Type the numbers of the blocks that are to run first. The rest follow in forward order."));
+    if (open_now) focus_field(work.ui, "order list", joined(listed, ","));
+    const Rect field = menu.flow.cut_top(control_height, 6).grown(-10, 0);
+    if (std::optional<std::string> typed =
+            text_field(work.ui, "order list", field, joined(listed, ","), {.needs_enter = true})) {
+        std::erase(*typed, ' ');
+        work.attempt([&] { session.set_order(parse_order(*typed)); });
+        menu.close();
+    }
+}
+
+void draw_compare(Workspace& work, ButtonRow& row) {
+    Session& session = work.session;
+    const bool is_comparing = session.comparing() != CompareWith::Nothing;
+    const bool clicked =
+        row.add("compare", tr("Compare"), chosen_if(is_comparing, is_comparing ? tr("Stop comparing") : ""));
+    if (clicked && is_comparing) session.compare(CompareWith::Nothing);
+    Popup menu(work.ui, "compare menu", clicked && !is_comparing, below(row.last, 340));
+    if (!menu) return;
+    if (session.can_run()) {
+        const bool has_gpu = session.gpus() != nullptr && !session.gpus()->names.empty();
+        const bool is_plain = order_of(session.request(), work.scene.launch_number()).kind <= OrderKind::Reverse;
+        if (session.request().device == DeviceKind::Cpu &&
+            menu.item("compare orders", is_plain ? tr("Forward and reverse order") : tr("This order and forward order"),
+                      false, "C")) {
+            session.compare(CompareWith::OtherOrder);
+        }
+        if (has_gpu && menu.item("compare devices", tr("Simulator and GPU"))) session.compare(CompareWith::OtherDevice);
+        if (session.has_run_before_edit() && menu.item("compare edit", tr("Before and after the last edit"))) {
+            session.compare_with_before_edit();
+        }
+        if (menu.item("compare kept", tr("This run, and the next change"))) session.compare(CompareWith::KeptRun);
+    }
+    if (menu.item("compare file", tr("This run, and a saved trace…"))) work.wants_file = FileAction::Compare;
+}
+
+void draw_export(Workspace& work, ButtonRow& row) {
+    const bool open_now = row.add("export", tr("Export…"));
+    Popup menu(work.ui, "export menu", open_now, below(row.last, 320));
+    if (!menu) return;
+    if (menu.item("export png", tr("This view as a picture"), false, "PNG")) work.wants_file = FileAction::ExportPng;
+    if (menu.item("export svg", tr("This view as a drawing"), false, "SVG")) work.wants_file = FileAction::ExportSvg;
+    if (menu.item("export gif", tr("Playback as an animation"), false, "GIF")) work.wants_file = FileAction::ExportGif;
+    if (menu.item("export trace", tr("The whole run, to hand out"), false, ".gltrace"))
+        work.wants_file = FileAction::SaveTrace;
+}
+
+} // namespace
+
+void draw_top_bar(Workspace& work, Rect box, float middle) {
+    Ui& ui = work.ui;
+    Session& session = work.session;
+    ui.canvas().fill(box, ui.theme().panel);
+    Rect line = box.centred(box.w - 2 * panel_gap, control_height);
+    ButtonRow right{ui, line, true, 8};
+    if (right.add("help", "?", {.tip = tr("Keys, theme and text size")})) work.wants_help = true;
+    if (work.has_launch()) draw_export(work, right);
+    if (right.add("present", tr("Present"), {.tip = tr("Full screen, light and large, for a projector")}))
+        work.present(true);
+    if (work.has_launch()) draw_compare(work, right);
+
+    // The switches start above the stage if there is room, and otherwise as far left as they must.
+    constexpr float switches_width = 745;
+    Rect start = line.cut_left(std::clamp(line.w - switches_width, 200.0F, std::max(middle - line.x, 200.0F)));
+    ButtonRow left{ui, start, false, 8};
+    draw_lessons(work, left);
+    if (left.add("open", tr("Open…"))) work.wants_file = FileAction::Open;
+    const bool is_edited = std::ranges::any_of(session.documents, &Document::is_edited);
+    ui.canvas().text_in(start.grown(-8, 0), session.title() + (is_edited ? " •" : ""), {Face::Strong, 16},
+                        ui.theme().text);
+
+    ButtonRow switches{ui, line, false, 4};
+    if (session.can_run()) {
+        draw_devices(work, switches);
+        line.cut_left(22);
+        draw_orders(work, switches);
+    } else if (session.latest() != nullptr) {
+        switches.caption(tr("A saved run: {}", run_name(*session.latest(), work.scene.launch_number())));
+        draw_replay(work, switches);
+    }
+}
+
+} // namespace gridlens

@@ -1,0 +1,72 @@
+// What the panels share.
+#pragma once
+
+#include "app/session/what_if.h"
+#include "app/ui/widgets.h"
+
+namespace gridlens {
+
+enum class FileAction : std::uint8_t { Open, Compare, SaveSource, SaveTrace, ExportPng, ExportSvg, ExportGif };
+enum class Tab : std::uint8_t { Findings, Output, Launches, Timeline, None };
+
+/// A line over the stage, until it is dismissed or the next one comes.
+struct Message {
+    std::string text;
+    bool is_error = false;
+};
+
+struct Workspace {
+    Ui& ui;
+    Session& session;
+    Scene& scene = session.scene;
+
+    std::vector<Lesson> lessons = find_lessons();
+    bool light = false, presenting = false;
+    bool keeps_fit = true;
+    float text_zoom = 1;
+    std::optional<Tab> tab; ///< Empty until the user chooses: then it follows what the run has to show.
+    Message message;
+    std::size_t document = 0; ///< The one that Save saves.
+
+    // Asked for by one panel or a key, and taken by another.
+    std::optional<FileAction> wants_file;
+    std::optional<Location> wants_line;
+    std::optional<ThreadId> wants_thread; ///< To be brought into view.
+    bool wants_help = false, wants_edit = false, wants_go_to = false;
+    double wants_zoom = 1; ///< A factor; 0 fits.
+
+    /// Becomes the scene's `pointed` for the next frame.
+    Selection pointed;
+    std::optional<double> next_step_at; ///< Set while playing.
+    double frame_due = 1e300;           ///< When something on screen will next change by itself.
+
+    bool has_launch() const { return scene.side_count() > 0; }
+    bool can_change() const { return has_launch() && session.can_run() && !session.is_stale(); }
+    WhatIf what_if() const { return {session, keeps_fit}; }
+    void redraw_at(double time) { frame_due = std::min(frame_due, time); }
+
+    /// Shows the error, if `action` throws one. Says whether it went well.
+    bool attempt(const std::function<void()>& action);
+    void open(const std::filesystem::path& path);
+    /// The one `by` places after the open lesson; null if there is none.
+    const Lesson* lesson_after(int by) const;
+    void turn_lesson(int by);
+    void save();
+    /// The chosen tab, or the one that has most to say. None only in Present.
+    Tab shown_tab() const;
+    void turn_tab();
+    void toggle_play();
+    void toggle_theme();
+    void present(bool on);
+    void shuffle();
+    void compare_orders();
+    /// Pins it, and brings its line and its threads into view.
+    void follow(const Selection& selection);
+    /// Makes a row preview `selection` when pointed at, and follow it when clicked.
+    void link(const Pointer& pointer, const Selection& selection);
+};
+
+/// With the compiler's errors.
+std::size_t finding_count(const Trace& trace);
+
+} // namespace gridlens
