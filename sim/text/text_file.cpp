@@ -41,7 +41,7 @@ LineEnd unify_line_ends(std::string& text) {
 bool looks_binary(std::string_view text) {
     const auto is_control = [](unsigned char byte) { return byte < '\t' || (byte > '\r' && byte < 0x1A); };
     const std::size_t controls = std::count_if(text.begin(), text.end(), is_control);
-    return text.find('\0') != std::string_view::npos || controls * 50 > text.size() || text.starts_with("%PDF");
+    return controls * 50 > text.size() || text.starts_with("%PDF");
 }
 
 std::string read_bytes(const std::filesystem::path& path) {
@@ -86,6 +86,7 @@ DecodedText decode_text(std::string_view bytes) {
         throw TextError(
             "it is not a text file. Open the .cu source, not a compiled program, a document or an archive.");
     result.text = std::move(*text);
+    std::replace(result.text.begin(), result.text.end(), '\0', ' '); // A stray one would end the text in an editor.
     result.form.line_end = unify_line_ends(result.text);
     return result;
 }

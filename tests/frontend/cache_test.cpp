@@ -74,6 +74,11 @@ TEST_CASE("a header is compiled ahead only where nothing before it could matter"
                            "int main() { printf(\"%d\\n\", std::vector); }"),
                  "7\n");
 
+    check_prints(
+        *run_text("#define N 7\n#define _GLIBCXX_VECTOR\n#include <vector>\nnamespace std { int vector = N; }\n"
+                  "int main() { printf(\"%d\\n\", std::vector); }"),
+        "7\n");
+
     const TempFolder folder;
     folder.write("vector", "int own = 7;\n");
     const std::string text = "#include <vector>\nint main() { printf(\"%d\\n\", own); }";

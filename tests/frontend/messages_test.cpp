@@ -18,22 +18,28 @@ void check_each(Severity severity, std::initializer_list<Mistake> mistakes) {
 } // namespace
 
 TEST_CASE("each rule for kernels is explained") {
-    check_each(Severity::Error,
-               {
-                   {"\n__global__ int k() { return 1; }\nint main() { k<<<1, 1>>>(); }", 2, "A kernel returns void"},
-                   {"__global__ void k(int n, ...) {}", 1, "takes a fixed list of arguments"},
-                   {"int h() { return 1; }\n__global__ void k() { h(); }", 2, "cannot call a host function"},
-                   {"__device__ int d() { return 1; }\nint main() { return d(); }", 2, "host code cannot call it"},
-                   {"int main() {\n return threadIdx.x; }", 2, "host code cannot read 'threadIdx'"},
-                   {"int main() {\n dim3 grid = gridDim; }", 2, "host code cannot read 'gridDim'"},
-                   {"__global__ void k() {}\nint main() { k(); }", 2, "A kernel is called with <<<blocks, threads>>>"},
-                   {"__global__ void k() {}\nint main() { k<<1, 1>>(); }", 2, "three angle brackets"},
-                   {"void k() {}\nint main() { k<<<1, 1>>>(); }", 2, "Put __global__ before"},
-                   {"int n;\n__global__ void k() { n = 1; }", 2, "in the host's memory"},
-                   {"#include <iostream>\n__global__ void k() { std::cout << 1; }", 2, "Use printf"},
-                   {"__global__ void k(int n) {\n __shared__ int s[n]; }", 2, "extern __shared__"},
-                   {"_global_ void k() {}", 1, "two underscores"},
-               });
+    check_each(
+        Severity::Error,
+        {
+            {"\n__global__ int k() { return 1; }\nint main() { k<<<1, 1>>>(); }", 2, "A kernel returns void"},
+            {"__global__ void k(int n, ...) {}", 1, "takes a fixed list of arguments"},
+            {"int h() { return 1; }\n__global__ void k() { h(); }", 2, "cannot call a host function"},
+            {"__device__ int d() { return 1; }\nint main() { return d(); }", 2, "host code cannot call it"},
+            {"int main() {\n return threadIdx.x; }", 2, "host code cannot read 'threadIdx'"},
+            {"int main() {\n dim3 grid = gridDim; }", 2, "host code cannot read 'gridDim'"},
+            {"__global__ void k() {}\nint main() { k(); }", 2, "A kernel is called with <<<blocks, threads>>>"},
+            {"__global__ void k() {}\nint main() { k<<1, 1>>(); }", 2, "three angle brackets"},
+            {"void k() {}\nint main() { k<<<1, 1>>>(); }", 2, "Put __global__ before"},
+            {"int n;\n__global__ void k() { n = 1; }", 2, "in the host's memory"},
+            {"#include <iostream>\n__global__ void k() { std::cout << 1; }", 2, "Use printf"},
+            {"__global__ void k(int n) {\n __shared__ int s[n]; }", 2, "extern __shared__"},
+            {"__global__ void k(int* a) {\n a[blockIdx * blockDim + threadIdx] = 1; }", 2, "Pick one: threadIdx.x"},
+            {"#include <vector>\n__global__ void k(std::vector<int> v) { v[0] = 1; }", 2,
+             "that pointer and the length"},
+            {"__host__ __device__ int f() {\n return rand(); }\n__global__ void k(int* a) { *a = f(); }", 2,
+             "cannot call a host function"},
+            {"_global_ void k() {}", 1, "two underscores"},
+        });
     check_each(Severity::Warning, {{"__device__ int n;\nint main() { n = 1; }", 2, "Use cudaMemcpyToSymbol"}});
 }
 

@@ -68,6 +68,14 @@ void amend_for_error(const Diagnostic& error, std::string_view text, std::set<Am
     if (error.message == "variable-sized object may not be initialized")
         amend_zeroed_array(code, error.where, amendments);
     const std::size_t at = offset_of(error.where, code), launch = code.rfind("<<", at);
+    // nvcc runs no constructor for the elements of a __shared__ array. A written initialiser stays an error.
+    if (error.message == "initialization is not supported for __shared__ variables") {
+        const std::size_t start = code.rfind("__shared__", at), end = code.find(';', at);
+        const std::string_view declaration = start == none ? "" : std::string_view(code).substr(start, end - start);
+        if (trimmed(declaration).ends_with(']') && declaration.find_first_of("={;") == none)
+            amendments.insert(
+                {location_of(start, code, error.where.file), 0, "static __attribute__((loader_uninitialized))"});
+    }
     // nvcc takes a list in braces as a launch's size.
     if (error.message == "expected expression" && code[at] == '{' && launch != none && code.find(';', launch) > at)
         amendments.insert({error.where, 0, "dim3"});

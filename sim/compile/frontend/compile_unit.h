@@ -24,6 +24,8 @@ struct Observations {
     std::vector<CompilerMessage> messages;
     std::vector<Macro> macros;
     std::set<Amendment> amendments;
+    /// Where each __host__ __device__ function that is not inline starts, and its last line.
+    std::map<Location, std::uint32_t> two_sided_functions;
     std::map<Location, SourceExpression> comparisons, assignments;
 };
 

@@ -43,6 +43,12 @@ constexpr std::string_view host_calls_device =
     "A __device__ function runs on the GPU, so host code cannot call it. Call it from a kernel, or mark it "
     "__host__ __device__. If the caller is meant to be a kernel, mark that __global__.";
 
+constexpr std::string_view position_is_vector =
+    "threadIdx, blockIdx, blockDim and gridDim each hold three numbers. Pick one: threadIdx.x.";
+constexpr std::string_view no_containers =
+    "A kernel cannot call a host function, and those of std::vector all are. Copy the vector's data() to memory from "
+    "cudaMalloc, and pass the kernel that pointer and the length.";
+
 constexpr Rule rules[] = {
     {"must have void return type", "",
      "A kernel returns void: its many threads have no one value to return. Pass it a pointer from cudaMalloc, and let "
@@ -63,6 +69,18 @@ constexpr Rule rules[] = {
     {" __global__ function from __", "",
      "A kernel is started from the host, with <<<>>>. To call this function from another kernel, mark it __device__."},
     {"non-scalar arg to printf", "", "printf cannot print a struct. Print its members: threadIdx.x, not threadIdx."},
+    {"invalid operands to binary expression", "'const uint3'", position_is_vector},
+    {"invalid operands to binary expression", "'const dim3'", position_is_vector},
+    {"no viable conversion from 'const uint3'", "", position_is_vector},
+    {"no viable conversion from 'const dim3' to 'int'", "", position_is_vector},
+    {"left operand of comma operator has no effect", "",
+     "In C++, (4, 8) is just 8. For a size in two dimensions, write dim3(4, 8)."},
+    {"format specifies type", " *' but the argument has type '",
+     "The format and the argument must agree. scanf needs each variable's address: scanf(\"%d\", &n)."},
+    {"call to __host__ function from __", "std::vector", no_containers},
+    {"call to __host__ function from __", "'vector<", no_containers},
+    {"call to __host__ function from __", "call to 'rand'",
+     "A kernel cannot call a host function such as rand. Make the random numbers in main, and copy them over."},
     {"reference to __host__ variable", "",
      "This variable is in the host's memory, which a kernel cannot see. Pass its value as an argument, or declare it "
      "__device__, __constant__ or __managed__."},
@@ -72,8 +90,8 @@ constexpr Rule rules[] = {
     {"call to __device__ function from __host__ function", "", host_calls_device},
     {"reference to __device__ function", "", host_calls_device},
     {"initialization is not supported for __shared__", "",
-     "A __shared__ variable starts with no value. Let one thread assign it, then call __syncthreads(). If its type has "
-     "a default constructor, that must be empty."},
+     "A __shared__ variable starts with no value. Let one thread assign it, then call __syncthreads(). If a "
+     "constructor sets it, declare an array of one."},
     {"cannot use variable-length arrays", "",
      "The size of an array in a kernel must be a constant. For shared memory sized at run time, declare "
      "`extern __shared__ float name[];` and give the bytes as the third value in <<<>>>."},

@@ -60,6 +60,10 @@ private:
     void visit_function(const FunctionDecl& function) {
         merge_qualifiers(function);
         if (!function.doesThisDeclarationHaveABody() || function.isInvalidDecl()) return;
+        if (function.hasAttr<CUDAHostAttr>() && function.hasAttr<CUDADeviceAttr>() && !function.isInlined() &&
+            function.getLocation().isFileID())
+            observations_.two_sided_functions[start_of(function)] =
+                user_location(function.getEndLoc(), sources_, store_).line;
         const bool was_device =
             std::exchange(is_device_, function.hasAttr<CUDADeviceAttr>() || function.hasAttr<CUDAGlobalAttr>());
         if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function))
@@ -90,13 +94,18 @@ private:
                context_.hasSameFunctionTypeIgnoringExceptionSpec(one.getType(), other.getType());
     }
 
+    /// After any template parameters.
+    Location start_of(const FunctionDecl& function) const {
+        return user_location(sources_.getExpansionLoc(function.getInnerLocStart()), sources_, store_);
+    }
+
     void add_qualifiers(const FunctionDecl& to, const FunctionDecl& from) {
         std::string missing;
         if (from.hasAttr<CUDADeviceAttr>() && !to.hasAttr<CUDADeviceAttr>()) missing += " __device__";
         if (from.hasAttr<CUDAHostAttr>() && !to.hasAttr<CUDAHostAttr>() &&
             (!missing.empty() || to.hasAttr<CUDADeviceAttr>()))
             missing += " __host__";
-        const Location start = user_location(sources_.getExpansionLoc(to.getInnerLocStart()), sources_, store_);
+        const Location start = start_of(to);
         if (!missing.empty() && start.line != 0) observations_.amendments.insert({start, 0, missing});
     }
 

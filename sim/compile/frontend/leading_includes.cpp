@@ -37,7 +37,7 @@ class IncludeScanner {
 public:
     IncludeScanner(const Toolchain& toolchain, SourceStore& store) : toolchain_(toolchain), store_(store) {}
 
-    /// Says whether the file had nothing but such includes, so that the scan may go on after it.
+    /// Says whether the file had nothing but such includes and harmless macros, so that the scan may go on after it.
     bool scan(const StoredFile& file) {
         if (!visited_.insert(file.number).second) return false;
         const std::string code = code_only(file.compiled_text);
@@ -48,6 +48,8 @@ public:
                 const std::string_view text = file.compiled_text;
                 if (!follow(text.substr(directive.argument.data() - code.data(), directive.argument.size()), file))
                     return false;
+            } else if (directive.name == "endif" && rest.empty()) {
+                return true; // Only an include guard's #ifndef is ever passed.
             } else if (!is_harmless(directive) && !take_include_guard(directive, rest)) {
                 return false;
             }
@@ -58,17 +60,23 @@ public:
     std::set<std::string> heavy_headers;
 
 private:
+    /// The library's own macros and switches start with an underscore, or are names that no program may define. Its
+    /// other
+    /// names have no capitals.
     static bool is_harmless(const Directive& directive) {
         if (directive.name == "pragma") return directive.argument == "once";
-        return directive.name == "define" &&
-               is_among(leading_name(directive.argument), {"_CRT_SECURE_NO_WARNINGS", "_USE_MATH_DEFINES", "NOMINMAX"});
+        const std::string_view name = leading_name(directive.argument);
+        const bool has_capital =
+            std::any_of(name.begin(), name.end(), [](char one) { return one >= 'A' && one <= 'Z'; });
+        return directive.name == "define" && ((has_capital && !name.starts_with('_')) ||
+                                              is_among(name, {"_CRT_SECURE_NO_WARNINGS", "_USE_MATH_DEFINES"}));
     }
 
     /// A guard's name ends in _H or the like; any other might be defined already, or mean something to the library.
     bool take_include_guard(const Directive& directive, std::string_view& rest) const {
         const std::string_view name = directive.argument, stem = name.substr(0, name.find_last_not_of('_') + 1);
         const bool is_guard = stem.ends_with("_H") || stem.ends_with("_CUH") || stem.ends_with("_HPP");
-        if (directive.name != "ifndef" || !is_guard || name.starts_with('_')) return false;
+        if (directive.name != "ifndef" || !is_guard || (name.starts_with('_') && !name.starts_with("__"))) return false;
         for (const std::string& define : toolchain_.defines)
             if (leading_name(define) == name) return false;
         const Directive next = parse_directive(take_line(rest));

@@ -3,6 +3,7 @@
 #include "sim/compile/jit.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -107,10 +108,11 @@ std::vector<std::string> take_managed_symbols(Module& module) {
 }
 
 /// Clang leaves the host's shadows of device variables undefined, so that an optimiser could drop or merge them.
-void define_shadows(Module& module) {
+void define_shadows(Module& module, std::vector<std::string>& constants) {
     for (GlobalVariable& global : module.globals()) {
         if (!global.hasInitializer() || !isa<UndefValue>(global.getInitializer())) continue;
         global.setInitializer(Constant::getNullValue(global.getValueType()));
+        if (global.isConstant()) constants.push_back(global.getName().str());
         global.setConstant(false);
         global.setExternallyInitialized(true);
     }
@@ -223,7 +225,7 @@ LinkedSide link_side(const std::vector<Unit>& units, Side side, const Toolchain&
         std::unique_ptr<Module> module = compile_unit(unit, side, toolchain, store, context, result.observations);
         if (module != nullptr && side == Side::Host && unit.language == Language::Cuda) {
             linker.refuse_position_variables(*module);
-            define_shadows(*module);
+            define_shadows(*module, result.constant_shadows);
             define_linked_registration(*module);
         }
         if (module != nullptr && side == Side::Device) join_renamed_statics(*module);
@@ -243,6 +245,24 @@ LinkedSide link_side(const std::vector<Unit>& units, Side side, const Toolchain&
     result.has_main = main != nullptr && !main->isDeclaration();
     result.bitcode = to_bitcode(module);
     return result;
+}
+
+void fill_constant_shadows(LinkedSide& host, const LinkedSide& device) {
+    if (host.constant_shadows.empty()) return;
+    const OwnedModule owned(host.bitcode);
+    const auto values = cantFail(parseBitcodeFile({device.bitcode, "device"}, *owned.context));
+    for (const std::string& name : host.constant_shadows) {
+        GlobalVariable *shadow = owned.module->getNamedGlobal(name), *original = values->getNamedGlobal(name);
+        if (shadow == nullptr || original == nullptr || !original->hasInitializer()) continue;
+        Constant* value = original->getInitializer();
+        if (value->needsRelocation()) continue;
+        auto* filled = new GlobalVariable(*owned.module, value->getType(), false, shadow->getLinkage(), value);
+        filled->copyAttributesFrom(shadow);
+        filled->takeName(shadow);
+        shadow->replaceAllUsesWith(filled);
+        shadow->eraseFromParent();
+    }
+    host.bitcode = to_bitcode(*owned.module);
 }
 
 } // namespace gridlens

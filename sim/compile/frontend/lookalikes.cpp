@@ -32,6 +32,9 @@ char ascii_of_full_width(std::string_view text) {
 std::optional<Diagnostic> find_lookalike(std::string_view code, Location where) {
     for (where.column = 1; where.column <= code.size(); ++where.column) {
         const std::string_view rest = code.substr(where.column - 1);
+        if (rest.starts_with("\x1B["))
+            return Diagnostic{Severity::Error, where, "this line has a terminal's colour codes in it",
+                              "The code was copied from coloured output. Copy it again from the file itself."};
         const char ascii = ascii_of_full_width(rest);
         const Lookalike full_width = {rest.substr(0, 3), {&ascii, 1}, wide};
         const Lookalike* found = std::find_if(std::begin(lookalikes), std::end(lookalikes),

@@ -40,12 +40,26 @@ std::vector<Macro> distinct_macros(const LinkedSide& device, const LinkedSide& h
     return macros;
 }
 
+/// nvcc lets a __host__ __device__ function call host code, as long as no kernel calls it. So does Clang, if it is
+/// inline.
+void amend_two_sided_function(const Diagnostic& error, const Observations& observations,
+                              std::set<Amendment>& amendments) {
+    if (!error.message.starts_with("reference to __host__") ||
+        !error.message.ends_with("in __host__ __device__ function"))
+        return;
+    for (const auto& [start, last_line] : observations.two_sided_functions)
+        if (start.file == error.where.file && start.line <= error.where.line && error.where.line <= last_line)
+            amendments.insert({start, 0, "\n#ifdef __CUDA_ARCH__\ninline\n#endif"});
+}
+
 void collect_amendments(const Observations& observations, const std::vector<SourceFile>& files,
                         std::set<Amendment>& amendments) {
     amendments.insert(observations.amendments.begin(), observations.amendments.end());
-    for (const CompilerMessage& message : observations.messages)
-        if (message.severity == Severity::Error && message.where.line != 0)
-            amend_for_error(message, files[message.where.file].text, amendments);
+    for (const CompilerMessage& message : observations.messages) {
+        if (message.severity != Severity::Error || message.where.line == 0) continue;
+        amend_for_error(message, files[message.where.file].text, amendments);
+        amend_two_sided_function(message, observations, amendments);
+    }
 }
 
 Translation translate_units(const Sources& sources, SourceStore& store, std::set<Amendment>& amendments) {
@@ -74,6 +88,7 @@ Translation translate_units(const Sources& sources, SourceStore& store, std::set
     if (std::any_of(diagnostics.begin(), diagnostics.end(), [](auto& one) { return one.severity == Severity::Error; }))
         return result;
 
+    fill_constant_shadows(host, device);
     result.host_bitcode = std::move(host.bitcode);
     result.device_bitcode = std::move(device.bitcode);
     result.file_numbers = store.numbers_by_name();
