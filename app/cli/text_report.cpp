@@ -108,8 +108,18 @@ private:
                                 finding.from_simulator ? ", found on the simulator" : ""));
         for (const Location where : finding.related) {
             if (where.line == 0 || (where.file == finding.where.file && where.line == finding.where.line)) continue;
-            add_message(Severity::Note, where, finding.kind == FindingKind::Race ? "the other access" : "see also");
+            add_message(Severity::Note, where, what_is_at(finding, where));
         }
+    }
+
+    std::string_view what_is_at(const Finding& finding, Location where) const {
+        if (std::ranges::count(trace_.launches, where, &Launch::where) > 0) return "launched here";
+        if (std::ranges::count(trace_.program.sites, where, &Site::where) > 0) {
+            return finding.kind == FindingKind::Race ? "the other access" : "in the kernel";
+        }
+        const auto step = std::ranges::find(trace_.timeline, where, &TimelineStep::where);
+        if (step != trace_.timeline.end() && step->kind == StepKind::Allocate) return "allocated here";
+        return step != trace_.timeline.end() && step->kind == StepKind::Free ? "freed here" : "see also";
     }
 
     void add_launches() {
@@ -135,6 +145,7 @@ private:
         const bool is_bare = !trace_.program.has_main || !trace_.request.bare.kernel.empty();
  if (is_bare) add_defaults(launch);
         add_line(summary_sentence(trace_.program, launch));
+        if (!launch.refusal.empty()) add_line(launch.refusal);
         if (const std::string verdict = verdict_line(launch); !verdict.empty()) add_line(verdict);
         if (!is_bare) return;
         for (const Buffer& buffer : launch.buffers) {
