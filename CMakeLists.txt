@@ -12,6 +12,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+set(GRIDLENS_PRESET "${GRIDLENS_PRESET}" CACHE INTERNAL "Tells ./run which preset made this tree")
+
 include(CTest)
 include(sim/targets.cmake)
 find_package(fmt REQUIRED)
