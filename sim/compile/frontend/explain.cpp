@@ -30,6 +30,11 @@ bool is_error(const Diagnostic& diagnostic) {
     return diagnostic.severity == Severity::Error;
 }
 
+/// An empty loop is how a thread waits for a lock.
+bool is_worth_a_warning(const Diagnostic& diagnostic) {
+    return diagnostic.where.line != 0 && diagnostic.message != "while loop has empty body";
+}
+
 /// Applies to a message that has both parts, in itself or in its notes.
 struct Rule {
     std::string_view part, other_part, explanation;
@@ -73,6 +78,8 @@ constexpr Rule rules[] = {
     {"invalid operands to binary expression", "'const dim3'", position_is_vector},
     {"no viable conversion from 'const uint3'", "", position_is_vector},
     {"no viable conversion from 'const dim3' to 'int'", "", position_is_vector},
+    {" has empty body", "",
+     "The semicolon after the parenthesis ends the statement, so what follows always runs, once. Remove it."},
     {"left operand of comma operator has no effect", "",
      "In C++, (4, 8) is just 8. For a size in two dimensions, write dim3(4, 8)."},
     {"format specifies type", " *' but the argument has type '",
@@ -168,7 +175,7 @@ public:
             if (std::vector<Diagnostic> found = (this->*cause)(); !found.empty()) return shortened(found);
         std::vector<Diagnostic> all;
         for (const CompilerMessage& message : messages_)
-            if (has_errors_ ? is_error(message) && !follows_from_another(message) : message.where.line != 0)
+            if (has_errors_ ? is_error(message) && !follows_from_another(message) : is_worth_a_warning(message))
                 all.push_back(explained(message));
         return shortened(all);
     }
