@@ -143,7 +143,7 @@ private:
         text_ += fmt::format("{}{} ({}){}\n", number, paint(bold, printable(launch_text(trace_.program, launch))),
                              printable(run_name(trace_, group.first)), repeats);
         const bool is_bare = !trace_.program.has_main || !trace_.request.bare.kernel.empty();
- if (is_bare) add_defaults(launch);
+        if (is_bare) add_defaults(launch);
         add_line(summary_sentence(trace_.program, launch));
         if (!launch.refusal.empty()) add_line(launch.refusal);
         if (const std::string verdict = verdict_line(launch); !verdict.empty()) add_line(verdict);

@@ -91,7 +91,8 @@ std::vector<Lesson> lessons_in(const fs::path& folder) {
 fs::path teacher_lesson_folder() {
     const char* data = std::getenv("XDG_DATA_HOME");
     const char* home = std::getenv("HOME");
-    const fs::path base = data != nullptr && data[0] == '/' ? data : fs::path(home != nullptr ? home : "/") / ".local/share";
+    const fs::path base =
+        data != nullptr && data[0] == '/' ? data : fs::path(home != nullptr ? home : "/") / ".local/share";
     return base / "gridlens" / "lessons";
 }
 

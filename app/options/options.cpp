@@ -77,8 +77,8 @@ std::vector<std::string> read_options(std::vector<std::string> arguments, Option
         } else if (const OptionRule* flag = table.rule_of(optopt)) {
             throw UsageError(fmt::format("{} takes no value", flag->spelling()));
         } else {
-            throw UsageError(fmt::format("there is no option '{}'. The program's own arguments go after '--'",
-                                         arguments[position]));
+            throw UsageError(
+                fmt::format("there is no option '{}'. The program's own arguments go after '--'", arguments[position]));
         }
     }
     options.request.program_arguments.assign(arguments.begin() + std::min(optind, count), arguments.end());

@@ -16,7 +16,7 @@ void check_all_cases(const std::string& device, const Words& more) {
     const std::set<fs::path> entries(fs::directory_iterator(cases_folder()), fs::directory_iterator{});
     for (const fs::path& folder : entries) {
         if (!fs::is_directory(folder)) continue;
-            check_cases(folder, folder.filename() == "lessons" ? resource_folder() / "lessons" : folder, device, more);
+        check_cases(folder, folder.filename() == "lessons" ? resource_folder() / "lessons" : folder, device, more);
     }
 }
 
