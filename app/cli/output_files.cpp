@@ -36,7 +36,9 @@ void check_output_file(const fs::path& path, const Options& options) {
 }
 
 void write_json(const Trace& trace, const Options& options) {
-    std::ofstream file(options.outputs.json);
+    // /dev/stdout may be a file that already holds the program's output.
+    std::ofstream file(options.outputs.json,
+                       options.outputs.json.starts_with("/dev/") ? std::ios::app : std::ios::trunc);
     write_json_report(file, trace, options.request.detail);
     file.close();
     if (!file) cannot_write(options.outputs.json, std::strerror(errno));

@@ -24,13 +24,6 @@ std::shared_ptr<const Trace> run_sources(const Options& options) {
     return run_to_end(request, true);
 }
 
-/// A what-if for a launch that never came would otherwise do nothing, silently.
-void check_launch_exists(const Trace& trace, const Options& options) {
-    if (trace.ending.kind == EndKind::Finished && (options.view.launch || !options.request.changes.empty())) {
-        launch_at(trace, options.view.launch.value_or(0));
-    }
-}
-
 } // namespace
 
 ExitCode run_command(const Options& options) {
@@ -46,7 +39,7 @@ ExitCode run_command(const Options& options) {
     std::fputs(report.c_str(), stderr);
 
     const bool all_written = write_output_files(*trace, options);
-    if (all_written && trace->ending.kind != EndKind::CouldNotStart) check_launch_exists(*trace, options);
+    for (const std::string& warning : unused_options(*trace, options)) say("warning: " + warning);
     const ExitCode code = exit_code_of(*trace);
     return code == ExitCode::Ran && !all_written ? ExitCode::CouldNotStart : code;
 }

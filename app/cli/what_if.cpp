@@ -1,5 +1,7 @@
 #include "app/cli/what_if.h"
 
+#include "sim/analysis/fit.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,15 +23,9 @@ void switch_off_guards(const Program& program, const Launch& launch, std::uint32
                                  line, others.empty() ? "This launch has none." : "This launch has " + others + "."));
 }
 
-Dim3 fitted_grid(const Launch& launch) {
-    if (launch.colour_buffer >= launch.buffers.size()) throw UsageError("--fit-grid: this launch touches no buffer");
-    const Buffer& buffer = launch.buffers[launch.colour_buffer];
-    const auto cover = [](std::uint64_t length, std::uint32_t threads) {
-        return static_cast<std::uint32_t>((length + threads - 1) / threads);
-    };
-    if (launch.block.y == 1 && launch.grid.y == 1) return {cover(buffer.length, launch.block.x)};
-    if (buffer.row_length == 0) throw UsageError("--fit-grid: the shape of " + buffer.name + " is not known");
-    return {cover(buffer.row_length, launch.block.x), cover(buffer.length / buffer.row_length, launch.block.y)};
+std::string no_such_launch(const Trace& trace, std::uint32_t launch) {
+    if (trace.launches.empty()) return "the program launched no kernel, so there is none to change or draw";
+    return fmt::format("--launch: there is no launch {}; the last is {}", launch, trace.launches.size() - 1);
 }
 
 } // namespace
@@ -46,16 +42,41 @@ void follow_block_order(const Trace& recorded, Request& request) {
 }
 
 void derive_changes(const Trace& unchanged, const DerivedChanges& wanted, std::uint32_t launch, Request& request) {
-    const Launch& seen = launch_at(unchanged, launch);
+    if (launch >= unchanged.launches.size()) throw UsageError(no_such_launch(unchanged, launch));
+    const Launch& seen = unchanged.launches[launch];
     LaunchChange& change = change_of(request, launch);
     for (const std::uint32_t line : wanted.guard_lines_off) switch_off_guards(unchanged.program, seen, line, change);
-    if (wanted.fit_grid) change.grid = fitted_grid(seen);
+    if (!wanted.fit_grid) return;
+    const std::optional<Extents> extents = data_extents(unchanged.program, seen);
+    if (!extents) throw UsageError("--fit-grid: this launch does not show the size of its data. Use --set-grid");
+    change.grid = fitted_grid(*extents, seen.grid, seen.block);
 }
 
-const Launch& launch_at(const Trace& trace, std::uint32_t launch) {
-    if (launch < trace.launches.size()) return trace.launches[launch];
-    if (trace.launches.empty()) throw UsageError("the program launched no kernel, so there is none to change or draw");
-    throw UsageError(fmt::format("--launch: there is no launch {}; the last is {}", launch, trace.launches.size() - 1));
+std::vector<std::string> unused_options(const Trace& trace, const Options& options) {
+    if (trace.ending.kind != EndKind::Finished) return {};
+    const Request& request = options.request;
+    std::vector<std::string> unused;
+    for (const NamedValue& change : request.sources.macro_changes) {
+        if (std::ranges::count(trace.program.macros, change.name, &Macro::name) > 0) continue;
+        unused.push_back(fmt::format("--set-define: the file has no #define {}. To add one, use -D", change.name));
+    }
+    std::uint64_t most_blocks = 0;
+    for (const Launch& launch : trace.launches) most_blocks = std::max(most_blocks, launch.grid.count());
+    const std::vector<std::uint64_t>& listed = request.block_order.listed;
+    if (!listed.empty() && std::ranges::max(listed) >= most_blocks) {
+        unused.push_back(
+            fmt::format("--order: no launch has a block {}; blocks count from 0", std::ranges::max(listed)));
+    }
+    if (!options.view.launch && request.changes.empty()) return unused;
+
+    const std::uint32_t number = options.view.launch.value_or(0);
+    const std::string buffer = request.changes.empty() ? "" : request.changes.front().colour_buffer;
+    if (number >= trace.launches.size()) {
+        unused.push_back(no_such_launch(trace, number));
+    } else if (!buffer.empty() && std::ranges::count(trace.launches[number].buffers, buffer, &Buffer::name) == 0) {
+        unused.push_back(fmt::format("--buffer: launch {} has no buffer named {}", number, buffer));
+    }
+    return unused;
 }
 
 } // namespace gridlens

@@ -1,4 +1,4 @@
-// Turns the what-ifs that depend on an earlier run into changes of a request. Each throws UsageError if it cannot.
+// Turns the what-ifs that depend on an earlier run into changes of a request.
 #pragma once
 
 #include "app/options/options.h"
@@ -6,13 +6,13 @@
 
 namespace gridlens {
 
-/// Gives every launch the block order that it took in `recorded`.
+/// Gives every launch the block order that it took in `recorded`. Throws UsageError.
 void follow_block_order(const Trace& recorded, Request& request);
 
-/// Applies --guard-off and --fit-grid to one launch of `unchanged`, a run without them.
+/// Applies --guard-off and --fit-grid to one launch of `unchanged`, a run without them. Throws UsageError.
 void derive_changes(const Trace& unchanged, const DerivedChanges& wanted, std::uint32_t launch, Request& request);
 
-/// Throws unless the trace has that launch.
-const Launch& launch_at(const Trace& trace, std::uint32_t launch);
+/// A sentence for each option that named something which the finished run does not have, and so did nothing.
+std::vector<std::string> unused_options(const Trace& trace, const Options& options);
 
 } // namespace gridlens

@@ -107,6 +107,9 @@ TEST_CASE("what-ifs change a whole program's launch") {
 
     check_says(run_gridlens({"run", shipped("01_discount"), "--guard-off", "2"}), "i < n on line 13");
     check_says(run_file(shipped("01_discount"), split("--launch 4 --set-grid 1")), "there is no launch 4");
+    const Run unused = run_file(shipped("01_discount"), split("--set-define Q=1 --order 3,0 --buffer cost"));
+    for (const char* warning : {"no #define Q", "no launch has a block 3", "no buffer named cost"})
+        check_says(unused, warning);
     check_says(run_file(shipped("01_discount"), split("--grid 1")), "has a main");
 }
 
