@@ -9,7 +9,8 @@ dependencies:
   - doctest
   - fmt
   - fontconfig
-  - freetype
+  - font-ttf-dejavu-sans-mono
+  - font-ttf-ubuntu
   - gettext
   - giflib 5.*
   - glad 0.1.*

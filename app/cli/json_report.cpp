@@ -39,11 +39,14 @@ void write_location(JsonScope& json, const Program& program, Location where) {
 }
 
 /// An access wider than an element, such as a float4 in a buffer of floats, touches each one under it.
-void add_elements(std::set<std::int64_t>& elements, std::int64_t offset, std::uint32_t bytes, std::int64_t size) {
+void add_elements(std::set<std::int64_t>& elements, std::int64_t offset, std::uint32_t bytes, const Buffer& buffer) {
+    const std::int64_t size = std::max(buffer.type.size, 1U);
     const std::int64_t within = (offset % size + size) % size;
     const std::int64_t first = offset / size - (offset % size < 0 ? 1 : 0);
-    const std::int64_t count = (within + std::max(bytes, 1U) - 1) / size + 1;
-    for (std::uint64_t i = 0; i < static_cast<std::uint64_t>(count); ++i) {
+    // A detailed run holds the whole buffer, and a damaged file may claim any width.
+    const std::uint64_t most = std::max<std::uint64_t>(4096, buffer.after.size() / size);
+    const std::uint64_t count = std::min<std::uint64_t>((within + std::max(bytes, 1U) - 1) / size + 1, most);
+    for (std::uint64_t i = 0; i < count; ++i) {
         elements.insert(static_cast<std::int64_t>(static_cast<std::uint64_t>(first) + i));
     }
 }
@@ -57,7 +60,7 @@ std::map<std::uint32_t, Touched> touched_by_thread(const Program& program, const
         const Site& site = program.sites.at(event.site);
         if (!is_reported(buffer)) continue;
         const auto add_to = [&](Elements& elements) {
-            add_elements(elements[buffer.name], event.first, site.size, std::max(buffer.type.size, 1U));
+            add_elements(elements[buffer.name], event.first, site.size, buffer);
         };
         if (site.kind == SiteKind::Read || site.kind == SiteKind::Atomic) add_to(threads[event.thread].reads);
         if (site.kind == SiteKind::Write || site.kind == SiteKind::Atomic) add_to(threads[event.thread].writes);
