@@ -13,7 +13,7 @@ std::shared_ptr<const GpuCode> compile_for_gpu(const DeviceCode& code, Checks ch
 
 /// Opens the driver. `simulator` checks each launch's snapshot, and may be null. The arguments must outlive the device.
 /// Throws std::runtime_error, with the cause and the next step, where the GPU cannot be used.
-std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode> code, std::shared_ptr<SimulatorCode> simulator,
+std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode> code, const std::shared_ptr<SimulatorCode>& simulator,
                                  const Program& program, const Request& request, RunControl& control);
 
 } // namespace gridlens

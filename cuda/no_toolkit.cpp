@@ -23,8 +23,8 @@ std::shared_ptr<const GpuCode> compile_for_gpu(const DeviceCode&, Checks) {
     refuse();
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): the real device keeps them.
-std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode>, std::shared_ptr<SimulatorCode>, const Program&,
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the real device keeps the code.
+std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode>, const std::shared_ptr<SimulatorCode>&, const Program&,
                                  const Request&, RunControl&) {
     refuse();
 }

@@ -95,6 +95,11 @@ public:
     /// By the number of CUDA's cudaDeviceAttr. Empty where the runtime's table of an H100's values should answer.
     virtual std::optional<int> attribute(int number) const = 0;
     virtual std::uint64_t total_memory() const = 0;
+    /// How many of a kernel's blocks one SM runs at once. Empty where the runtime should reckon it from the limits.
+    virtual std::optional<int> occupancy(std::uint32_t /*kernel*/, int /*threads*/,
+                                         std::uint64_t /*dynamic_shared*/) const {
+        return {};
+    }
 
     /// Sets `address` and `storage` from `kind` and `size`; Registered memory has its address already.
     virtual DeviceError allocate(Allocation& allocation) = 0;

@@ -123,10 +123,12 @@ cudaDeviceProp properties_of(const Device& device) {
     return properties;
 }
 
-int resident_blocks(const Device& device, std::uint64_t threads, std::uint64_t shared_bytes) {
-    if (threads == 0 || threads > limit_of(device, cudaDevAttrMaxThreadsPerBlock)) return 0;
-    const std::uint64_t shared =
-        rounded_up(shared_bytes + limit_of(device, cudaDevAttrReservedSharedMemoryPerBlock), 128);
+int resident_blocks(const Device& device, std::uint32_t kernel, const KernelSignature& signature, std::uint64_t threads,
+                    std::uint64_t dynamic_shared) {
+    if (threads == 0 || threads > signature.max_threads) return 0;
+    if (const auto own = device.occupancy(kernel, static_cast<int>(threads), dynamic_shared)) return *own;
+    const std::uint64_t reserved = limit_of(device, cudaDevAttrReservedSharedMemoryPerBlock);
+    const std::uint64_t shared = rounded_up(signature.static_shared_bytes + dynamic_shared + reserved, 128);
     return static_cast<int>(
         std::min({limit_of(device, cudaDevAttrMaxBlocksPerMultiprocessor),
                   limit_of(device, cudaDevAttrMaxThreadsPerMultiProcessor) / rounded_up(threads, warp_size),

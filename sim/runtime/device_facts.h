@@ -11,9 +11,10 @@ std::optional<int> find_attribute(const Device& device, cudaDeviceAttr attribute
 std::uint64_t limit_of(const Device& device, cudaDeviceAttr attribute);
 cudaDeviceProp properties_of(const Device& device);
 
-/// Registers are never the limit here: occupancy is that of a kernel with this many a thread.
+/// Where a device does not know its occupancy, it is that of a kernel with this many registers a thread.
 inline constexpr int assumed_registers = 32;
-/// How many blocks one SM runs at once.
-int resident_blocks(const Device& device, std::uint64_t threads, std::uint64_t shared_bytes);
+/// How many of a kernel's blocks one SM runs at once.
+int resident_blocks(const Device& device, std::uint32_t kernel, const KernelSignature& signature, std::uint64_t threads,
+                    std::uint64_t dynamic_shared);
 
 } // namespace gridlens

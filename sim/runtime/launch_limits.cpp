@@ -90,10 +90,11 @@ public:
                        advice};
     }
 
-    std::optional<Refusal> residency(std::uint64_t static_bytes) const {
-        const std::uint64_t most = limit_of(device_, cudaDevAttrMultiProcessorCount) *
-                                   resident_blocks(device_, launch_.block.count(), launch_.shared_bytes + static_bytes);
-        if (!launch_.cooperative || launch_.grid.count() <= most) return std::nullopt;
+    std::optional<Refusal> residency(const KernelSignature& kernel) const {
+        const std::uint64_t most =
+            limit_of(device_, cudaDevAttrMultiProcessorCount) *
+            resident_blocks(device_, launch_.kernel, kernel, launch_.block.count(), launch_.shared_bytes);
+        if (launch_.grid.count() <= most) return std::nullopt;
         return Refusal{fmt::format("the blocks of a cooperative launch must all run at once; {} fit, and it has {}",
                                    grouped(most), grouped(launch_.grid.count())),
                        "Size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor, and use a grid-stride loop.",
@@ -149,7 +150,7 @@ std::optional<Refusal> check_limits(const LaunchRequest& launch, const KernelSig
                               "Put the long side in x, or give each thread several elements with a grid-stride loop.");
     }
     if (!refusal) refusal = check.shared_memory(dynamic_shared_limit, kernel.static_shared_bytes);
-    if (!refusal && launch.cooperative) refusal = check.residency(kernel.static_shared_bytes);
+    if (!refusal && launch.cooperative) refusal = check.residency(kernel);
     return refusal;
 }
 

@@ -49,10 +49,9 @@ const KernelSignature& signature_of(const Runtime& runtime, const void* function
 }
 
 int occupancy(const Runtime& runtime, const void* function, std::uint64_t threads, std::size_t dynamic_shared) {
-    const KernelSignature& kernel = signature_of(runtime, function);
-    if (threads > kernel.max_threads) return 0;
-    if (dynamic_shared > runtime.launcher.dynamic_shared_limit(runtime.launcher.kernel_of(function))) return 0;
-    return resident_blocks(runtime.device, threads, kernel.static_shared_bytes + dynamic_shared);
+    const std::uint32_t kernel = runtime.launcher.kernel_of(function);
+    if (dynamic_shared > runtime.launcher.dynamic_shared_limit(kernel)) return 0;
+    return resident_blocks(runtime.device, kernel, runtime.module.kernels[kernel], threads, dynamic_shared);
 }
 
 cudaError_t check_kernel(const char* name, const void* function) {

@@ -1,0 +1,261 @@
+#include "cuda/gpu.h"
+
+#include "cuda/cross_check.h"
+#include "cuda/gpu_memory.h"
+#include "cuda/kernel_run.h"
+#include "cuda/recorder.h"
+#include "sim/cpu/stopwatch.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace gridlens {
+namespace {
+
+/// A recording function's frame is several times the plain one's.
+constexpr std::uint64_t stack_factor = 8, usual_stack_bytes = 1024;
+/// The simulator loses no line, and the GPU should not either.
+constexpr std::uint64_t printf_bytes = 64 << 20;
+
+bool is_lasting(CUresult status) {
+    return status != CUDA_ERROR_INVALID_VALUE && status != CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+}
+
+Finding failure_of(const LaunchSetting& setting, CUresult status) {
+    const char* advice = "Run it on the simulator (--device cpu), which names the line.";
+    if (setting.run.checks == Checks::None) advice = "Run it without --checks none, and gridlens names the line.";
+    if (!is_lasting(status))
+        advice = "Its blocks need more registers or shared memory than the GPU has. Use smaller ones.";
+    if (status == CUDA_ERROR_LAUNCH_TIMEOUT)
+        advice = "A GPU that drives a display ends long kernels. Use smaller launches.";
+    return {.kind = FindingKind::ApiError,
+            .severity = Severity::Warning,
+            .where = setting.request.where,
+            .launch = setting.request.number,
+            .count = 1,
+            .message = fmt::format("The GPU failed to run {}: {}. {}",
+                                   setting.program.kernels[setting.request.kernel].name, describe(status), advice)};
+}
+
+class Gpu final : public Device {
+public:
+    Gpu(std::shared_ptr<const GpuCode> code, const std::shared_ptr<SimulatorCode>& simulator, const Program& program,
+        const Request& request, RunControl& control)
+        : code_(std::move(code)), program_(program), request_(request), control_(control),
+          context_(request.device_number), module_(context_, *code_), memory_(code_->records),
+          recorder_(module_, *code_), cross_check_(*this, simulator, program, request, control) {
+        if (!code_->records) return;
+        if (code_->prints) driver().cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, printf_bytes);
+        const std::vector<KernelPlan>& kernels = code_->source.plan->kernels;
+        if (std::any_of(kernels.begin(), kernels.end(), [](const KernelPlan& kernel) { return kernel.has_calls; })) {
+            set_stack_size(usual_stack_bytes);
+        }
+    }
+
+    std::string name() const override { return context_.name(); }
+    std::optional<int> attribute(int number) const override { return context_.attribute(number); }
+    std::uint64_t total_memory() const override { return context_.total_memory(); }
+
+    std::optional<int> occupancy(std::uint32_t kernel, int threads, std::uint64_t dynamic_shared) const override {
+        if (!enter()) return std::nullopt;
+        int least = std::numeric_limits<int>::max();
+        for (const bool in_detail : {false, code_->records}) {
+            int blocks = 0;
+            CUfunction function = module_.function(kernel, in_detail);
+            allow_shared_memory(function, dynamic_shared);
+            driver().cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, threads, dynamic_shared);
+            least = std::min(least, blocks);
+        }
+        return least;
+    }
+
+    DeviceError allocate(Allocation& allocation) override {
+        if (!enter()) return static_cast<DeviceError>(failure_);
+        const DeviceError error = memory_.allocate(allocation);
+        if (error != DeviceError::OutOfMemory) return error;
+        memory_.release_held();
+        recorder_.shrink();
+        return memory_.allocate(allocation);
+    }
+    void release(Allocation& allocation) override {
+        cross_check_.release(allocation);
+        if (enter()) memory_.release(allocation);
+    }
+    void place_variable(std::uint32_t variable, void* host_address, Allocation& allocation) override {
+        if (enter()) memory_.place_variable(module_, variable, host_address, allocation);
+    }
+
+    void write(Allocation& to, std::uint64_t offset, const void* from, std::uint64_t bytes) override {
+        move_bytes(to.address + offset, reinterpret_cast<std::uint64_t>(from), bytes);
+    }
+    void read(const Allocation& from, std::uint64_t offset, void* to, std::uint64_t bytes) override {
+        move_bytes(reinterpret_cast<std::uint64_t>(to), from.address + offset, bytes);
+    }
+    void copy(Allocation& to, std::uint64_t to_offset, const Allocation& from, std::uint64_t from_offset,
+              std::uint64_t bytes) override {
+        move_bytes(to.address + to_offset, from.address + from_offset, bytes);
+    }
+    void fill(Allocation& to, std::uint64_t offset, std::uint8_t value, std::uint64_t bytes) override {
+        if (!enter()) return;
+        check(driver().cuMemsetD8(to.address + offset, value, bytes), "filling memory");
+        check(driver().cuCtxSynchronize(), "filling memory");
+    }
+
+    void set_limit(int number, std::uint64_t value) override {
+        cross_check_.set_limit(number, value);
+        if (!enter()) return;
+        if (number == CU_LIMIT_STACK_SIZE) {
+            set_stack_size(value);
+        } else if (number != CU_LIMIT_PRINTF_FIFO_SIZE || !code_->records || value > printf_bytes) {
+            driver().cuCtxSetLimit(static_cast<CUlimit>(number), value);
+        }
+    }
+
+    LaunchOutcome launch(const LaunchRequest& request, AllocationTable& allocations) override {
+        const Stopwatch watch;
+        LaunchOutcome outcome = run({program_, code_->source, request_, request, allocations});
+        outcome.launch.seconds = watch.seconds();
+        return outcome;
+    }
+
+    std::vector<Finding> finish(const AllocationTable& allocations) override {
+        return cross_check_.finish(allocations);
+    }
+
+private:
+    /// False once a kernel has failed: the driver then refuses every call, for as long as the process lives.
+    bool enter() const {
+        context_.enter();
+        return failure_ == CUDA_SUCCESS;
+    }
+
+    /// A copy that involves no pageable memory may return before it is done.
+    void move_bytes(std::uint64_t to, std::uint64_t from, std::uint64_t bytes) const {
+        if (bytes == 0 || !enter()) return;
+        check(driver().cuMemcpy(to, from, bytes), "copying memory");
+        check(driver().cuCtxSynchronize(), "copying memory");
+    }
+
+    /// Every thread that the GPU can hold gets a stack, so the larger sizes may not fit.
+    void set_stack_size(std::uint64_t bytes) const {
+        for (std::uint64_t factor = code_->records ? stack_factor : 1; factor >= 1; factor /= 2) {
+            if (driver().cuCtxSetLimit(CU_LIMIT_STACK_SIZE, bytes * factor) == CUDA_SUCCESS) return;
+        }
+    }
+
+    Bytes values_of(const LaunchSetting& setting, const Region& region, const Buffer& buffer) const {
+        if (region.problem != PointerProblem::None || region.address < region.begin) return {};
+        Bytes values(bytes_to_keep(setting, buffer));
+        move_bytes(reinterpret_cast<std::uint64_t>(values.data()), region.address, values.size());
+        return values;
+    }
+
+    void describe_buffers_before(const LaunchSetting& setting, const LaunchMemory& memory, Launch& launch) const {
+        for (const OriginUse& use : setting.kernel().origins) {
+            const Region& region = memory[use.origin];
+            if (region.buffer == no_buffer) continue;
+            Buffer& buffer = launch.buffers[region.buffer];
+            buffer.is_read = use.read;
+            buffer.is_written = use.written;
+            if (region.may_be_written) buffer.before = values_of(setting, region, buffer);
+        }
+    }
+
+    void describe_buffers_after(const LaunchSetting& setting, const LaunchMemory& memory, Launch& launch) const {
+        for (std::uint32_t origin = 0; origin < memory.size(); ++origin) {
+            const Region& region = memory[origin];
+            if (region.buffer == no_buffer) continue;
+            Buffer& buffer = launch.buffers[region.buffer];
+            buffer.after = values_of(setting, region, buffer);
+            if (buffer.before == buffer.after) buffer.before = {};
+        }
+        for (const BlockPattern& pattern : launch.patterns) {
+            for (const ThreadCell& cell : pattern.threads) {
+                if (cell.read.buffer != no_buffer) launch.buffers[cell.read.buffer].is_read = true;
+                if (cell.write.buffer != no_buffer) launch.buffers[cell.write.buffer].is_written = true;
+            }
+        }
+    }
+
+    /// False if the kernel did not run to its end; the outcome then says why.
+    bool accept(const LaunchSetting& setting, const KernelResult& result, LaunchOutcome& outcome) {
+        Launch& launch = outcome.launch;
+        launch.kernel_seconds = result.seconds;
+        launch.finished = !result.stopped && result.status == CUDA_SUCCESS;
+        if (launch.finished) return true;
+        launch.blocks.clear();
+        launch.order.explanation = "The launch did not run to its end.";
+        if (result.stopped) {
+            outcome.ending = {EndKind::Stopped, 0, launch.where};
+            return false;
+        }
+        if (is_lasting(result.status)) failure_ = result.status;
+        outcome.error = static_cast<DeviceError>(result.status);
+        outcome.findings.push_back(failure_of(setting, result.status));
+        outcome.printed = without_tags(result.printed);
+        return false;
+    }
+
+    LaunchOutcome run_untouched(const LaunchSetting& setting) {
+        LaunchOutcome outcome;
+        const LaunchMemory memory(setting, outcome.launch);
+        describe_buffers_before(setting, memory, outcome.launch);
+        const LaunchRequest& request = setting.request;
+        const std::vector<Range>& places = code_->source.module.kernels[request.kernel].parameters;
+        KernelResult result{.status = failure_};
+        if (enter())
+            result = run_kernel(module_.function(request.kernel, false), request, places, code_->prints, control_);
+        if (!accept(setting, result, outcome)) return outcome;
+        outcome.printed = std::move(result.printed);
+        describe_buffers_after(setting, memory, outcome.launch);
+        cross_check_.merge(setting, memory, outcome);
+        return outcome;
+    }
+
+    LaunchOutcome run(const LaunchSetting& setting) {
+        if (!enter() || !code_->records) return run_untouched(setting);
+        LaunchOutcome outcome;
+        LaunchMemory memory(setting, outcome.launch);
+        if (auto endless = cross_check_.run(setting, memory, code_->resolves)) return std::move(*endless);
+        describe_buffers_before(setting, memory, outcome.launch);
+
+        Picture picture(setting, memory, outcome.launch);
+        OriginMap origins(setting, memory);
+        if (code_->resolves) origins.offer_allocations(module_.literals(), memory_.held_ids());
+        const bool in_detail = recorder_.prepare(setting, memory, origins, picture);
+        const Range all_arguments;
+        KernelResult result{.stopped = true};
+        if (!control_.stop) {
+            result = run_kernel(module_.function(setting.request.kernel, in_detail), setting.request,
+                                {&all_arguments, 1}, code_->prints, control_);
+        }
+        if (accept(setting, result, outcome)) {
+            recorder_.read(setting, origins, picture, result.printed, outcome);
+            describe_buffers_after(setting, memory, outcome.launch);
+        }
+        if (!result.stopped) cross_check_.merge(setting, memory, outcome);
+        return outcome;
+    }
+
+    std::shared_ptr<const GpuCode> code_;
+    const Program& program_;
+    const Request& request_;
+    RunControl& control_;
+    GpuContext context_;
+    LoadedModule module_;
+    GpuMemory memory_;
+    Recorder recorder_;
+    CrossCheck cross_check_;
+    CUresult failure_ = CUDA_SUCCESS;
+};
+
+} // namespace
+
+std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode> code, const std::shared_ptr<SimulatorCode>& simulator,
+                                 const Program& program, const Request& request, RunControl& control) {
+    return std::make_unique<Gpu>(std::move(code), simulator, program, request, control);
+}
+
+} // namespace gridlens

@@ -1,0 +1,31 @@
+#include "cuda/probe.h"
+
+#include "cuda/driver.h"
+#include "cuda/toolkit.h"
+
+namespace gridlens {
+
+GpuProbe probe_cuda() {
+    GpuProbe probe{.built_with_toolkit = true, .libdevice = find_libdevice()};
+    try {
+        probe.driver = version_text(driver().version);
+        int count = 0;
+        check(driver().cuDeviceGetCount(&count), "being counted");
+        for (int number = 0; number < count; ++number) {
+            CUdevice device = 0;
+            check(driver().cuDeviceGet(&device, number), "being looked up");
+            probe.names.push_back(name_of(device));
+        }
+    } catch (const GpuUnavailable& error) {
+        probe.problem = error.problem();
+        probe.next_step = error.next_step();
+        if (error.driver_version != 0) probe.driver = version_text(error.driver_version);
+    } catch (const std::runtime_error& error) {
+        probe.names.clear();
+        probe.problem = error.what();
+        probe.next_step = "Check that nvidia-smi works.";
+    }
+    return probe;
+}
+
+} // namespace gridlens

@@ -1,0 +1,37 @@
+// The host's side of recording on a GPU: sizes the recording for a launch, and reads it back.
+#pragma once
+
+#include "cuda/loaded_module.h"
+#include "cuda/read_recording.h"
+
+namespace gridlens {
+
+class Recorder {
+public:
+    Recorder(const LoadedModule& module, const GpuCode& code) : module_(module), code_(code) {}
+
+    /// Sets up the GPU for the launch, and says whether it needs the kernel's detailed entry.
+    bool prepare(const LaunchSetting& setting, const LaunchMemory& memory, const OriginMap& origins,
+                 const Picture& picture);
+    /// After the kernel has run. Sets the outcome's printed text, findings and error, and completes the picture.
+    void read(const LaunchSetting& setting, OriginMap& origins, Picture& picture, std::string_view printed,
+              LaunchOutcome& outcome);
+    /// Gives back the large parts of the recording's memory, for a program that needs it.
+    void shrink();
+
+private:
+    void prepare_regions(const LaunchMemory& memory, const OriginMap& origins);
+    void prepare_picture(const LaunchSetting& setting, std::uint64_t room);
+    void prepare_detail(const LaunchSetting& setting, std::uint64_t room);
+    void prepare_faults(const Program& program);
+    std::uint64_t room() const;
+
+    const LoadedModule& module_;
+    const GpuCode& code_;
+    recording::Launch layout_{};
+    GpuBuffer regions_, stretches_, counters_, starts_, groups_, strays_, slots_, shapes_, steps_, events_;
+    GpuBuffer faults_, site_faults_, scratch_;
+    bool faults_are_clear_ = false;
+};
+
+} // namespace gridlens

@@ -1,0 +1,187 @@
+// A real GPU must report what the simulator does. Every kernel here ends.
+#include "tests/support/report.h"
+
+#include <doctest/doctest.h>
+
+#include <set>
+
+using namespace gridlens::testing;
+
+namespace {
+
+Run run_on_gpu(std::string_view source, const std::string& options) {
+    return run_source(source, split("--device cuda " + options));
+}
+
+Json picked(const Json& list, const Words& keys) {
+    Json kept = Json::array();
+    for (const Json& item : list) {
+        Json& part = kept.emplace_back(Json::object());
+        for (const std::string& key : keys) part[key] = item.value(key, Json());
+    }
+    return kept;
+}
+
+/// Returns the GPU's run.
+Run check_same(std::string_view source, const std::string& options) {
+    const Run simulated = run_source(source, split(options));
+    Run real = run_on_gpu(source, options);
+    INFO(real.err);
+    const Words launch_keys{"kernel", "threads", "guards", "buffers", "rows"},
+        finding_keys{"kind", "line", "count", "message"};
+    CHECK(differences(picked(simulated.report["launches"], launch_keys),
+                      picked(real.report["launches"], launch_keys)) == "");
+    CHECK(differences(picked(simulated.report["findings"], finding_keys),
+                      picked(real.report["findings"], finding_keys)) == "");
+    CHECK(real.exit_code == simulated.exit_code);
+    CHECK(real.out == simulated.out);
+    return real;
+}
+
+constexpr const char* add = R"(__global__ void add(const float* a, const float* b, float* out, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) out[i] = a[i] + b[i];
+})";
+
+} // namespace
+
+TEST_SUITE("gpu") {
+
+    TEST_CASE("rows, results, start order and SMs") {
+        if (skip_without_gpu()) return;
+        const Run run = check_same(add, "--detail --block 100 --arg n=1234");
+        const auto order = run.launch()["block_order"].get<std::set<int>>();
+        CHECK(order.size() == 13);
+        CHECK(run.launch()["block_sm"].get<std::set<int>>().size() > 1);
+        CHECK(differences(Json::parse(R"({"verdict": "independent", "from_simulator": true, "gpu_differs": 0})"),
+                          run.launch()["order"]) == "");
+    }
+
+    TEST_CASE("large launches keep their counts") {
+        if (skip_without_gpu()) return;
+        check_same(add, "--checks bounds --arg n=10000019");
+        check_same(R"(__global__ void blur(const float* in, float* out, int w, int h) {
+        int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+        if (x >= w || y >= h) return;
+        out[y * w + x] = (x > 0 ? in[y * w + x - 1] : 0) + in[y * w + x];
+    })",
+                   "--checks bounds --block 20,7 --arg w=3001 --arg h=2002");
+        // No two warps are alike here, so the recording runs out of room for elements.
+        check_same(R"(__global__ void scatter(int* bins, int n) {
+        unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+        if (i < n) atomicAdd(&bins[(i * i * 2654435761u >> 7) % n], 1);
+    })",
+                   "--checks bounds --arg n=8000009");
+    }
+
+    TEST_CASE("threads that leave before a barrier are recorded") {
+        if (skip_without_gpu()) return;
+        const char* source = R"(__global__ void odd(int* out, int n) {
+        __shared__ int seen[64];
+        int i = blockIdx.x * blockDim.x + threadIdx.x;
+        if (i >= n || i % 2 == 0) return;
+        seen[threadIdx.x] = i;
+        int here = __syncthreads_count(1);
+        out[i] = seen[threadIdx.x] + here;
+    })";
+        check_same(source, "--detail --arg n=150");
+        check_same(source, "--checks bounds --arg n=5000001");
+    }
+
+    TEST_CASE("invalid accesses are dropped, counted and worded alike, however many") {
+        if (skip_without_gpu()) return;
+        check_same(add, "--detail --arg n=100 --arg out=zeros:90 --arg b=iota:95");
+        check_same(add, "--checks bounds --arg n=6000000 --arg out=zeros:1000");
+        check_same(R"(__global__ void local(int* out) {
+        __shared__ int tile[4];
+        int mine[2] = {1, 2};
+        tile[threadIdx.x] = 5;
+        out[threadIdx.x] = mine[threadIdx.x];
+    })",
+                   "--detail --block 6");
+    }
+
+    TEST_CASE("loaded pointers are checked against their own allocation") {
+        if (skip_without_gpu()) return;
+        check_same(R"(#include <cstdio>
+    __global__ void rows(int** table, int n) { table[threadIdx.x % 2][threadIdx.x] = n; }
+    __global__ void one(int* p) { *p = 1; }
+    int main() {
+        int *both[2], **table, host[4];
+        cudaMalloc(&both[0], 16);
+        cudaMalloc(&both[1], 64);
+        cudaMalloc(&table, sizeof both);
+        cudaMemcpy(table, both, sizeof both, cudaMemcpyHostToDevice);
+        rows<<<1, 8>>>(table, 7);
+        cudaFree(both[1]);
+        one<<<1, 1>>>(both[1]);
+        printf("%d\n", cudaMemcpy(host, both[0], 16, cudaMemcpyDeviceToHost));
+    })",
+                   "--checks bounds");
+    }
+
+    TEST_CASE("a failed assert keeps the recording and fails later calls") {
+        if (skip_without_gpu()) return;
+        const Run run = check_same(R"(#include <cassert>
+    #include <cstdio>
+    __global__ void test(int* out) { assert(threadIdx.x < 5); out[threadIdx.x] = 1; }
+    int main() {
+        int* out;
+        cudaMalloc(&out, 32);
+        test<<<1, 8>>>(out);
+        printf("%d\n", cudaDeviceSynchronize());
+    })",
+                                   "--checks all");
+        CHECK(run.out == "710\n");
+        CHECK(contains(run.err, "thread: [5,0,0] Assertion `threadIdx.x < 5` failed."));
+    }
+
+    TEST_CASE("untouched kernels run, and a GPU's error is named") {
+        if (skip_without_gpu()) return;
+        const Run run = run_on_gpu(R"(#include <cstdio>
+    __managed__ int total = 40;
+    __constant__ int step = 1;
+    __global__ void count(int* p) { printf("%d\n", atomicAdd(&total, step) >= 40); if (p) *p = 1; }
+    int main() {
+        count<<<1, 2>>>(nullptr);
+        cudaDeviceSynchronize();
+        printf("%d\n", total);
+        count<<<1, 1>>>((int*)8);
+        return cudaDeviceSynchronize() == cudaErrorIllegalAddress ? 0 : 1;
+    })",
+                                   "--checks none");
+        INFO(run.err);
+        CHECK(run.out.starts_with("1\n1\n42\n"));
+        CHECK(run.exit_code == 0);
+        CHECK(contains(run.finding("api-error")["message"].get<std::string>(), "CUDA_ERROR_ILLEGAL_ADDRESS"));
+    }
+
+    TEST_CASE("a result that depends on order is compared with the simulator's") {
+        if (skip_without_gpu()) return;
+        const Run run =
+            run_on_gpu("__global__ void lose(int* total) { *total += 1; }", "--grid 64 --block 64 --arg total=0");
+        CHECK(run.finding("race")["from_simulator"] == true);
+        CHECK(run.launch()["order"]["verdict"] == "conflict");
+        CHECK(run.launch()["order"]["gpu_differs"] == 1);
+    }
+
+    TEST_CASE("a launch too big for the simulator is unchecked, and still pictured") {
+        if (skip_without_gpu()) return;
+        const Run run = run_on_gpu(add, "--arg n=300000000 --arg a=zeros:300000000 --arg b=zeros:300000000");
+        CHECK(run.launch()["order"]["verdict"] == "unchecked");
+        CHECK(run.launch()["threads"]["worked"] == 300000000);
+    }
+
+    TEST_CASE("inline PTX runs, with no verdict") {
+        if (skip_without_gpu()) return;
+        const Run run = run_on_gpu(R"(__global__ void lanes(int* out) {
+        int lane;
+        asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+        out[threadIdx.x] = lane;
+    })",
+                                   "--detail --block 3");
+        CHECK(run.launch()["buffers"]["out"] == Json::array({0, 1, 2}));
+        CHECK(run.launch()["order"]["verdict"] == "unchecked");
+    }
+
+} // TEST_SUITE
