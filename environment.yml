@@ -7,7 +7,7 @@ dependencies:
   - clangdev 19.1.*
   - cmake >=3.25
   - doctest
-  - fmt
+  - fmt 10.* # Later versions took fmt::format out of <fmt/core.h>.
   - fontconfig
   - font-ttf-dejavu-sans-mono
   - font-ttf-ubuntu
