@@ -13,6 +13,8 @@ if(GRIDLENS_SANITIZE)
   target_compile_options(gridlens_options INTERFACE -fsanitize=${GRIDLENS_SANITIZE} -fno-sanitize-recover=all
                          -D_GLIBCXX_ASSERTIONS $<$<BOOL:${GRIDLENS_FUZZ}>:-fsanitize=fuzzer-no-link>)
   target_link_options(gridlens_options INTERFACE -fsanitize=${GRIDLENS_SANITIZE})
+  target_sources(gridlens_options INTERFACE
+                 $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${PROJECT_SOURCE_DIR}/tests/sanitizer_defaults.cpp>)
 endif()
 
 # gridlens_library(NAME SOURCES ... USES ...) makes the static library gridlens_NAME.

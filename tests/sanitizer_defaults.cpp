@@ -1,0 +1,19 @@
+// Linked into each program of a sanitized build.
+
+// The usual status, 1, is one that tests expect of gridlens.
+extern "C" const char* __asan_default_options() {
+    return "exitcode=99";
+}
+
+extern "C" const char* __ubsan_default_options() {
+    return "exitcode=99:print_stacktrace=1";
+}
+
+extern "C" const char* __lsan_default_options() {
+    return "print_suppressions=0";
+}
+
+// fontconfig keeps its configuration through offsets, which the leak checker cannot follow.
+extern "C" const char* __lsan_default_suppressions() {
+    return "leak:libfontconfig\n";
+}
