@@ -1,22 +1,26 @@
-// Picks the engine that runs a launch.
+// Picks the engine that runs a launch. The result is always that of the order asked for.
 #pragma once
 
-#include "sim/cpu/general/fiber.h"
-#include "sim/cpu/launch_run.h"
+#include "sim/cpu/fast/fast_engine.h"
 
 namespace gridlens {
 
 class Executor {
 public:
-    explicit Executor(Machine& machine) : machine_(machine) {}
+    explicit Executor(Machine& machine) : machine_(machine), fast_(machine) {}
 
-    std::unique_ptr<LaunchRun> run(const LaunchSetting& setting, const RunOptions& options);
-    /// Runs the latest launch again.
-    std::unique_ptr<LaunchRun> rerun(const LaunchSetting& setting, const RunOptions& options);
+    /// `snapshot` undoes an attempt that is given up, whether or not `options` has it too.
+    std::unique_ptr<LaunchRun> run(const LaunchSetting& setting, const RunOptions& options, Snapshot& snapshot);
+    void forget(const Allocation& allocation) { fast_.forget(allocation); }
 
 private:
+    std::unique_ptr<LaunchRun> run_general(const LaunchSetting& setting, const RunOptions& options);
+    /// Null, with memory as it was, if the fast engine cannot give this launch's true result.
+    std::unique_ptr<LaunchRun> try_fast(const LaunchSetting& setting, RunOptions options, Snapshot& snapshot);
+
     Machine& machine_;
     FiberPool fibers_;
+    FastEngine fast_;
 };
 
 } // namespace gridlens

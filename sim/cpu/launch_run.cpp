@@ -66,6 +66,23 @@ bool LaunchRun::may_continue(Location running, bool is_waiting) {
     return !is_cut_short();
 }
 
+void* LaunchRun::land_unchecked(const Region& region, std::uint64_t address, std::uint64_t bytes, bool misaligned) {
+    const Allocation* landed = setting.allocations.find(address);
+    if (!misaligned && landed != nullptr && landed->holds(address + bytes - 1)) {
+        // A trial run must be able to undo this too.
+        if (options.snapshot != nullptr) options.snapshot->of(*landed).before_write(address - landed->address, bytes);
+        return landed->storage + (address - landed->address);
+    }
+    const bool is_beside_mapped =
+        region.is_based || (region.size != 0 && region.allocation->kind != MemoryKind::Device);
+    if (misaligned) {
+        error = DeviceError::MisalignedAddress;
+    } else if (!is_beside_mapped && !machine.memory.is_near_allocations(address)) {
+        error = DeviceError::IllegalAddress;
+    }
+    return nullptr;
+}
+
 std::uint64_t LaunchRun::allocate_on_heap(std::uint64_t bytes, Location where) {
     Allocation allocation{.kind = MemoryKind::DeviceHeap, .size = bytes, .where = where};
     if (machine.memory.allocate(allocation) != DeviceError::None) return 0;

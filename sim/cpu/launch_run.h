@@ -72,6 +72,9 @@ public:
     bool is_cut_short() const { return given_up || ending.has_value(); }
     double seconds() const { return watch_.seconds() - (machine.code.compile_seconds - compile_seconds_at_start_); }
 
+    /// With no checks, an invalid access does what it would on a GPU. Returns where it lands, or null.
+    void* land_unchecked(const Region& region, std::uint64_t address, std::uint64_t bytes, bool misaligned);
+
     std::uint64_t allocate_on_heap(std::uint64_t bytes, Location where);
     /// False if the address is not the start of a live heap allocation.
     bool free_on_heap(std::uint64_t address, Location where);

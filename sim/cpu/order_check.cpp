@@ -51,10 +51,11 @@ std::pair<std::string, bool> values_at(LaunchRun& run, const BothOrders& orders,
     };
     const std::string forward = value_in(orders.forward), reverse = value_in(orders.reverse);
     if (forward == reverse)
-        return {fmt::format("Forward and reverse order both leave {} in {}", forward, element_name(buffer, element)),
-                false};
-    return {fmt::format("Forward order leaves {} in {} and reverse order {}", forward, element_name(buffer, element),
-                        reverse),
+        return {
+            fmt::format("Forward and reverse order both leave {} in {}", forward, place_name(buffer, region, element)),
+            false};
+    return {fmt::format("Forward order leaves {} in {} and reverse order {}", forward,
+                        place_name(buffer, region, element), reverse),
             true};
 }
 
@@ -71,16 +72,14 @@ std::string compare_orders(LaunchRun& run, const BothOrders& orders) {
     }
     run.launch.order.reverse_differs = count;
 
-    std::string sentence;
     if (const std::optional<Race>& race = run.races.between_blocks(); race && race->region->buffer != no_buffer) {
         const auto [witness, differs] = values_at(run, orders, *race->region, race->region->element_at(race->offset));
         if (count == 0 && race->severity() == Severity::Warning) return witness + ".";
-        if (count == 0) return witness + ", but only because the simulator runs one block at a time.";
+        if (count == 0) return witness + ", but a GPU, which runs many blocks at once, may not.";
         if (differs) example = witness;
-        if (!differs) sentence = witness + ". ";
     }
     if (count == 0) return "Forward and reverse order gave the same result.";
-    return sentence + example + (count == 1 ? "." : fmt::format("; {} differ.", counted(count, "element")));
+    return example + (count == 1 ? "." : fmt::format("; {} differ.", counted(count, "element")));
 }
 
 } // namespace
@@ -102,7 +101,8 @@ std::string check_order(LaunchRun& run, const Rerun& rerun) {
         return "";
     }
     if (!race && !run.blocks_signal) {
-        order = {Verdict::Independent, 0, ""};
+        order = {Verdict::Independent, 0,
+                 run.races.has_error() ? "But threads within a block race, so the result can still be wrong." : ""};
         return "";
     }
 

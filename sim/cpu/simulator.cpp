@@ -3,6 +3,7 @@
 #include "sim/cpu/executor.h"
 #include "sim/cpu/order_check.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace gridlens {
@@ -23,12 +24,14 @@ public:
     DeviceError allocate(Allocation& allocation) override { return machine_.memory.allocate(allocation); }
     void release(Allocation& allocation) override {
         coverage_.settle(allocation);
+        executor_.forget(allocation);
         machine_.memory.release(allocation);
     }
 
     void place_variable(std::uint32_t variable, void* host_address, Allocation& allocation) override {
         const DeviceVariable& described = code_->device_code.module.variables[variable];
         allocation.storage = code_->variable(variable);
+        reset_variable(variable, {allocation.storage, described.size});
         if (described.is_managed && host_address != nullptr) {
             allocation.storage =
                 static_cast<std::uint8_t*>(std::memcpy(host_address, allocation.storage, described.size));
@@ -69,18 +72,28 @@ public:
     std::vector<Finding> finish(const AllocationTable& /*allocations*/) override { return coverage_.finish(); }
 
 private:
+    /// cudaDeviceReset places every variable again, with its first value.
+    void reset_variable(std::uint32_t variable, std::span<std::uint8_t> bytes) {
+        const auto [first, is_new] = first_values_.try_emplace(variable);
+        if (is_new) {
+            first->second.assign(bytes.begin(), std::find_if(bytes.rbegin(), bytes.rend(), std::identity()).base());
+        } else {
+            std::fill(std::ranges::copy(first->second, bytes.begin()).out, bytes.end(), 0);
+        }
+    }
+
     LaunchOutcome run_and_check(const LaunchSetting& setting) {
         const LaunchChange* change = setting.request.change;
         Snapshot snapshot(machine_.snapshot_pool);
         const RunOptions options{
             change != nullptr ? change->block_order.value_or(request_.block_order) : request_.block_order,
             request_.thread_order, request_.checks, request_.checks == Checks::All ? &snapshot : nullptr};
-        const std::unique_ptr<LaunchRun> run = executor_.run(setting, options);
+        const std::unique_ptr<LaunchRun> run = executor_.run(setting, options, snapshot);
         // A kernel that waits for earlier blocks may never end in reverse.
         const double time_limit = 2 + 5 * run->seconds();
         const std::string order_sentence = check_order(*run, [&](const Order& order) {
             const RunOptions quiet{order, options.thread_order, Checks::Bounds, &snapshot, false, {}, time_limit};
-            return !executor_.rerun(setting, quiet)->is_cut_short();
+            return !executor_.run(setting, quiet, snapshot)->is_cut_short();
         });
         return run->finish(coverage_, order_sentence);
     }
@@ -91,6 +104,7 @@ private:
     Machine machine_;
     Executor executor_;
     GridCoverage coverage_;
+    std::map<std::uint32_t, Bytes> first_values_; ///< Without the zeros at their ends.
 };
 
 } // namespace

@@ -33,6 +33,8 @@ struct SimulatorCode {
     DeviceCode device_code;
     double compile_seconds = 0; ///< So far, so that a launch can leave it out of its own time.
 
+    std::uint64_t vectorised_runs = 0; ///< Those that the fast engine saw through.
+
 private:
     std::vector<std::unique_ptr<Jit>> jits_;
     std::vector<KernelFunction> story_kernels_, optimised_kernels_;

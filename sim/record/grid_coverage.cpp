@@ -44,6 +44,12 @@ std::string explain(const LaunchSetting& setting, const Launch& launch, const Gu
     if (launch.grid.count() * launch.block.count() != static_cast<std::uint64_t>(blocks * threads)) {
         axis = guard.axes == 1 ? "along x, " : guard.axes == 2 ? "along y, " : guard.axes == 4 ? "along z, " : "";
     }
+    if (blocks * threads >= span.limit && span.lowest >= 0) {
+        return fmt::format("{}there are {} for {}, but the guard {} sees only indices {} to {}. Check the index: it is "
+                           "usually blockIdx.x * blockDim.x + threadIdx.x.",
+                           axis, counted(blocks * threads, "thread"), goal, setting.program.sites[guard.site].text,
+                           span.lowest, span.highest);
+    }
     if (span.lowest != 0 || span.highest + 1 != blocks * threads) {
         return fmt::format("{}the guard {} sees no index above {}, for {}. Launch enough threads to reach {}.", axis,
                            setting.program.sites[guard.site].text, span.highest, goal, span.limit - 1);

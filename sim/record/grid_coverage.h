@@ -1,25 +1,12 @@
 // Finds launches with too few threads for their data. Only the whole program can tell: a later launch may do the rest.
 #pragma once
 
+#include "sim/record/guard_span.h"
 #include "sim/record/launch_memory.h"
 
-#include <limits>
 #include <span>
 
 namespace gridlens {
-
-/// The indices that one guard saw in a launch.
-struct GuardSpan {
-    std::int64_t lowest = std::numeric_limits<std::int64_t>::max();
-    std::int64_t highest = std::numeric_limits<std::int64_t>::min();
-    std::int64_t limit = 0;
-
-    void add(std::int64_t index, std::int64_t its_limit) {
-        lowest = std::min(lowest, index);
-        highest = std::max(highest, index);
-        limit = its_limit;
-    }
-};
 
 class GridCoverage {
 public:

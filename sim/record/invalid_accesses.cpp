@@ -48,6 +48,16 @@ std::string cause_in_global_memory(const LaunchSetting& setting, const Launch& l
             count.empty() ? std::to_string(bytes) : count, buffer.type.name);
     }
 
+    const std::string wanted = setting.parameter_equal_to(entry.highest + 1);
+    if (allocation->kind != MemoryKind::Variable && !wanted.empty() &&
+        setting.parameter_equal_to(static_cast<std::int64_t>(buffer.length)).empty() &&
+        entry.lowest == static_cast<std::int64_t>(buffer.length)) {
+        finding.related.push_back(allocation->where);
+        return fmt::format(
+            "The kernel works on {} = {} elements, but the allocation{} has only {}. Allocate {} * sizeof({}).", wanted,
+            entry.highest + 1, on_line(allocation->where), counted(allocation->size, "byte"), wanted, buffer.type.name);
+    }
+
     const Site* guard = nullptr;
     for (const Guard& candidate : launch.guards) {
         const Site& site = setting.program.sites[candidate.site];
@@ -135,10 +145,10 @@ std::string explain_pointer(const LaunchSetting& setting, const Launch& launch, 
                " that holds no device address. If it came inside a struct or an array of pointers, what it points to "
                "needs its own cudaMalloc and cudaMemcpy: copying a pointer does not copy its data.";
     }
-    return fmt::format(
-        "{}, which is not device memory: the launch{} passes a host array, or a pointer that was never set. "
-        "Allocate with cudaMalloc, copy the data with cudaMemcpy, and pass that pointer.",
-        start, on_line(launch.where));
+    return fmt::format("{}, which is not device memory: the launch{} passes a host array or variable, or a pointer "
+                       "that was never set. "
+                       "Allocate with cudaMalloc, copy the data with cudaMemcpy, and pass that pointer.",
+                       start, on_line(launch.where));
 }
 
 } // namespace

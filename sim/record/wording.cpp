@@ -30,6 +30,11 @@ Buffer buffer_of(const Launch& launch, const Region& region) {
     return {buffer.name, buffer.space, buffer.type, buffer.length, buffer.row_length, buffer.allocation};
 }
 
+std::string place_name(const Buffer& buffer, const Region& region, std::int64_t element) {
+    const bool is_variable = region.allocation == nullptr || region.allocation->kind == MemoryKind::Variable;
+    return is_variable && buffer.length == 1 && element == 0 ? buffer.name : element_name(buffer, element);
+}
+
 Finding finding_about(const LaunchSetting& setting, FindingKind kind, Severity severity, Location where,
                       const Culprits& threads) {
     Finding finding{.kind = kind,

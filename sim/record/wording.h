@@ -18,6 +18,9 @@ std::string lower_thread_name(const Launch& launch, ThreadId thread);
 /// The buffer's description, without its values; a stand-in if the launch has too many buffers to list.
 Buffer buffer_of(const Launch& launch, const Region& region);
 
+/// "a[4]", or just the name of a variable that is no array.
+std::string place_name(const Buffer& buffer, const Region& region, std::int64_t element);
+
 Finding finding_about(const LaunchSetting& setting, FindingKind kind, Severity severity, Location where,
                       const Culprits& threads);
 Finding failed_assert(const LaunchSetting& setting, const Launch& launch, std::uint32_t site,

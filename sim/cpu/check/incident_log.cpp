@@ -28,7 +28,7 @@ Finding IncidentLog::explain_unset_read(const Launch& launch, const Entry& entry
     Finding finding =
         finding_about(setting_, FindingKind::UninitializedRead, Severity::Warning, site.where, entry.threads);
     finding.message = fmt::format("{} {} {}, which nothing has set", thread_name(launch, read.thread), verb_of(site),
-                                  element_name(buffer, element));
+                                  place_name(buffer, *read.region, element));
     finding.message +=
         entry.threads.count > 1 ? fmt::format(" ({} do so). ", counted(entry.threads.count, "thread")) : ". ";
     if (read.region->buffer != no_buffer && element >= 0) {
@@ -38,9 +38,8 @@ Finding IncidentLog::explain_unset_read(const Launch& launch, const Entry& entry
 
     const Allocation* allocation = read.region->allocation;
     if (allocation == nullptr) {
-        finding.message +=
-            "Shared memory starts with leftovers in every block: write each element before it is read, also in "
-            "threads that a guard stops, with __syncthreads() in between.";
+        finding.message += "Shared memory starts with leftovers in every block: write it before it is read, also in "
+                           "threads that a guard stops, with __syncthreads() in between.";
         return finding;
     }
     if (allocation->where.line != 0) finding.related = {allocation->where};

@@ -43,6 +43,11 @@ std::size_t RaceLog::add(const Race& race) {
     return static_cast<std::size_t>(entry - entries_.begin());
 }
 
+bool RaceLog::has_error() const {
+    return std::ranges::any_of(entries_,
+                               [](const Entry& entry) { return entry.witness.severity() == Severity::Error; });
+}
+
 bool RaceLog::has_error_in(const Region& region) const {
     return std::ranges::any_of(entries_, [&](const Entry& entry) {
         return entry.witness.severity() == Severity::Error && same_memory(*entry.witness.region, region);
@@ -57,9 +62,7 @@ std::string RaceLog::name_at(const Launch& launch, const Race& race, std::uint32
     }
     const Buffer buffer = buffer_of(launch, *region);
     const auto offset = race.offset + static_cast<std::int64_t>(race.region->address - region->address);
-    return buffer.length == 1 && (buffer.space == Space::Shared || region->allocation->kind == MemoryKind::Variable)
-               ? buffer.name
-               : element_name(buffer, region->element_at(offset));
+    return place_name(buffer, *region, region->element_at(offset));
 }
 
 std::string RaceLog::witness_sentence(const Launch& launch, const Race& race) const {

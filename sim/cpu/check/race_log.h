@@ -39,6 +39,7 @@ public:
 
     /// The most telling race between two blocks.
     const std::optional<Race>& between_blocks() const { return between_blocks_; }
+    bool has_error() const;
     bool has_error_in(const Region& region) const;
     /// "Block 0, thread 3 reads a[4] (line 4), which block 1, thread 0 writes (line 4)."
     std::string witness_sentence(const Launch& launch, const Race& race) const;

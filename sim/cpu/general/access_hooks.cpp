@@ -28,23 +28,6 @@ std::uint64_t start_of(const Thread& thread, const Target& target, std::uint64_t
     return reinterpret_cast<std::uint64_t>(thread.block->shared) + target.shared_offset;
 }
 
-/// With no checks, an access does what it would on a GPU: it lands wherever its address is.
-void* perform_unchecked(Thread& thread, const Target& target, const RawAccess& access, bool misaligned) {
-    LaunchRun& run = *thread.run;
-    const Allocation* landed = run.setting.allocations.find(access.address);
-    if (!misaligned && landed != nullptr && landed->holds(access.address + access.bytes - 1)) {
-        return landed->storage + (access.address - landed->address);
-    }
-    const bool beside_host_visible =
-        target.allocation != nullptr && target.to_storage == 0 && target.problem == PointerProblem::None;
-    if (misaligned) {
-        run.error = DeviceError::MisalignedAddress;
-    } else if (!target.is_based && !beside_host_visible && !run.machine.memory.is_near_allocations(access.address)) {
-        run.error = DeviceError::IllegalAddress;
-    }
-    return nullptr;
-}
-
 template <Shadow::Kind kind>
 void* perform(Thread& thread, const RawAccess& access);
 
@@ -58,7 +41,7 @@ template <Shadow::Kind kind>
         access.origin = resolve_address(thread, access.address);
         if (access.origin != run.memory.host_origin()) return perform<kind>(thread, access);
     }
-    if (run.options.checks == Checks::None) return perform_unchecked(thread, target, access, misaligned);
+    if (run.options.checks == Checks::None) return run.land_unchecked(target, access.address, access.bytes, misaligned);
 
     const std::uint64_t element_zero = target.is_based ? start_of(thread, target, access.base) : target.address;
     const auto offset = static_cast<std::int64_t>(access.address - element_zero);

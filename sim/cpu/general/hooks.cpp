@@ -122,7 +122,7 @@ int on_printf(ThreadContext* context, std::uint32_t site, std::uint64_t format, 
         [&](std::uint64_t address) { return read_string(thread, address); }, run.printed);
     if (BlockStory* story = thread.story) {
         tell(thread, {.first = static_cast<std::int64_t>(story->printed.size()), .site = site});
-        story->printed.push_back(run.printed.substr(start));
+        if (thread.story != nullptr) story->printed.push_back(run.printed.substr(start));
     }
     if (run.printed.size() > most_output) {
         run.printed.clear();

@@ -1,0 +1,108 @@
+// Runs whole blocks of a vectorised kernel on one core, a group at a time between barriers.
+#pragma once
+
+#include "sim/cpu/fast/group_record.h"
+#include "sim/cpu/fast/race_proof.h"
+#include "sim/cpu/general/fiber.h"
+#include "sim/cpu/launch_run.h"
+
+#include <mutex>
+
+namespace gridlens {
+
+struct GroupKernel {
+    void (*function)(GroupContext*, const std::uint8_t* arguments) = nullptr;
+    KernelTraits traits;
+};
+
+/// What the cores of one launch share.
+struct FastLaunch {
+    LaunchRun& run;
+    GroupKernel kernel;
+    MarkStore* marks; ///< Null if the threads may race: they were asked to run all at once.
+    bool has_several_workers;
+    std::mutex mutex; ///< For `run`.
+    std::atomic<bool> is_over = false;
+};
+
+class BlockWorker;
+
+struct Group : GroupContext {
+    BlockWorker* worker = nullptr;
+    GroupRecord* record = nullptr;
+    Fiber fiber;
+    bool is_done = false;
+    std::vector<LaneMask> in_invalid_accesses; ///< For each entry of the log, the lanes that it counts already.
+};
+
+class BlockWorker : public BlockContext {
+public:
+    BlockWorker(FastLaunch& launch, FiberPool& fibers);
+    BlockWorker(const BlockWorker&) = delete;
+    BlockWorker& operator=(const BlockWorker&) = delete;
+
+    void run_block(BlockStart start);
+    /// Hands the blocks run so far to the picture, and looks whether the launch must end.
+    void report();
+    /// Tells the launch which buffers were used.
+    void finish();
+
+    // These are called on a group's own stack.
+    void* access_whole(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
+                       std::uint32_t shape, LaneMask lanes);
+    void access_each(Group& group, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
+                     std::uint64_t base_stride, std::uint32_t shape, LaneMask lanes);
+    std::uint32_t resolve(std::uint64_t address);
+    std::uint32_t wait_at_barrier(std::uint32_t site, BarrierOperation operation, LaneMask lanes, LaneMask votes);
+    void poll(Group& group);
+
+private:
+    /// A worker's own copy, so that cores share nothing that they write.
+    struct OwnTarget : Target {
+        Marks* marks = nullptr;
+        MarkClock* clock = nullptr;
+    };
+    struct Barrier {
+        std::uint32_t site = 0, groups = 0, threads = 0, votes = 0;
+    };
+
+    static void run_groups(context::transfer_t from);
+    void resume(Group& group);
+    void suspend();
+    /// The proof has failed: the launch will be run again by the general engine.
+    void doubt() { in_doubt_ = true; }
+    void next_interval(bool starts_block);
+    void add_targets();
+
+    void note_use(OwnTarget& target, std::uint32_t origin, std::uint32_t shape);
+    void watch(OwnTarget& target, Shadow::Kind kind, std::uint64_t offset, std::uint64_t bytes);
+    void accept(const OwnTarget& target, const ProofResult& result, std::uint64_t offset, std::uint32_t stride,
+                std::uint32_t size);
+    /// Returns where to perform it after all, or null.
+    void* refuse(Group& group, int lane, InvalidAccess access, std::uint64_t address, std::uint32_t size);
+
+    FastLaunch& launch_;
+    LaunchRun& run_;
+    std::uint64_t block_ = 0;
+    std::vector<Group> groups_;
+    BlockRecorder recorder_;
+    std::vector<std::pair<BlockStart, Picture::Shape>> unreported_;
+    std::uint64_t blocks_unreported_ = 0;
+    std::vector<OwnTarget> targets_;
+    std::vector<Window> windows_;
+    LaneValues scratch_{};
+    ZeroedArray<std::uint8_t> shared_memory_;
+    std::map<std::uint64_t, Marks> shared_marks_; ///< By place in shared memory.
+    MarkClock shared_clock_;
+
+    context::fcontext_t scheduler_ = nullptr;
+    Group* running_ = nullptr;
+    std::size_t started_ = 0;
+    Barrier gathering_, released_;
+    bool records_, in_doubt_ = false, is_abandoned_ = false;
+};
+
+/// Null if there is no such hook.
+void* find_group_hook(std::string_view name);
+
+} // namespace gridlens

@@ -1,0 +1,73 @@
+#include "sim/cpu/fast/fast_engine.h"
+
+#include "sim/cpu/sequence.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <thread>
+
+namespace gridlens {
+namespace {
+
+std::uint64_t usable_cores() {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::uint64_t>(CPU_COUNT(&cores)) : 1;
+}
+
+} // namespace
+
+const GroupKernel* FastEngine::kernel_for(const LaunchSetting& setting) {
+    const auto [known, is_new] = kernels_.try_emplace(key_of(setting));
+    if (is_new) {
+        const Stopwatch watch;
+        if (auto made = vectorise(setting.plan(), setting.request.kernel, setting.request.block)) {
+            void* function = machine_.code.add(std::move(made->module), group_kernel_passes, Jit::Effort::Full,
+                                               group_kernel_symbol, find_group_hook);
+            known->second = {reinterpret_cast<decltype(GroupKernel::function)>(function), made->traits};
+        }
+        machine_.code.compile_seconds += watch.seconds();
+    }
+    return known->second ? &*known->second : nullptr;
+}
+
+void FastEngine::prepare_marks(const LaunchRun& run) {
+    // Start the numbers again while a launch still has most of them to use.
+    if (marks_.clock.interval > 1U << 29) marks_ = {};
+    for (auto& [id, marks] : marks_.by_allocation) marks.in_use = {};
+    marks_.clock.start_launch(static_cast<std::uint32_t>(run.launch.block.count()));
+}
+
+void FastEngine::run(LaunchRun& run, const GroupKernel& kernel, bool all_at_once) {
+    const Sequence order(run.options.block_order, run.launch.grid.count());
+    const std::uint64_t cores = all_at_once ? std::min(usable_cores(), order.size()) : 1;
+    if (!all_at_once) prepare_marks(run);
+    FastLaunch launch{run, kernel, all_at_once ? nullptr : &marks_, cores > 1, {}};
+    constexpr std::uint64_t spill_bytes = 256 << 10;
+    fibers_.reset(2 * most_lanes * run.setting.kernel().frame_bytes + spill_bytes);
+    std::deque<BlockWorker> workers;
+    for (std::uint64_t core = 0; core < cores; ++core) workers.emplace_back(launch, fibers_);
+
+    const std::uint64_t batch =
+        std::clamp<std::uint64_t>(order.size() / (16 * cores), 1, kernel.traits.has_loops ? 16 : 128);
+    std::atomic<std::uint64_t> next = 0;
+    const auto work = [&](BlockWorker& worker) {
+        for (std::uint64_t first = next.fetch_add(batch); first < order.size() && !launch.is_over;
+             first = next.fetch_add(batch)) {
+            for (std::uint64_t rank = first; rank < std::min(first + batch, order.size()) && !launch.is_over; ++rank) {
+                worker.run_block({order[rank], static_cast<std::uint32_t>(rank)});
+            }
+            worker.report();
+        }
+    };
+    {
+        std::vector<std::jthread> others;
+        for (std::size_t core = 1; core < workers.size(); ++core) others.emplace_back(work, std::ref(workers[core]));
+        work(workers.front());
+    }
+    for (BlockWorker& worker : workers) worker.finish();
+    // Marks as coarse as an earlier kernel's accesses may be what failed.
+    if (run.given_up) marks_ = {};
+}
+
+} // namespace gridlens

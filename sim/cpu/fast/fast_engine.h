@@ -1,0 +1,34 @@
+// The fast engine: it runs vectorised kernels, on every core if the order allows.
+#pragma once
+
+#include "sim/cpu/fast/block_worker.h"
+
+namespace gridlens {
+
+class FastEngine {
+public:
+    explicit FastEngine(Machine& machine) : machine_(machine) {}
+
+    /// Compiles it on first use. Null if the kernel cannot be vectorised.
+    const GroupKernel* kernel_for(const LaunchSetting& setting);
+    /// Whether kernel_for would answer at once.
+    bool has_tried(const LaunchSetting& setting) const { return kernels_.contains(key_of(setting)); }
+
+    /// Unless the threads may run all at once, the run needs a snapshot, and is given up if they might have raced.
+    void run(LaunchRun& run, const GroupKernel& kernel, bool all_at_once);
+    void forget(const Allocation& allocation) { marks_.by_allocation.erase(allocation.id); }
+
+private:
+    using Key = std::array<std::uint32_t, 4>;
+    static Key key_of(const LaunchSetting& setting) {
+        return {setting.request.kernel, setting.request.block.x, setting.request.block.y, setting.request.block.z};
+    }
+    void prepare_marks(const LaunchRun& run);
+
+    Machine& machine_;
+    std::map<Key, std::optional<GroupKernel>> kernels_;
+    FiberPool fibers_;
+    MarkStore marks_;
+};
+
+} // namespace gridlens

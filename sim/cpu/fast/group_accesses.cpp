@@ -1,0 +1,184 @@
+// The checks and records of general/access_hooks.cpp, for all the lanes of a group at once.
+#include "sim/compile/device/hooks.h"
+#include "sim/cpu/fast/block_worker.h"
+#include "sim/cpu/fast/lane_atomics.h"
+
+#include <cstring>
+
+namespace gridlens {
+namespace {
+
+namespace bits = hooks::access;
+
+Shadow::Kind kind_of(std::uint32_t shape) {
+    if ((shape & group_hooks::is_atomic) != 0) return Shadow::Atomics;
+    return (shape & bits::writes) != 0 ? Shadow::Writes : Shadow::Reads;
+}
+
+bool is_work(const Target& target, std::uint32_t shape) {
+    return target.space == Space::Global && (shape & (bits::writes | bits::by_position)) != 0;
+}
+
+LaneTouches& touches_of(const Group& group, std::uint32_t shape) {
+    return (shape & bits::writes) != 0 ? group.record->write : group.record->read;
+}
+
+template <class Bits>
+void perform_lanes(std::uint32_t shape, LaneMask lanes, const std::array<void*, most_lanes>& places,
+                   std::uint8_t* values, bool is_contended) {
+    const Shadow::Kind kind = kind_of(shape);
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const int lane = std::countr_zero(lanes);
+        std::uint8_t* own = values + lane * sizeof(Bits);
+        if (places[lane] == nullptr) {
+            std::memset(own, 0, sizeof(Bits));
+        } else if (kind == Shadow::Reads) {
+            std::memcpy(own, places[lane], sizeof(Bits));
+        } else if (kind == Shadow::Writes) {
+            std::memcpy(places[lane], own, sizeof(Bits));
+        } else if constexpr (sizeof(Bits) >= 4) {
+            Bits value = 0;
+            std::memcpy(&value, own, sizeof value);
+            value = perform_atomic(static_cast<LaneAtomic>(shape >> group_hooks::operation_shift),
+                                   *static_cast<Bits*>(places[lane]), value, is_contended);
+            std::memcpy(own, &value, sizeof value);
+        }
+    }
+}
+
+} // namespace
+
+void BlockWorker::note_use(OwnTarget& target, std::uint32_t origin, std::uint32_t shape) {
+    const Shadow::Kind kind = kind_of(shape);
+    target.was_read |= kind != Shadow::Writes;
+    target.was_written |= kind != Shadow::Reads;
+    // From now on the generated code can check such accesses by itself, as nothing else is wanted of them.
+    if (origin >= windows_.size() / 2 || target.marks != nullptr || target.may_be_unset) return;
+    if (target.space == Space::Global && run_.setting.plan().origins[origin].kind != OriginKind::Parameter) return;
+    windows_[2 * origin + (kind == Shadow::Reads ? 0 : 1)] = {target.begin, target.size, target.to_storage};
+}
+
+void BlockWorker::watch(OwnTarget& target, Shadow::Kind kind, std::uint64_t offset, std::uint64_t bytes) {
+    if (kind != Shadow::Writes && target.may_be_unset && !target.allocation->initialized.contains(offset, bytes) &&
+        (target.watch == nullptr || !target.watch->written.contains(offset, bytes))) {
+        doubt();
+    }
+    if (kind == Shadow::Reads || target.watch == nullptr) return;
+    target.watch->snapshot->before_write(offset, bytes);
+    target.watch->written.add(offset, bytes);
+}
+
+void BlockWorker::accept(const OwnTarget& target, const ProofResult& result, std::uint64_t offset, std::uint32_t stride,
+                         std::uint32_t bytes) {
+    if (result.in_doubt || (result.unset != 0 && target.space == Space::Shared)) doubt();
+    run_.blocks_signal |= result.blocks_signal;
+    if (target.watch == nullptr) return;
+    for (LaneMask lanes = result.contested; lanes != 0; lanes &= lanes - 1) {
+        target.watch->contested.add(offset + static_cast<std::uint64_t>(std::countr_zero(lanes)) * stride, bytes);
+    }
+}
+
+void* BlockWorker::access_whole(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
+                                std::uint32_t shape, LaneMask lanes) {
+    OwnTarget& target = targets_[origin];
+    const std::uint32_t bytes = bits::size(shape), stride = (shape & group_hooks::same_address) != 0 ? 0 : bytes;
+    const std::uint64_t offset = address - target.begin - (target.space == Space::Local ? base : 0);
+    const std::uint64_t lowest = offset + static_cast<std::uint64_t>(std::countr_zero(lanes)) * stride;
+    const std::uint64_t end = offset + static_cast<std::uint64_t>(std::bit_width(lanes) - 1) * stride + bytes;
+    if (lowest >= target.size || end > target.size || (address & bits::alignment_mask(shape)) != 0) return nullptr;
+    if (is_work(target, shape)) {
+        if (target.gives_elements) {
+            if (stride != 0 && stride != target.element_size) return nullptr;
+            touches_of(group, shape).add_strided(target.buffer, lanes, target.element_of(address), stride != 0 ? 1 : 0);
+        }
+        group.record->worked |= lanes;
+    }
+    const Shadow::Kind kind = kind_of(shape);
+    if (!(kind == Shadow::Reads ? target.was_read : target.was_written)) note_use(target, origin, shape);
+
+    if (target.watch != nullptr || target.may_be_unset) {
+        if (stride == 0 || (lanes & (lanes + (lanes & -lanes))) == 0) {
+            watch(target, kind, lowest, end - lowest);
+        } else {
+            for (LaneMask left = lanes; left != 0; left &= left - 1)
+                watch(target, kind, offset + static_cast<std::uint64_t>(std::countr_zero(left)) * stride, bytes);
+        }
+    }
+    if (target.marks != nullptr) {
+        const auto prove = stride != 0 ? prove_contiguous : prove_same_place;
+        accept(target, prove(*target.marks, *target.clock, kind, group.first.flat, lanes, offset, bytes), offset,
+               stride, bytes);
+    }
+    return reinterpret_cast<void*>(address + target.to_storage);
+}
+
+void* BlockWorker::refuse(Group& group, int lane, InvalidAccess access, std::uint64_t address, std::uint32_t bytes) {
+    // Such a pointer may still be used well, which only the general engine follows.
+    if (access.region.problem == PointerProblem::Host && access.region.is_resolved) doubt();
+    const std::scoped_lock lock(launch_.mutex);
+    if (run_.options.checks == Checks::None) {
+        // It may land on anything, which the proof cannot follow.
+        if (launch_.marks != nullptr) doubt();
+        return launch_.marks != nullptr ? nullptr
+                                        : run_.land_unchecked(access.region, address, bytes, access.misaligned);
+    }
+    const LaneMask own = LaneMask{1} << lane;
+    group.record->faulted |= own;
+    access.thread = {block_, group.first.flat + lane};
+    const std::size_t entry = run_.invalid_accesses.add(access);
+    if (entry >= group.in_invalid_accesses.size()) group.in_invalid_accesses.resize(entry + 1);
+    if ((group.in_invalid_accesses[entry] & own) == 0) run_.invalid_accesses[entry].threads.add(access.thread);
+    group.in_invalid_accesses[entry] |= own;
+    return nullptr;
+}
+
+void BlockWorker::access_each(Group& group, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
+                              std::uint64_t base_stride, std::uint32_t shape, LaneMask lanes) {
+    OwnTarget& target = targets_[origin];
+    const std::uint32_t bytes = bits::size(shape);
+    const Shadow::Kind kind = kind_of(shape);
+    if (target.space != Space::Local) base = base_stride = 0;
+    const bool is_watched = target.watch != nullptr || target.may_be_unset;
+    std::array<void*, most_lanes> places;
+    LaneMask valid = lanes;
+    for (LaneMask left = lanes; left != 0; left &= left - 1) {
+        const int lane = std::countr_zero(left);
+        const std::uint64_t address = scratch_.addresses[lane], start = base + lane * base_stride,
+                            offset = address - target.begin - start;
+        const bool is_inside = offset < target.size && bytes <= target.size - offset;
+        if (!is_inside || (address & bits::alignment_mask(shape)) != 0) [[unlikely]] {
+            valid &= ~(LaneMask{1} << lane);
+            places[lane] = refuse(
+                group, lane,
+                {{}, site, *target.region, static_cast<std::int64_t>(address - target.address - start), is_inside},
+                address, bytes);
+            continue;
+        }
+        places[lane] = reinterpret_cast<void*>(address + target.to_storage);
+        if (is_watched) watch(target, kind, offset, bytes);
+        if (target.marks != nullptr) {
+            accept(target,
+                   prove_same_place(*target.marks, *target.clock, kind, group.first.flat, LaneMask{1} << lane, offset,
+                                    bytes),
+                   offset, 0, bytes);
+        }
+    }
+
+    if (valid != 0) note_use(target, origin, shape);
+    if (valid != 0 && records_ && is_work(target, shape)) {
+        group.record->worked |= valid;
+        if (LaneTouches& touches = touches_of(group, shape);
+            target.gives_elements && touches.matters(target.buffer, valid)) {
+            std::array<std::int64_t, most_lanes> elements{};
+            for (LaneMask left = valid; left != 0; left &= left - 1)
+                elements[std::countr_zero(left)] = target.element_of(scratch_.addresses[std::countr_zero(left)]);
+            touches.add_each(target.buffer, valid, elements);
+        }
+    }
+    constexpr std::array performers{perform_lanes<std::uint8_t>, perform_lanes<std::uint16_t>,
+                                    perform_lanes<std::uint32_t>, perform_lanes<std::uint64_t>};
+    performers[std::countr_zero(bytes)](shape, lanes, places, scratch_.values.data(),
+                                        launch_.has_several_workers && target.space == Space::Global);
+}
+
+} // namespace gridlens

@@ -1,0 +1,100 @@
+// What a group's threads did. While they all do the same, one lane's story and a stride tell it for all.
+#pragma once
+
+#include "sim/compile/vector/group_context.h"
+#include "sim/compile/vector/vectorise.h"
+#include "sim/record/picture.h"
+
+namespace gridlens {
+
+class LaneTouches {
+public:
+    /// Lane N touches element `first + N * stride`.
+    struct Regular {
+        LaneMask lanes = 0;
+        std::int64_t first = 0;
+        std::int32_t stride = 0;
+        std::uint16_t buffer = no_buffer, count = 0;
+        bool operator==(const Regular&) const = default;
+    };
+
+    void clear() {
+        regular_ = {};
+        is_regular_ = true;
+    }
+
+    void add_strided(std::uint16_t buffer, LaneMask lanes, std::int64_t first, std::int32_t stride) {
+        if (is_regular_ && regular_.lanes == 0) {
+            regular_ = {lanes, first, stride, buffer, 1};
+            latest_first_ = first;
+        } else if (is_regular_ && buffer == regular_.buffer && lanes == regular_.lanes && stride == regular_.stride) {
+            regular_.count += first != latest_first_ && regular_.count != 0xffff ? 1 : 0;
+            latest_first_ = first;
+        } else if (matters(buffer, lanes)) {
+            add_apart(buffer, lanes, first, stride);
+        }
+    }
+
+    /// Whether an access could change the record.
+    bool matters(std::uint16_t buffer, LaneMask lanes) const {
+        return !is_regular_ || buffer == regular_.buffer || (lanes & ~regular_.lanes) != 0;
+    }
+    void add_each(std::uint16_t buffer, LaneMask lanes, const std::array<std::int64_t, most_lanes>& elements);
+
+    /// Null once the lanes have gone their own ways.
+    const Regular* regular() const { return is_regular_ ? &regular_ : nullptr; }
+    Touch of_lane(int lane) const;
+
+private:
+    void add_apart(std::uint16_t buffer, LaneMask lanes, std::int64_t first, std::int32_t stride);
+    void spread();
+
+    Regular regular_;
+    std::int64_t latest_first_ = 0;
+    bool is_regular_ = true;
+    std::array<Touch, most_lanes> touches_;
+    std::array<std::int64_t, most_lanes> latest_{};
+};
+
+struct GroupRecord {
+    LaneMask worked = 0, faulted = 0;
+    LaneTouches write, read;
+};
+
+/// Adds blocks to the picture from their groups' records, and spots repeats without looking at single threads.
+class BlockRecorder {
+public:
+    BlockRecorder(const LaunchSetting& setting, KernelTraits traits);
+
+    /// For GroupContext::masks.
+    LaneMask* masks_of(std::size_t group) { return masks_.data() + group * masks_a_group_; }
+    GroupRecord& record_of(std::size_t group) { return records_[group]; }
+    void clear();
+
+    /// The shape of the block just run, if an earlier one had it too.
+    std::optional<Picture::Shape> known_shape();
+    /// Call after known_shape has failed.
+    Picture::Shape add_shape(Picture& picture);
+
+private:
+    struct Known {
+        std::vector<std::uint64_t> signature;
+        Picture::Shape shape; ///< With bases relative to the signature's own.
+    };
+
+    bool sign();
+
+    std::size_t threads_, lanes_, guards_, steps_, masks_a_group_;
+    bool has_loops_;
+    std::vector<GroupRecord> records_;
+    std::vector<LaneMask> masks_;
+
+    std::vector<std::uint64_t> signature_;
+    bool is_signed_ = false;
+    std::int64_t write_base_ = 0, read_base_ = 0;
+    std::vector<Known> known_;
+    std::vector<ThreadRecord> thread_records_;
+    std::vector<std::uint32_t> thread_steps_;
+};
+
+} // namespace gridlens

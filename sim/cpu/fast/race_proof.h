@@ -1,0 +1,56 @@
+// Proves that threads running in step did not race, and so gave the result that they give one at a time.
+//
+// It keeps one number a location for each kind of access: the thread's, counted on across barriers, blocks and
+// launches. So nothing needs clearing, and whole groups compare at once. It names no witness: on any doubt the
+// general engine runs the launch again.
+#pragma once
+
+#include "sim/compile/vector/group_context.h"
+#include "sim/cpu/check/shadow.h"
+#include "sim/cpu/mapping.h"
+
+#include <map>
+
+namespace gridlens {
+
+/// The marks of one allocation or shared array.
+struct Marks {
+    std::uint64_t bytes = 0;
+    int shift = -1;             ///< A location is `1 << shift` bytes; -1 before the first access.
+    bool notes_writers = false; ///< Whether ProofResult::contested is wanted.
+    std::array<Mapping, 3> by_kind;
+    std::array<bool, 3> in_use{}; ///< In this launch.
+};
+
+/// Hands out the threads' numbers.
+struct MarkClock {
+    std::uint32_t launch = 1, block = 1, interval = 1; ///< The first number of each that is under way.
+    std::uint32_t span = 0;                            ///< Numbers an interval: a power of two, above the block's size.
+    bool touched = false;
+
+    void start_launch(std::uint32_t threads);
+    /// False if the numbers have run out.
+    bool advance();
+};
+
+/// Kept between launches.
+struct MarkStore {
+    std::map<std::uint32_t, Marks> by_allocation;
+    MarkClock clock;
+};
+
+struct ProofResult {
+    bool in_doubt = false;
+    bool blocks_signal = false; ///< An atomic met another block's.
+    LaneMask unset = 0;         ///< Lanes that found no write of this block.
+    LaneMask contested = 0;     ///< Lanes that overwrote another thread's write.
+};
+
+/// `first` is the flat number of lane 0, and lane N accesses `size` bytes at `offset + N * size`.
+ProofResult prove_contiguous(Marks& marks, MarkClock& clock, Shadow::Kind kind, std::uint32_t first, LaneMask lanes,
+                             std::uint64_t offset, std::uint32_t size);
+/// All the lanes access `size` bytes at `offset`.
+ProofResult prove_same_place(Marks& marks, MarkClock& clock, Shadow::Kind kind, std::uint32_t first, LaneMask lanes,
+                             std::uint64_t offset, std::uint32_t size);
+
+} // namespace gridlens

@@ -1,0 +1,2 @@
+gridlens_test(simulator SOURCES byte_set_test.cpp engines_test.cpp reference_test.cpp rig.cpp verdict_test.cpp
+              USES gridlens_cpu gridlens_frontend)

@@ -1,0 +1,153 @@
+// Seeded kernels with tangled control flow must give the same memory, picture and findings on both engines.
+#include "tests/simulator/rig.h"
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace gridlens::testing {
+namespace {
+
+class Generator {
+public:
+    explicit Generator(Dice& dice) : dice_(dice) {}
+
+    std::string kernel(int number) {
+        std::string body;
+        for (int count = dice_.between(2, 4); count > 0; --count) {
+            body += dice_.between(0, 3) == 0
+                        ? "s[t] = a; __syncthreads(); b += s[(t + " + value(3) + " % 7u) % threads]; __syncthreads();\n"
+                        : statement(0, false);
+        }
+        return fmt::format(
+            "__global__ void k{}(int* in, int* out, int n) {{\n__shared__ int s[256];\n"
+            "int threads = blockDim.x * blockDim.y, t = threadIdx.y * blockDim.x + threadIdx.x;\n"
+            "int i = blockIdx.x * threads + t, a = i, b = n, own[4] = {{1, 2, 3, 4}};\n{}{}\n}}\n",
+            number, body,
+            dice_.one_of({"if (i < n) out[i] = a ^ b;", "if (i < n) out[i] += a + b;", "out[i] = a - b;"}));
+    }
+
+private:
+    std::string value(int depth) {
+        if (depth >= 2 || dice_.between(0, 3) == 0)
+            return dice_.one_of({"a", "b", "i", "t", "n", "3", "(int)blockIdx.x", "own[2]"});
+        const char* form = dice_.one_of(
+            {"({} + {})", "({} - {})", "({} * {})", "({} / {})", "({} % {})", "({} >> ({} & 63))", "min({}, {})",
+             "(int)({} * 0.5f + {})", "(int)sinf({}) + {}", "own[({} + {}) & 3]", "in[(unsigned)({} + {}) % n]",
+             "(i < n ? in[i] : {})", "(i > 0 && i <= n ? in[i - 1u] : {})", "(int)((long long){} * 99 / ({} | 1))"});
+        const std::string left = value(depth + 1), right = value(depth + 1);
+        return "(" + fmt::format(fmt::runtime(form), left, right) + ")";
+    }
+
+    std::string condition() {
+        const std::string left = value(1), right = value(1);
+        return fmt::format(fmt::runtime(dice_.one_of(
+                               {"{} < {}", "({} & 1)", "i < n", "n % 2", "{} > 0 && {} % 3", "t < 20 || {} == {}"})),
+                           left, right);
+    }
+
+    std::string statement(int depth, bool in_loop) {
+        const int choice = dice_.between(0, depth < 3 ? 9 : 4);
+        const std::string first = choice < 4 ? value(0) : condition();
+        if (choice < 4)
+            return fmt::format("{} {};\n", dice_.one_of({"a +=", "b ^=", "a =", "own[b & 3] =", "if (i < n) out[i] ="}),
+                               first);
+        if (choice == 4)
+            return fmt::format("if ({}) {};\n", first, in_loop ? dice_.one_of({"break", "continue"}) : "b++");
+        const bool loops = choice >= 8;
+        const std::string one = statement(depth + 1, in_loop || loops), other = statement(depth + 1, in_loop || loops);
+        if (loops)
+            return fmt::format("for (int k{0} = 0; k{0} < {1}; k{0}++) {{\n{2}a += k{0};\n{3}}}\n", depth,
+                               dice_.one_of({"3", "(t & 3)", "n % 4"}), one, other);
+        if (choice == 7)
+            return fmt::format("switch (b & 3) {{\ncase 0: {}case 2: a++; break;\ndefault: {}}}\n", one, other);
+        return fmt::format("if ({}) {{\n{}}} else {{\n{}}}\n", first, one, other);
+    }
+
+    Dice& dice_;
+};
+
+/// All that is recorded of a launch and that both engines record, as text.
+std::string describe(const Launched& got) {
+    const Launch& launch = got.outcome.launch;
+    std::string text = fmt::format("verdict {} colour {}\n", name_of(launch.order.verdict), launch.colour_buffer);
+    for (const Finding& finding : got.outcome.findings)
+        text += fmt::format("{}: {} {}\n", finding.where.line, name_of(finding.kind), finding.count);
+    for (const Guard& guard : launch.guards)
+        text += fmt::format("guard {} {} {}\n", guard.site, guard.stopped, guard.guarded);
+    for (const LineCount& line : launch.lines) text += fmt::format("line {} {}\n", line.line, line.threads);
+    for (const Buffer& buffer : launch.buffers) {
+        text += fmt::format("{} {} {} {}", buffer.name, buffer.is_read, buffer.is_written, buffer.contested.size());
+        for (const Range range : buffer.written) text += fmt::format(" {}-{}", range.begin, range.end);
+    }
+    return text;
+}
+
+int cells_that_differ(const Launch& one, const Launch& other) {
+    int count = 0;
+    for (std::uint64_t block = 0; block < one.grid.count(); ++block) {
+        for (std::uint32_t thread = 0; thread < one.block.count(); ++thread)
+            count += one.cell_of({block, thread}) == other.cell_of({block, thread}) ? 0 : 1;
+    }
+    return count;
+}
+
+TEST_CASE("the fast engine and the general one agree") {
+    constexpr int kernels = 60;
+    Dice dice(6);
+    std::vector<std::string> texts;
+    std::string source;
+    for (int number = 0; number < kernels; ++number) source += texts.emplace_back(Generator(dice).kernel(number));
+    const Rig rig(source);
+
+    for (int number = 0; number < kernels; ++number) {
+        INFO(texts[number]);
+        const Dim3 grid{5}, block = dice.one_of<Dim3>({{7}, {32}, {100}, {256}, {16, 16}, {32, 4}, {5, 9}});
+        const int n = dice.between(1, static_cast<int>(grid.count() * block.count()));
+        const Numbers in = dice.numbers(n, -50, 50), out = dice.numbers(n, 0, 9);
+        for (Request request :
+             {Request{}, Request{.block_order = {OrderKind::Reverse}, .thread_order = {OrderKind::Shuffle}},
+              Request{.block_order = {OrderKind::Parallel}, .checks = Checks::Bounds}}) {
+            request.engine = Engine::General;
+            const Launched general = rig.launch("k" + std::to_string(number), grid, block, in, out, n, request);
+            request.engine = Engine::Fast;
+            const Launched fast = rig.launch("k" + std::to_string(number), grid, block, in, out, n, request);
+            CHECK(fast.vectorised);
+            CHECK(fast.out == general.out);
+            CHECK(describe(fast) == describe(general));
+            CHECK(cells_that_differ(fast.outcome.launch, general.outcome.launch) == 0);
+        }
+    }
+}
+
+TEST_CASE("a race sends a launch back to the general engine, which keeps the thread order") {
+    const Rig rig("__global__ void spread(int* in, int* out, int n) { out[threadIdx.x + 1] = out[threadIdx.x]; }");
+    Numbers out(65, 0);
+    out[0] = 7;
+    for (const Checks checks : {Checks::All, Checks::Bounds, Checks::None}) {
+        const Launched got = rig.launch("spread", {1}, {64}, {0}, out, 0, {.checks = checks, .engine = Engine::Fast});
+        CHECK_FALSE(got.vectorised);
+        CHECK(got.out == Numbers(65, 7));
+    }
+}
+
+TEST_CASE("a large launch keeps one pattern for its regular blocks, and tells the story of the block in focus") {
+    const Rig rig("__global__ void copy(int* in, int* out, int n) { int i = blockIdx.x * 256 + threadIdx.x; if (i < n) "
+                  "out[i] = in[i]; }");
+    constexpr int n = 2'000'003;
+    const Numbers in = Dice(1).numbers(n, 0, 999);
+    const Launched got = rig.launch("copy", {7813}, {256}, in, Numbers(n), n, {.focus = Focus{0, 7000}});
+    const Launch& launch = got.outcome.launch;
+    CHECK(got.vectorised);
+    CHECK((got.out == in));
+    CHECK(launch.patterns.size() == 2);
+    CHECK(launch.counts == ThreadCounts{n, 7813 * 256 - n, 0, 0});
+    CHECK(launch.cell_of({7000, 5}).write.element == 7000 * 256 + 5);
+    REQUIRE(launch.stories.size() == 1);
+    CHECK(launch.stories[0].block == 7000);
+    CHECK(launch.stories[0].events.back().second == in[7000 * 256 + 255]);
+}
+
+} // namespace
+} // namespace gridlens::testing
