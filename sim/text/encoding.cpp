@@ -85,7 +85,8 @@ bool looks_like_gbk(std::string_view bytes) {
         const auto lead = static_cast<unsigned char>(bytes[at]);
         if (lead < 0x80) continue;
         const bool is_common = (lead >= 0xA1 && lead <= 0xA3) || (lead >= 0xB0 && lead <= 0xD7);
-        if (!is_common || ++at == bytes.size() || static_cast<unsigned char>(bytes[at]) < 0xA1) return false;
+        ++at;
+        if (!is_common || at == bytes.size() || static_cast<unsigned char>(bytes[at]) < 0xA1) return false;
     }
     return true;
 }
@@ -125,7 +126,7 @@ std::string guess_encoding(std::string_view bytes) {
         const bool is_korean = detected == "UHC" || detected == "EUC-KR";
         if (looks_like_gbk(bytes) && !is_korean && is_valid(bytes, "GB18030")) return "GB18030";
         // Windows' own variant keeps the backslash, which iconv's SHIFT_JIS turns into a yen sign.
-        const std::string named = detected == "SHIFT_JIS" ? "CP932" : detected;
+        std::string named = detected == "SHIFT_JIS" ? "CP932" : detected;
         // Windows-1252 is Latin-1 with a few more characters, which the user may go on to type.
         if (named == "ISO-8859-1" && is_valid(bytes, "WINDOWS-1252")) return "WINDOWS-1252";
         if (!named.empty() && is_valid(bytes, named)) return named;

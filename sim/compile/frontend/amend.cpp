@@ -9,8 +9,6 @@
 namespace gridlens {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-
 std::size_t offset_of(Location where, std::string_view text) {
     std::size_t start = 0;
     for (std::uint32_t line = 1; line < where.line && start < text.size(); ++line)
@@ -63,8 +61,7 @@ std::string_view part_to_blank(std::string_view message, std::string_view code, 
 
 } // namespace
 
-void amend_for_error(const Diagnostic& error, std::string_view text, std::set<Amendment>& amendments) {
-    const std::string code = code_only(text);
+void amend_for_error(const Diagnostic& error, const std::string& code, std::set<Amendment>& amendments) {
     if (error.message == "variable-sized object may not be initialized")
         amend_zeroed_array(code, error.where, amendments);
     const std::size_t at = offset_of(error.where, code), launch = code.rfind("<<", at);

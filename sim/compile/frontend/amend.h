@@ -15,8 +15,8 @@ struct Amendment {
     auto operator<=>(const Amendment&) const = default;
 };
 
-/// Adds the amendment, if there is one, that removes this error of Clang's. `text` is that of the error's file.
-void amend_for_error(const Diagnostic& error, std::string_view text, std::set<Amendment>& amendments);
+/// Adds the amendment, if there is one, that removes this error of Clang's. `code` is `code_only` of the error's file.
+void amend_for_error(const Diagnostic& error, const std::string& code, std::set<Amendment>& amendments);
 
 std::string amended(std::string text, std::uint32_t file, const std::set<Amendment>& amendments);
 

@@ -6,8 +6,6 @@
 namespace gridlens {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-
 std::size_t line_length(std::string_view text) {
     std::size_t end = text.find('\n');
     while (end != none && end > 0 && text[end - 1] == '\\') end = text.find('\n', end + 1);

@@ -6,6 +6,7 @@
 
 namespace gridlens {
 
+inline constexpr std::size_t none = std::string_view::npos;
 inline constexpr char inside_literal = '\1';
 
 /// A text of the same length and lines, in which comments are spaces and what stands between quotes is

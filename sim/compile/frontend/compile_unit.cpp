@@ -93,7 +93,8 @@ public:
 
     bool HandleTopLevelDecl(DeclGroupRef group) override {
         declarations_.insert(declarations_.end(), group.begin(), group.end());
-        return true;
+        // After a fatal error Clang says no more, but would go on parsing.
+        return declarations_.empty() || !declarations_.back()->getASTContext().getDiagnostics().hasFatalErrorOccurred();
     }
 
     void HandleTranslationUnit(ASTContext& context) override {

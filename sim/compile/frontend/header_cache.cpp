@@ -41,7 +41,8 @@ void drop_least_recent(const fs::path& folder) {
     std::uintmax_t total = 0;
     for (const auto& [time, path] : entries) {
         const std::uintmax_t size = fs::file_size(path, error);
-        if (!error && (total += size) > cache_bytes) fs::remove(path, error);
+        if (!error) total += size;
+        if (total > cache_bytes) fs::remove(path, error);
     }
 }
 

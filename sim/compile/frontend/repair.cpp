@@ -7,7 +7,6 @@
 namespace gridlens {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
 constexpr std::string_view no_break_space = "\u00A0";
 constexpr std::string_view odd_spaces[] = {no_break_space, "\u2002", "\u2003", "\u2007", "\u2009", "\u200A", "\u200B",
                                            "\u200E",       "\u202F", "\u2060", "\u3000", "\uFEFF", "\x1A"};

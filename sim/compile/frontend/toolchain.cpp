@@ -189,6 +189,7 @@ std::vector<std::string> shared_arguments(const Toolchain& toolchain, Language l
                                           "-nobuiltininc",
                                           "-ferror-limit",
                                           "200",
+                                          "-fspell-checking-limit=4",
                                           "-fmodules-validate-system-headers"};
     add_target(arguments, language, side);
     add_leniency(arguments);

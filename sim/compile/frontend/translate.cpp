@@ -1,5 +1,6 @@
 #include "sim/compile/frontend/translate.h"
 
+#include "sim/compile/frontend/code_scanner.h"
 #include "sim/compile/frontend/explain.h"
 #include "sim/compile/frontend/leading_includes.h"
 #include "sim/compile/frontend/link_side.h"
@@ -55,9 +56,12 @@ void amend_two_sided_function(const Diagnostic& error, const Observations& obser
 void collect_amendments(const Observations& observations, const std::vector<SourceFile>& files,
                         std::set<Amendment>& amendments) {
     amendments.insert(observations.amendments.begin(), observations.amendments.end());
+    std::vector<std::string> code(files.size());
     for (const CompilerMessage& message : observations.messages) {
         if (message.severity != Severity::Error || message.where.line == 0) continue;
-        amend_for_error(message, files[message.where.file].text, amendments);
+        const std::uint32_t file = message.where.file;
+        if (code[file].empty()) code[file] = code_only(files[file].text);
+        amend_for_error(message, code[file], amendments);
         amend_two_sided_function(message, observations, amendments);
     }
 }

@@ -38,7 +38,7 @@ Integer to_integer(Real whole) {
     using Limits = std::numeric_limits<Integer>;
     if (std::isnan(whole))
         return sizeof(Real) == 4 && sizeof(Integer) == 4 ? 0 : static_cast<Integer>(1ULL << (sizeof(Integer) * 8 - 1));
-    if (whole >= 2 * static_cast<Real>(Limits::max() / 2 + 1)) return Limits::max();
+    if (whole >= 2 * static_cast<Real>((Limits::max() >> 1) + 1)) return Limits::max();
     return whole <= static_cast<Real>(Limits::min()) ? Limits::min() : static_cast<Integer>(whole);
 }
 
@@ -56,10 +56,10 @@ long double length_of(Reals... parts) {
 
 using Table = std::unordered_map<std::string_view, void*>;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types, operators and parameter lists.
 #define DEFINE(name, Result, parameters, value)                                                                        \
     table["__nv_" #name] = reinterpret_cast<void*>(+[] parameters -> Result { return as_on_gpu<Result>(value); });
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types, operators and parameter lists.
 void add_c_library(Table& table) {
 #define UNARY(name) DEFINE(name, double, (double x), ::name(x)) DEFINE(name##f, float, (float x), ::name##f(x))
 #define BINARY(name)                                                                                                   \
