@@ -4,8 +4,8 @@ gridlens_test(gpu SOURCES gpu_test.cpp USES gridlens_test_support SUITES gpu)
 if(GRIDLENS_CUDA AND GRIDLENS_CUDA_INCLUDE_DIR)
   add_library(fake_driver MODULE fake_driver.cpp fake_driver_rest.cpp)
   target_include_directories(fake_driver SYSTEM PRIVATE ${GRIDLENS_CUDA_INCLUDE_DIR})
-  target_link_libraries(fake_driver PRIVATE gridlens_options)
-  set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
+  target_include_directories(fake_driver PRIVATE ${PROJECT_SOURCE_DIR}) # No sanitizers: the worker loads it.
+  set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 UNITY_BUILD OFF)
 
   gridlens_test(driver SOURCES driver_test.cpp USES gridlens_test_support SUITES ptxas)
   add_dependencies(test_driver fake_driver)
