@@ -17,22 +17,22 @@ Kind* without_casts(Kind* value) {
     return value;
 }
 
-bool same_value(const Value* one, const Value* other, int depth) {
+bool same_within(const Value* one, const Value* other, int depth) {
     one = without_casts(one);
     other = without_casts(other);
     if (one == other) return true;
     const auto* first = dyn_cast<BinaryOperator>(one);
     const auto* second = dyn_cast<BinaryOperator>(other);
     return depth < deepest && first != nullptr && second != nullptr && first->getOpcode() == second->getOpcode() &&
-           same_value(first->getOperand(0), second->getOperand(0), depth + 1) &&
-           same_value(first->getOperand(1), second->getOperand(1), depth + 1);
+           same_within(first->getOperand(0), second->getOperand(0), depth + 1) &&
+           same_within(first->getOperand(1), second->getOperand(1), depth + 1);
 }
 
 void add_terms(Term term, const Value* whole, bool split_products, int depth, std::vector<Term>& terms) {
     term.index = without_casts(term.index);
     if (isa<Constant>(term.index)) return;
     auto* operation = dyn_cast<BinaryOperator>(term.index);
-    if (operation != nullptr && depth < deepest && (whole == nullptr || !same_value(operation, whole, 0))) {
+    if (operation != nullptr && depth < deepest && (whole == nullptr || !same_within(operation, whole, 0))) {
         if (operation->getOpcode() == Instruction::Add || operation->getOpcode() == Instruction::Sub) {
             for (Value* side : operation->operands())
                 add_terms({side, term.stride}, whole, split_products, depth + 1, terms);
@@ -71,7 +71,7 @@ std::vector<Term> terms_of(const Access& access, const Value* whole) {
 }
 
 bool same_value(const Value* one, const Value* other) {
-    return same_value(one, other, 0);
+    return same_within(one, other, 0);
 }
 
 void note_row_length(Preparation& preparation, const Access& access, const Dependence& dependence,

@@ -54,7 +54,7 @@ Scalar float_of(std::uint64_t bytes) {
     return bytes == 4 ? Scalar::F32 : Scalar::F64;
 }
 
-Scalar scalar_of(const DIType& type) {
+Scalar scalar_of_source(const DIType& type) {
     if (is_pointer(type)) return Scalar::Pointer;
     if (type.getName() == "__half") return Scalar::F16;
     if (type.getTag() == dwarf::DW_TAG_enumeration_type) return integer_of(bytes_of(&type), true);
@@ -71,7 +71,7 @@ bool for_each_scalar(const DIType* type, const std::string& path, std::uint64_t 
     type = underlying(type);
     if (type == nullptr) return true;
     const auto* composite = dyn_cast<DICompositeType>(type);
-    if (composite == nullptr || scalar_of(*type) != Scalar::Opaque) return visit(*type, path, offset);
+    if (composite == nullptr || scalar_of_source(*type) != Scalar::Opaque) return visit(*type, path, offset);
     if (composite->getTag() == dwarf::DW_TAG_array_type) {
         const std::uint64_t stride = bytes_of(composite->getBaseType());
         const std::uint64_t count = std::min<std::uint64_t>(composite->getSizeInBits() / 8 / stride, most_fields);
@@ -118,7 +118,7 @@ ArrayShape shape_of(const DIType* type) {
     element.size = static_cast<std::uint32_t>(bytes_of(type));
     for_each_scalar(type, "", 0, [&](const DIType& leaf, const std::string& path, std::uint64_t offset) {
         element.fields.push_back(
-            {path.empty() ? "" : path.substr(1), static_cast<std::uint32_t>(offset), scalar_of(leaf)});
+            {path.empty() ? "" : path.substr(1), static_cast<std::uint32_t>(offset), scalar_of_source(leaf)});
         return element.fields.size() < most_fields;
     });
     if (element.fields.empty()) element.fields.push_back({"", 0, Scalar::U8});

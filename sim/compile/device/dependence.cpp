@@ -44,7 +44,7 @@ Dependence::Dependence(Function& function, bool is_kernel)
 }
 
 unsigned Dependence::of(const Value* value) const {
-    if (isa_and_nonnull<Argument>(value)) return is_kernel_ ? on_argument : unknown;
+    if (isa_and_nonnull<llvm::Argument>(value)) return is_kernel_ ? on_argument : unknown;
     return known_.lookup(value);
 }
 
