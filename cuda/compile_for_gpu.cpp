@@ -137,6 +137,21 @@ std::unique_ptr<TargetMachine> make_machine(const Module& module, bool may_fuse)
         target->createTargetMachine(module.getTargetTriple(), "sm_70", "+ptx75", options, std::nullopt));
 }
 
+/// LLVM 19 turns __int2float_rz and its kin into plain casts, which round to nearest, so it is not shown them.
+void optimise(Module& module, TargetMachine& machine) {
+    constexpr StringRef disguise = "hidden.";
+    for (Function& function : module) {
+        const StringRef name = function.getName();
+        if (function.isIntrinsic() && name.ends_with(".rz") && name.contains('2'))
+            function.setName((disguise + name).str());
+    }
+    run_passes(module, "default<O2>", &machine);
+    for (Function& function : module) {
+        if (function.getName().starts_with(disguise))
+            function.setName(function.getName().drop_front(disguise.size()).str());
+    }
+}
+
 std::string write_ptx(Module& module, TargetMachine& machine) {
     SmallString<0> ptx;
     raw_svector_ostream stream(ptx);
@@ -158,7 +173,7 @@ std::shared_ptr<const GpuCode> compile_for_gpu(const DeviceCode& source, Checks 
     hide_internals(module);
     // The instrumented module has its multiply-adds fused already, as the simulator runs them.
     const auto machine = make_machine(module, !code->records);
-    run_passes(module, "default<O2>", machine.get());
+    optimise(module, *machine);
     refuse_undefined(module);
     code->ptx = write_ptx(module, *machine);
     return code;

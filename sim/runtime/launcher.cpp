@@ -56,7 +56,7 @@ void Launcher::register_kernel(const void* host_stub, std::string_view symbol) {
 std::uint32_t Launcher::kernel_of(const void* host_stub) const {
     const auto found = kernels_.find(host_stub);
     require(found != kernels_.end(), "The function is not a kernel. Pass the name of a __global__ function.",
-            cudaErrorInvalidDeviceFunction);
+            cudaErrorInvalidResourceHandle);
     return found->second;
 }
 

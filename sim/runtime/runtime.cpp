@@ -69,10 +69,7 @@ cudaError_t Runtime::fail(const ApiFailure& failure) {
 }
 
 cudaError_t Runtime::last_error(bool clear) {
-    const std::lock_guard lock(mutex);
-    const cudaError_t error = thread_error;
-    if (clear) thread_error = cudaSuccess;
-    return device_error_seen_ ? device_error_ : error;
+    return clear ? std::exchange(thread_error, cudaSuccess) : thread_error;
 }
 
 void Runtime::add_step(StepKind kind, std::uint64_t bytes, std::uint32_t stream, bool blocks_host) {
@@ -116,6 +113,10 @@ void Runtime::flush_device_output() {
 
 void Runtime::wait() {
     flush_device_output();
+    poll();
+}
+
+void Runtime::poll() {
     device_error_seen_ = has_device_failed();
     require_device();
 }
@@ -130,7 +131,7 @@ void Runtime::hold(LaunchOutcome& outcome, std::uint32_t launch) {
         device_error_ = static_cast<cudaError_t>(outcome.error);
     }
     if (held_bytes_ > most_held_bytes || launches_block()) flush_device_output();
-    if (launches_block()) device_error_seen_ = has_device_failed();
+    if (launches_block() && has_device_failed()) thread_error = device_error_;
 }
 
 void Runtime::report_lost_output() {
@@ -224,9 +225,11 @@ void Runtime::reset_device() {
     events.clear();
     settings = {};
     launcher.reset_attributes();
-    device_error_ = thread_error = cudaSuccess;
-    device_error_seen_ = false;
+    thread_error = cudaSuccess;
     place_variables();
+    // Not even a reset brings back a device whose kernel failed.
+    device_error_seen_ = has_device_failed();
+    if (device_error_seen_) device_error_ = cudaErrorDevicesUnavailable;
 }
 
 void Runtime::finish() {

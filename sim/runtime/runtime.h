@@ -55,7 +55,7 @@ public:
 
     /// Runs the body of the CUDA function `name`, and turns what it throws into an error code and a finding.
     cudaError_t serve(const char* name, const std::function<void()>& body);
-    cudaError_t last_error(bool clear);
+    static cudaError_t last_error(bool clear);
     const char* call_name() const { return call_name_; }
     CallText call_text() const { return CallText::of_call(program, caller(), call_name_); }
     /// Adds the call being served to the timeline.
@@ -68,6 +68,8 @@ public:
     void require_device() const;
     /// The host waits for the device: printf text appears, and a kernel's error comes to light.
     void wait();
+    /// The host only asks: the error comes to light, and the text stays.
+    void poll();
     /// Takes what a launch leaves for the next wait.
     void hold(LaunchOutcome& outcome, std::uint32_t launch);
     bool has_device_failed() const { return device_error_ != cudaSuccess; }

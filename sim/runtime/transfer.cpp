@@ -9,6 +9,9 @@
 namespace gridlens {
 namespace {
 
+constexpr const char* short_pitch =
+    "A pitch is less than the width. Both are in bytes, and the pitch is the distance between rows.";
+
 struct Side {
     Rows rows;
     Allocation* allocation = nullptr; ///< Null for plain host memory.
@@ -61,9 +64,7 @@ Side locate(const Runtime& runtime, const Rows& rows, cudaExtent extent, const c
             fmt::format("{} is a null pointer. Allocate it first, and check that the allocation succeeded.",
                         or_else(runtime.call_text().variable(rows.argument), role))};
     }
-    require(extent.height == 1 || rows.pitch >= extent.width,
-            "A pitch is less than the width. Both are in bytes, and the pitch is the distance between rows.",
-            cudaErrorInvalidPitchValue);
+    require(extent.height == 1 || rows.pitch >= extent.width, short_pitch, cudaErrorInvalidPitchValue);
     Allocation* allocation = runtime.allocations.find(address_of(rows.start));
     if (allocation == nullptr) return {rows};
     const std::uint64_t offset = address_of(rows.start) - allocation->address;
@@ -178,12 +179,13 @@ void copy_memory(Runtime& runtime, Rows to_rows, Rows from_rows, cudaExtent exte
     }
     const StepKind direction = to.is_on_device() ? StepKind::CopyToDevice : StepKind::CopyToHost;
     runtime.add_step(within_device ? StepKind::CopyOnDevice : direction, bytes_in(extent), stream_number, waits);
-    if (waits) runtime.wait();
+    if (!stream) runtime.wait();
 }
 
 void fill_memory(Runtime& runtime, Rows rows, int value, cudaExtent extent, cudaStream_t stream) {
     const std::uint32_t stream_number = runtime.number_of(stream);
     if (is_empty(extent)) return;
+    require(extent.height == 1 || rows.pitch >= extent.width, short_pitch);
     const Side to = locate(runtime, rows, extent, "The destination");
     require_device_memory(runtime, to, "The destination", "Use memset for host memory.");
     if (runtime.has_device_failed()) return;

@@ -130,9 +130,10 @@ cudaError_t cudaDeviceCanAccessPeer(int* canAccess, int device, int peer) {
     });
 }
 
-cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) {
-    return api_call(__func__, [](Runtime&) {
-        throw ApiFailure{cudaErrorInvalidDevice, "The program sees one device, so it has no peer."};
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
+    return api_call(__func__, [&](Runtime&) {
+        require_first_device(peer);
+        throw ApiFailure{cudaErrorPeerAccessUnsupported, "The program sees one device, so it has no peer."};
     });
 }
 

@@ -73,11 +73,11 @@ ErrorText text_of(cudaError_t code) {
 } // namespace
 
 cudaError_t cudaGetLastError() {
-    return Runtime::current()->last_error(true);
+    return Runtime::last_error(true);
 }
 
 cudaError_t cudaPeekAtLastError() {
-    return Runtime::current()->last_error(false);
+    return Runtime::last_error(false);
 }
 
 const char* cudaGetErrorName(cudaError_t error) {

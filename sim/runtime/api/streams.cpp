@@ -113,7 +113,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
     return device_call(__func__, [&](Runtime& runtime) {
         runtime.number_of(stream);
-        runtime.wait();
+        runtime.poll();
     });
 }
 
