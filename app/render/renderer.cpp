@@ -17,17 +17,6 @@ struct ShapeInstance {
     float radius, stroke_width, mark;
 };
 
-struct QuadInstance {
-    Rect box;
-    Point texel;
-    Colour tint;
-};
-
-struct AtlasEntry {
-    Rect box; ///< From the pen.
-    Point texel;
-};
-
 void add_attribute(GLuint location, GLint count, GLenum type, std::size_t stride, std::size_t offset) {
     glEnableVertexAttribArray(location);
     glVertexAttribPointer(location, count, type, type != GL_FLOAT, static_cast<GLsizei>(stride),
@@ -73,6 +62,17 @@ void fill_places(std::int32_t* places, int length, const std::vector<Span>& span
 } // namespace
 
 struct Renderer::State {
+    struct QuadInstance {
+        Rect box;
+        Point texel;
+        Colour tint;
+    };
+
+    struct AtlasEntry {
+        Rect box; ///< From the pen.
+        Point texel;
+    };
+
     Fonts& fonts;
     GlProgram shapes{"shape.vert", "shape.frag"}, glyphs{"quad.vert", "glyph.frag"},
         mosaics{"quad.vert", "mosaic.frag"};
@@ -212,10 +212,11 @@ Renderer::Renderer(Fonts& fonts) : state_(std::make_unique<State>(fonts)) {
     add_attribute(1, 4, GL_UNSIGNED_BYTE, sizeof(ShapeInstance), offsetof(ShapeInstance, fill));
     add_attribute(2, 4, GL_UNSIGNED_BYTE, sizeof(ShapeInstance), offsetof(ShapeInstance, stroke));
     add_attribute(3, 3, GL_FLOAT, sizeof(ShapeInstance), offsetof(ShapeInstance, radius));
+    using Quad = State::QuadInstance;
     glBindVertexArray(state_->quad_layout.name());
-    add_attribute(0, 4, GL_FLOAT, sizeof(QuadInstance), offsetof(QuadInstance, box));
-    add_attribute(1, 2, GL_FLOAT, sizeof(QuadInstance), offsetof(QuadInstance, texel));
-    add_attribute(2, 4, GL_UNSIGNED_BYTE, sizeof(QuadInstance), offsetof(QuadInstance, tint));
+    add_attribute(0, 4, GL_FLOAT, sizeof(Quad), offsetof(Quad, box));
+    add_attribute(1, 2, GL_FLOAT, sizeof(Quad), offsetof(Quad, texel));
+    add_attribute(2, 4, GL_UNSIGNED_BYTE, sizeof(Quad), offsetof(Quad, tint));
     bind_texture(state_->atlas, 0);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, atlas_side, atlas_side, 0, GL_RED, GL_UNSIGNED_BYTE, nullptr);
     glUseProgram(state_->mosaics.name());

@@ -7,7 +7,7 @@
 namespace gridlens {
 namespace {
 
-constexpr float row_gap = 4, index_height = 21, widest_cell = 76;
+constexpr float row_gap = 4, index_height = 21, widest_cell = 92;
 constexpr Font index_font{Face::Code, 11.5}, value_font{Face::Code, 13};
 
 float real(std::int64_t number) {
@@ -129,7 +129,8 @@ void paint_indices(Canvas& canvas, const BufferPane& pane, const BufferPlace& pl
 } // namespace
 
 float strip_height(const BufferPane& pane, float cell_height) {
-    return pane_title_height + real(pane.rows.size()) * (cell_height + row_gap) + index_height;
+    return pane_title_height + real(pane.rows.size()) * (cell_height + row_gap) + index_height +
+           std::max(cell_height - 36, 0.0F) * 0.8F;
 }
 
 float label_width(const Canvas& canvas, const BufferPane& pane) {
@@ -171,7 +172,8 @@ void paint_strip(Canvas& canvas, Rect box, const Scene& scene, const BufferPane&
     const bool fits = real(length) * std::max(tightest, 20.0F) <= box.w;
     const std::int64_t shown =
         fits ? length : std::clamp<std::int64_t>(box.w / std::max(style.value_width + 11, 32.0F), 1, length);
-    const float cell_width = std::min((box.w + 2) / real(shown), std::max(widest_cell, style.value_width + 12));
+    const float cell_width = std::min(
+        (box.w + 2) / real(shown), std::max(std::min(widest_cell, style.cell_height * 2.4F), style.value_width + 12));
     const auto chosen = scene.state.strip_starts.find(name);
     const std::int64_t interest = std::clamp(element_of_interest(scene, pane), pane.begin, pane.end);
     const std::int64_t wanted = chosen != scene.state.strip_starts.end() ? chosen->second
@@ -185,8 +187,10 @@ void paint_strip(Canvas& canvas, Rect box, const Scene& scene, const BufferPane&
         paint_overview(canvas, pane, map.overviews.back());
     }
 
-    const float roomy = std::min(style.cell_height * 0.42F, value_font.size * (cell_width - 10) / style.value_width);
-    const float size = std::floor(std::clamp(roomy, 11.0F, 17.0F));
+    style.cell_height = std::min(style.cell_height, std::max(std::round(cell_width * 1.15F), 32.0F));
+    const float roomy =
+        std::min(std::max(style.cell_height * 0.42F, 13.5F), value_font.size * (cell_width - 10) / style.value_width);
+    const float size = std::floor(std::clamp(roomy, 11.0F, 20.0F));
     const std::size_t first_place = map.buffers.size();
     for (const BufferRow& row : pane.rows) {
         BufferPlace place{name, row.number(), row.block(), row.side(), false, {}, first, first + shown, cell_width};

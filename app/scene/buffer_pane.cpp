@@ -193,7 +193,10 @@ std::vector<BufferPane> buffer_panes(const Scene& scene, std::uint32_t most_phas
         } else {
             pane.rows.emplace_back(scene, 0, number);
             add_compared_row(pane, scene, number);
-            if (buffer.after.empty()) pane.description += ", " + tr("values not recorded");
+            const std::uint64_t recorded = buffer.after.size() / std::max(buffer.type.size, 1U);
+            if (recorded < buffer.length)
+                pane.description += ", " + (recorded == 0 ? tr("values not recorded")
+                                                          : tr("first {} values recorded", grouped(recorded)));
         }
         for (const BufferRow& row : pane.rows) {
             pane.end = std::max(pane.end, static_cast<std::int64_t>(std::min(row.buffer().length, longest_shown)));

@@ -27,16 +27,16 @@ struct FaceSource {
 constexpr std::array<FaceSource, 3> face_sources{
     {{"text.ttf", "Inter,sans"}, {"strong.ttf", "Inter,sans:bold"}, {"code.ttf", "JetBrains Mono,monospace"}}};
 
-struct LoadedFont {
-    FontFile file;
-    std::vector<unsigned char> bytes;
-    stbtt_fontinfo info{};
-    float ems_per_unit = 0;
-};
-
 } // namespace
 
 struct Fonts::State {
+    struct LoadedFont {
+        FontFile file;
+        std::vector<unsigned char> bytes;
+        stbtt_fontinfo info{};
+        float ems_per_unit = 0;
+    };
+
     std::vector<std::unique_ptr<LoadedFont>> files;
     std::array<std::uint32_t, 3> faces{};
     std::array<std::array<Glyph, 128>, 3> ascii{};
@@ -112,7 +112,7 @@ float Fonts::width(std::string_view text, Font font) {
 }
 
 GlyphBitmap Fonts::rasterise(const Glyph& glyph, float pixels, float shift) const {
-    const LoadedFont& font = *state_->files[glyph.file];
+    const State::LoadedFont& font = *state_->files[glyph.file];
     const float scale = pixels * font.ems_per_unit;
     GlyphBitmap bitmap;
     int right = 0, bottom = 0;

@@ -5,7 +5,7 @@
 namespace gridlens {
 namespace {
 
-constexpr double largest_fit = 62, smallest_card_pitch = 17;
+constexpr double largest_fit = 84, smallest_card_pitch = 8;
 constexpr std::uint64_t most_cards = 64;
 
 bool is_row(Dim3 size) {
@@ -47,14 +47,14 @@ std::uint64_t wrapped_count(const GridLayout& layout) {
 
 /// Margins are in layout units whatever the pitch, so that headings always fit.
 void frame_cards(GridLayout& layout, double pitch) {
-    const double heading = is_row(layout.grid) ? 76 : layout.grid.z == 1 ? 104 : 124;
+    const double heading = is_row(layout.grid) ? (pitch > 60 ? 116 : 76) : layout.grid.z == 1 ? 104 : 124;
     const double margin = pitch > 40 ? 9 : 6;
     layout.x.group_gap = 12 / pitch;
-    layout.y.group_gap = 4 / pitch;
+    layout.y.group_gap = std::min(7 / pitch, 0.3);
     layout.x.lead = layout.x.trail = 0;
     layout.x.lead = layout.x.trail = std::max(margin / pitch, (heading / pitch - layout.x.tile_size()) / 2);
     layout.y.lead = (pitch > 40 ? 36 : 27) / pitch;
-    layout.y.trail = margin / pitch;
+    layout.y.trail = (margin + (layout.x.group < layout.x.cells ? 20 : 0)) / pitch;
     layout.x.tile_gap = layout.y.tile_gap = (margin + 2) / pitch;
     layout.x.slice_gap = 18 / pitch;
     layout.y.slice_lead = slice_count(layout) > 1 ? 22 / pitch : 0;
@@ -68,7 +68,8 @@ std::vector<std::uint64_t> thread_columns(Dim3 grid, Dim3 block) {
     std::vector<std::uint64_t> choices;
     if (block.x <= warp_size) choices.push_back(block.x);
     for (const std::uint64_t columns : {32U, 16U, 8U, 4U}) {
-        if (columns < block.x && block.x <= columns * columns * 2 && (block.x % columns == 0 || block.x > 12)) {
+        if (columns < block.x && block.x <= columns * columns * 2 && (columns >= 16 || block.x < 64) &&
+            (block.x % columns == 0 || block.x > 12)) {
             choices.push_back(columns);
         }
     }
@@ -76,20 +77,34 @@ std::vector<std::uint64_t> thread_columns(Dim3 grid, Dim3 block) {
     return choices;
 }
 
-std::optional<GridLayout> with_cards(const GridLayout& plain, float width, float height) {
-    if (plain.grid.count() > most_cards / plain.slices_per_block) return {};
+/// With the largest threads that fit, if any do.
+std::optional<GridLayout> framed(GridLayout layout, float width, float height) {
     for (int step = 0; largest_fit - step >= smallest_card_pitch; ++step) {
-        for (std::uint64_t columns = wrapped_count(plain); columns > 0; --columns) {
-            for (const std::uint64_t row : thread_columns(plain.grid, plain.block)) {
-                GridLayout layout = plain;
-                if (row > 0) wrap_threads(layout, row);
-                wrap_tiles(layout, divide_up(wrapped_count(plain), divide_up(wrapped_count(plain), columns)));
-                frame_cards(layout, largest_fit - step);
-                if (fit_of(layout, width, height) >= layout.fit) return layout;
-            }
-        }
+        frame_cards(layout, largest_fit - step);
+        if (fit_of(layout, width, height) >= layout.fit) return layout;
     }
     return {};
+}
+
+/// Large threads are good, and so are blocks in one row, and threads in one row, since they read in order.
+std::optional<GridLayout> with_cards(const GridLayout& plain, float width, float height) {
+    if (plain.grid.count() > most_cards / plain.slices_per_block) return {};
+    std::optional<GridLayout> best;
+    double best_score = 0;
+    for (std::uint64_t rows = 1; rows <= std::min<std::uint64_t>(wrapped_count(plain), 16); ++rows) {
+        for (const std::uint64_t row : thread_columns(plain.grid, plain.block)) {
+            GridLayout layout = plain;
+            if (row > 0) wrap_threads(layout, row);
+            wrap_tiles(layout, divide_up(wrapped_count(plain), rows));
+            const std::optional<GridLayout> fitted = framed(layout, width, height);
+            const double score =
+                fitted ? std::min(fitted->fit, 64.0) * (rows > 1 ? 0.7 : 1) * (layout.y.cells > 1 ? 0.8 : 1) : 0;
+            if (score <= best_score) continue;
+            best = fitted;
+            best_score = score;
+        }
+    }
+    return best;
 }
 
 GridLayout packed(GridLayout layout, float width, float height) {

@@ -15,6 +15,10 @@ Rect box_of(const Band& column, const Band& row) {
     return {column.span.from, row.span.from, column.span.to - column.span.from, row.span.to - row.span.from};
 }
 
+bool shows_shapes(const GridPlace& place) {
+    return place.layout.has_cards || place.viewport.pitch() >= smallest_shape;
+}
+
 class GridPainter {
 public:
     GridPainter(Canvas& canvas, const Scene& scene, const GridPlace& place)
@@ -29,7 +33,7 @@ public:
     void paint() {
         {
             const Clip clip(canvas_, viewport_.area);
-            if (viewport_.pitch() >= smallest_shape) paint_cards();
+            if (shows_shapes(place_)) paint_cards();
             if (place_.shows_threads()) paint_threads();
             if (!place_.shows_threads()) paint_blocks();
             paint_slice_names();
@@ -67,7 +71,7 @@ private:
 
     void paint_threads() {
         const std::vector<Band> columns = viewport_.cell_bands(false), rows = viewport_.cell_bands(true);
-        const bool as_shapes = viewport_.pitch() >= smallest_shape;
+        const bool as_shapes = shows_shapes(place_);
         Mosaic mosaic{spans_of(columns), spans_of(rows), {}};
         if (!as_shapes) mosaic.tiles.reserve(columns.size() * rows.size());
         for (const Band& row : rows) {
@@ -76,11 +80,23 @@ private:
                 const Cell cell = id ? thread_cell(*id) : Cell{};
                 if (as_shapes && id) paint_thread(box_of(column, row), *id, cell);
                 if (as_shapes) continue;
-                mosaic.tiles.push_back(tile_of(theme_, cell));
+                mosaic.tiles.push_back(
+                    tile_of(theme_, cell.look == Look::Guarded ? Cell{Look::Filled, cell.colour, cell.dimmed} : cell));
                 if (cell.look == Look::Faulted) mark_fault(box_of(column, row).centre());
             }
         }
         canvas_.add(std::move(mosaic));
+    }
+
+    /// Every number gets the size that suits the longest.
+    float label_size(Rect box) const {
+        const std::uint64_t largest = mode_ == ColourMode::Block  ? launch_.grid.count() - 1
+                                      : mode_ == ColourMode::Warp ? launch_.block.count() / warp_size
+                                                                  : view_.ramp_end(mode_);
+        const float ems =
+            0.6F * static_cast<float>(std::to_string(largest).size() + (mode_ == ColourMode::Divergence ? 1 : 0));
+        const float wanted = std::clamp(box.h * 0.36F, std::max(13.0F, canvas_.smallest_text()), 26.0F);
+        return std::floor(std::min({wanted, box.h * 0.7F, (box.w - 3) / ems}));
     }
 
     void paint_thread(Rect box, ThreadId id, const Cell& cell) {
@@ -88,17 +104,7 @@ private:
         if (!is_coloured || viewport_.pitch() < smallest_number) {
             return draw_cell(canvas_, box, cell, scene_.state.result_hidden && box.h > 24 ? "?" : "");
         }
-        // Every number gets the size that suits the longest.
-        if (label_size_ == 0) {
-            const std::size_t digits =
-                std::to_string(view_.ramp_end(mode_)).size() + (mode_ == ColourMode::Divergence ? 1 : 0);
-            const bool counts_up = mode_ == ColourMode::Block;
-            const float ems = 0.6F * static_cast<float>(counts_up ? std::to_string(launch_.grid.count()).size()
-                                                        : mode_ == ColourMode::Warp ? 2
-                                                                                    : digits);
-            label_size_ =
-                std::floor(std::min({box.h * 0.55F, std::max(box.h * 0.36F, 13.0F), 22.0F, (box.w - 3) / ems}));
-        }
+        if (label_size_ == 0) label_size_ = label_size(box);
         const bool is_legible = label_size_ >= canvas_.smallest_text();
         draw_cell(canvas_, box, cell, is_legible ? view_.thread_label(id, mode_) : "", label_size_);
         const std::uint32_t count = view_.touch_of(launch_.cell_of(id)).count;
@@ -148,10 +154,22 @@ private:
                     continue;
                 }
                 canvas_.add(Shape{card, theme_.panel, theme_.border, 7, 1});
+                paint_layer_names(column.tile, row.tile);
                 const auto lead = static_cast<float>(layout_.y.lead * viewport_.pitch());
                 paint_heading(Rect{card.x, card.y + 2, card.w, lead}.grown(lead > 30 ? -11 : -8, 0), *block,
                               lead > 30 ? strong_font : Font{Face::Strong, 13});
             }
+        }
+    }
+
+    void paint_layer_names(std::uint64_t tile_x, std::uint64_t tile_y) {
+        if (layout_.x.group >= layout_.x.cells) return;
+        for (std::uint32_t layer = 0; layer < launch_.block.z; ++layer) {
+            const Rect first = viewport_.cell_box({tile_x, tile_y, layer * layout_.x.group, layout_.y.cells - 1});
+            const Rect box{first.x, first.bottom() + 3, static_cast<float>(viewport_.pitch() * launch_.block.x), 20};
+            const std::string name = fmt::format("z = {}", layer);
+            canvas_.text_in(box, canvas_.width(name, small_font) <= box.w ? name : std::to_string(layer), small_font,
+                            theme_.muted, Align::Centre);
         }
     }
 
@@ -251,16 +269,18 @@ std::string zoom_note(const GridPlace& place) {
 std::optional<ThreadId> fault_near(const Scene& scene, const GridPlace& place, Point point) {
     const LaunchView& view = scene.view(place.side);
     const Launch& launch = view.launch();
-    if (launch.counts.faulted == 0 || place.viewport.pitch() >= smallest_shape) return {};
+    if (launch.counts.faulted == 0 || shows_shapes(place)) return {};
     const Rect reach = Rect{point.x, point.y}.grown(marker_size / 2);
-    for (std::uint64_t block = 0; block < launch.blocks.size(); ++block) {
-        if ((view.flags_of(block) & SomeFaulted) == 0) continue;
-        const Spot spot = place.layout.spot_of({block, 0});
-        if (place.viewport.tile_box(spot.tile_x, spot.tile_y).within(reach).empty()) continue;
-        for (std::uint32_t thread = 0; thread < launch.block.count(); ++thread) {
-            const bool is_near = !place.shows_threads() || reach.contains(place.thread_box({block, thread}).centre());
-            if (is_near && launch.cell_of({block, thread}).state == ThreadState::Faulted)
-                return ThreadId{block, thread};
+    const Spot first = place.viewport.spot_near({reach.x, reach.y}),
+               last = place.viewport.spot_near({reach.right(), reach.bottom()});
+    const std::uint64_t columns = last.tile_x - first.tile_x + 1, tiles = columns * (last.tile_y - first.tile_y + 1);
+    for (std::uint64_t tile = 0; tile < std::min<std::uint64_t>(tiles, 1 << 20); ++tile) {
+        const std::optional<std::uint64_t> block =
+            place.layout.block_at(first.tile_x + tile % columns, first.tile_y + tile / columns);
+        if (!block || (view.flags_of(*block) & SomeFaulted) == 0) continue;
+        for (ThreadId id{*block, 0}; id.thread < launch.block.count(); ++id.thread) {
+            const bool is_near = !place.shows_threads() || reach.contains(place.thread_box(id).centre());
+            if (is_near && launch.cell_of(id).state == ThreadState::Faulted) return id;
         }
     }
     return {};

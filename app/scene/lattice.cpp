@@ -5,18 +5,18 @@
 namespace gridlens {
 namespace {
 
-constexpr double largest_pitch = 96, reading_pitch = 52, narrowest_band = 4;
+constexpr double largest_pitch = 128, reading_pitch = 52, narrowest_band = 3;
 
-double real(std::uint64_t number) {
+double as_double(std::uint64_t number) {
     return static_cast<double>(number);
 }
 
 std::uint64_t index_at(double position, double pitch, std::uint64_t count) {
-    return position <= 0 ? 0 : static_cast<std::uint64_t>(std::min(position / pitch, real(count - 1)));
+    return position <= 0 ? 0 : static_cast<std::uint64_t>(std::min(position / pitch, as_double(count - 1)));
 }
 
 double slice_pitch(const Axis& axis) {
-    return axis.slice_lead + real(axis.tiles) * (axis.tile_size() + axis.tile_gap) + axis.slice_gap;
+    return axis.slice_lead + as_double(axis.tiles) * (axis.tile_size() + axis.tile_gap) + axis.slice_gap;
 }
 
 /// One direction of a viewport.
@@ -41,14 +41,19 @@ Camera bounded(Camera camera) {
     return {camera.zoom, std::clamp(camera.x, 0.0, most), std::clamp(camera.y, 0.0, most)};
 }
 
+float cell_gap(double pitch) {
+    return pitch < 6 ? 0 : static_cast<float>(std::clamp(pitch * 0.08, 1.0, 5.0));
+}
+
 } // namespace
 
 double Axis::cell_offset(std::uint64_t cell) const {
-    return lead + real(cell) + real(cell / group) * group_gap;
+    return lead + as_double(cell) + as_double(cell / group) * group_gap;
 }
 
 double Axis::tile_start(std::uint64_t tile) const {
-    return real(tile / tiles) * slice_pitch(*this) + slice_lead + real(tile % tiles) * (tile_size() + tile_gap);
+    return as_double(tile / tiles) * slice_pitch(*this) + slice_lead +
+           as_double(tile % tiles) * (tile_size() + tile_gap);
 }
 
 std::uint64_t Axis::tile_near(double position) const {
@@ -59,7 +64,7 @@ std::uint64_t Axis::tile_near(double position) const {
 std::uint64_t Axis::cell_near(double offset) const {
     const std::uint64_t in_group = std::min(group, cells);
     const std::uint64_t first =
-        index_at(offset - lead, real(in_group) + group_gap, (cells + in_group - 1) / in_group) * in_group;
+        index_at(offset - lead, as_double(in_group) + group_gap, (cells + in_group - 1) / in_group) * in_group;
     return first + index_at(offset - cell_offset(first), 1, std::min(in_group, cells - first));
 }
 
@@ -81,21 +86,22 @@ Rect Viewport::tile_box(std::uint64_t tile_x, std::uint64_t tile_y) const {
     return box(x.tile_start(tile_x), y.tile_start(tile_y), x.tile_size(), y.tile_size());
 }
 
-static float cell_gap(double pitch) {
-    return pitch < 4 ? 0 : static_cast<float>(std::clamp(pitch * 0.08, 1.0, 5.0));
-}
-
 Rect Viewport::cell_box(const Spot& spot) const {
     return box(x.tile_start(spot.tile_x) + x.cell_offset(spot.cell_x),
                y.tile_start(spot.tile_y) + y.cell_offset(spot.cell_y), 1, 1)
         .grown(-cell_gap(pitch()) / 2);
 }
 
-std::optional<Spot> Viewport::spot_at(Point point) const {
+Spot Viewport::spot_near(Point point) const {
     const double across = Ruler(*this, false).from_screen(point.x), down = Ruler(*this, true).from_screen(point.y);
     Spot spot{x.tile_near(across), y.tile_near(down)};
     spot.cell_x = x.cell_near(across - x.tile_start(spot.tile_x));
     spot.cell_y = y.cell_near(down - y.tile_start(spot.tile_y));
+    return spot;
+}
+
+std::optional<Spot> Viewport::spot_at(Point point) const {
+    const Spot spot = spot_near(point);
     if (!area.contains(point) || !cell_box(spot).grown(3).contains(point)) return {};
     return spot;
 }

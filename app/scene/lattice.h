@@ -54,6 +54,7 @@ struct Viewport {
     Rect box(double left, double top, double width, double height) const;
     Rect tile_box(std::uint64_t tile_x, std::uint64_t tile_y) const;
     Rect cell_box(const Spot& spot) const;
+    Spot spot_near(Point point) const;
     /// The nearest cell, if `point` is on a tile or no more than a little off it.
     std::optional<Spot> spot_at(Point point) const;
 

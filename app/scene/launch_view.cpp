@@ -58,6 +58,7 @@ void LaunchView::study_patterns() {
         for (const std::uint8_t idle : pattern.idle_share) {
             warps += blocks;
             lost += blocks * idle;
+            most_idle_ = std::max(most_idle_, idle);
             if (idle > 0) divergence_.first += blocks;
         }
         patterns_.push_back(facts);
@@ -127,7 +128,7 @@ std::uint64_t LaunchView::ramp_end(ColourMode mode) const {
     if (mode == ColourMode::StartOrder) return playback_.block_count();
     if (mode == ColourMode::Sm) return std::max(last_sm_, 0);
     if (mode == ColourMode::ElementCount) return most_elements_;
-    if (mode == ColourMode::Divergence) return 100;
+    if (mode == ColourMode::Divergence) return most_idle_;
     if (launch().colour_buffer >= launch().buffers.size()) return launch().grid.count() * launch().block.count() - 1;
     return std::max<std::uint64_t>(launch().buffers[launch().colour_buffer].length, 1) - 1;
 }

@@ -77,6 +77,7 @@ private:
     std::vector<PatternFacts> patterns_;
     std::uint64_t most_elements_ = 1;
     std::int32_t last_sm_ = -1;
+    std::uint8_t most_idle_ = 1;
     bool has_guarded_ = false, has_unknown_ = false, has_divergence_ = false;
     std::pair<std::uint64_t, double> divergence_;
 

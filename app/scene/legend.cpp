@@ -32,7 +32,7 @@ std::string colour_meaning(const LaunchView& view, ColourMode mode) {
     case ColourMode::ElementCount:
         return tr("handled up to {} elements", grouped(view.ramp_end(mode)));
     default:
-        return tr("its warp's lanes were idle 0 to 100% of the time");
+        return tr("its warp's lanes were idle 0 to {}% of the time", view.ramp_end(mode));
     }
 }
 
@@ -52,8 +52,9 @@ std::vector<Entry> entries_of(const Scene& scene) {
             const bool all_written = buffer.written == std::vector<Range>{{0, buffer.length}};
             unset = unset || !view.elements().never_written(number).empty();
             contested = contested || !buffer.contested.empty();
-            idle = idle || (buffer.is_written && !all_written && buffer.unset.empty());
-            unknown = unknown || (!view.elements().is_complete(number) && buffer.is_written && !buffer.has_marks);
+            idle = idle || (buffer.is_written && !all_written && view.elements().never_written(number).empty());
+            unknown = unknown || (buffer.space == Space::Global && !view.elements().is_complete(number) &&
+                                  buffer.is_written && !buffer.has_marks);
         }
     }
     std::vector<Entry> entries{{Look::Filled, colour_meaning(scene.view(), scene.colour(0))}};

@@ -69,6 +69,13 @@ Highlight highlight_of(const Trace& trace, std::uint32_t number, const Selection
     if (number >= trace.launches.size()) return highlight;
     const Launch& launch = trace.launches[number];
     if (selection.kind == Selection::Kind::Line) highlight.line_entry = line_entry(launch, selection.line);
+    if (selection.kind == Selection::Kind::Finding && highlight.elements.empty()) {
+        for (std::size_t at = 0; at < std::min<std::size_t>(highlight.threads.size(), 16); ++at) {
+            for (const Access& access : accesses_by(trace.program, launch, highlight.threads[at]).first) {
+                if (access.faulted) add_element(highlight, access.buffer, access.element);
+            }
+        }
+    }
     if (selection.kind == Selection::Kind::Thread) {
         highlight.threads = {selection.thread};
         for (const Access& access : accesses_by(trace.program, launch, selection.thread).first) {

@@ -11,7 +11,7 @@
 namespace gridlens {
 namespace {
 
-constexpr float pane_gap = 18, side_heading = 24;
+constexpr float pane_gap = 18, side_heading = 24, tallest_strip = 54, lowest_strip = 24;
 
 using Matrices = std::vector<std::pair<const BufferPane*, const BufferRow*>>;
 
@@ -25,8 +25,22 @@ std::string shape_text(const Launch& launch) {
               trn("{} thread", "{} threads", launch.block.count(), size_text(launch.block)));
 }
 
+bool tells_divergence(const Scene& scene) {
+    return scene.colour(0) == ColourMode::Divergence && scene.side_count() == 1;
+}
+
+/// What no thread's state shows: the work that a grid too small leaves undone.
+std::string missed_sentence(const Scene& scene) {
+    for (const Finding& finding : scene.trace()->findings) {
+        if (finding.kind != FindingKind::GridTooSmall || finding.launch != scene.launch_number()) continue;
+        return trn("{} element was missed.", "{} elements were missed.", finding.count, grouped(finding.count));
+    }
+    return {};
+}
+
 Colour subline_colour(const Theme& theme, const Scene& scene) {
     if (scene.state.result_hidden) return theme.muted;
+    if (tells_divergence(scene)) return theme.text;
     const OrderCheck& order = scene.view().launch().order;
     if (order.verdict == Verdict::Conflict || order.gpu_differs.value_or(0) > 0) return theme.fault;
     if (order.verdict == Verdict::Atomics && order.reverse_differs.value_or(0) > 0) return theme.warning;
@@ -43,9 +57,15 @@ void paint_sentences(Canvas& canvas, Rect& area, const Scene& scene, bool is_pic
         canvas.paragraph(area, launch_text(scene.trace()->program, scene.view().launch()), code_font, theme.accent, 2);
         area.cut_top(4);
     }
-    const std::string headline = headline_of(scene);
-    const bool fits = canvas.width(headline, headline_font) <= area.w;
-    canvas.paragraph(area, headline, fits ? headline_font : Font{Face::Strong, 19}, theme.text, 3);
+    std::string headline = headline_of(scene);
+    Font font = headline_font;
+    font.size = std::clamp(std::floor(font.size * area.w / canvas.width(headline, font)), 18.0F, font.size);
+    // Two lines break between sentences.
+    const std::size_t fits = canvas.fitting(headline, font, area.w), stop = headline.rfind(". ", fits);
+    if (fits < headline.size() && stop != std::string::npos) headline[stop + 1] = '\n';
+    const float top = area.y;
+    canvas.paragraph(area, headline, font, theme.text, 3);
+    area.cut_top(std::max(top + canvas.line_height(headline_font) - area.y, 0.0F));
     area.cut_top(2);
     const Colour colour = subline_colour(theme, scene);
     canvas.paragraph(area, (colour == theme.good ? "✓ " : "") + subline_of(scene), body_font, colour,
@@ -149,8 +169,9 @@ float strips_height(const std::vector<const BufferPane*>& strips, float cell_hei
 
 void paint_strips(Canvas& canvas, const Scene& scene, const std::vector<const BufferPane*>& strips, StageMap& map) {
     const Rect area = map.strips;
-    StripStyle style{.cell_height = 42};
-    while (style.cell_height > 26 && strips_height(strips, style.cell_height) > area.h) style.cell_height -= 2;
+    StripStyle style{.cell_height = tallest_strip};
+    while (style.cell_height > lowest_strip && strips_height(strips, style.cell_height) > area.h)
+        style.cell_height -= 2;
     const float height = strips_height(strips, style.cell_height);
     map.most_scroll = std::max(height - area.h - 4, 0.0F);
     std::map<std::uint64_t, float> value_widths;
@@ -203,16 +224,16 @@ void paint_links(Canvas& canvas, const Scene& scene, const StageMap& map) {
 
 void paint_caption(Canvas& canvas, Rect line, const Scene& scene, const StageMap& map) {
     const LaunchView& view = scene.view();
-    std::vector<std::string> parts;
-    if (scene.side_count() == 1) parts = {shape_text(view.launch()), run_name(view.trace(), view.number())};
-    if (!map.grids.empty()) parts.insert(parts.begin() + (parts.empty() ? 0 : 1), zoom_note(map.grids[0]));
-    if (scene.trace()->launches.size() > 1) {
-        parts.insert(parts.begin(),
-                     tr("Launch {} of {}", grouped(view.number() + 1), grouped(scene.trace()->launches.size())));
+    const bool is_single = scene.side_count() == 1;
+    const std::size_t launches = scene.trace()->launches.size();
+    std::vector<std::string> parts{
+        launches > 1 ? tr("Launch {} of {}", grouped(view.number() + 1), grouped(launches)) : "",
+        is_single ? shape_text(view.launch()) : "", map.grids.empty() ? "" : zoom_note(map.grids[0]),
+        is_single ? run_name(view.trace(), view.number()) : ""};
+    // Where room is short, whole parts go: first what the grid itself shows.
+    for (const std::size_t part : {1, 0, 3}) {
+        if (canvas.width(joined(parts, "  ·  "), small_font) > line.w) parts[part].clear();
     }
-    // Whole parts go before any is cut short.
-    std::erase(parts, "");
-    while (parts.size() > 1 && canvas.width(joined(parts, "  ·  "), small_font) > line.w) parts.erase(parts.begin());
     canvas.text_in(line, joined(parts, "  ·  "), small_font, canvas.theme().muted);
 }
 
@@ -221,13 +242,13 @@ void paint_caption(Canvas& canvas, Rect line, const Scene& scene, const StageMap
 std::string headline_of(const Scene& scene) {
     if (scene.state.result_hidden) return tr("What will this launch do?");
     if (scene.side_count() == 2) return comparison_sentence(scene.comparison());
-    return summary_sentence(scene.trace()->program, scene.view().launch());
+    return joined({summary_sentence(scene.trace()->program, scene.view().launch()), missed_sentence(scene)}, " ");
 }
 
 std::string subline_of(const Scene& scene) {
     const Launch& launch = scene.view().launch();
     if (scene.state.result_hidden) return launch_text(scene.trace()->program, launch);
-    if (scene.colour(0) != ColourMode::Divergence || scene.side_count() == 2) return verdict_line(launch);
+    if (!tells_divergence(scene)) return verdict_line(launch);
     const auto [warps, idle] = scene.view().divergence();
     if (warps == 0) return tr("No warp's lanes took different branches.");
     return trn("In {} warp the lanes took different branches, which left {:.0f}% of all lane steps idle.",
@@ -238,7 +259,8 @@ std::string subline_of(const Scene& scene) {
 StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageOptions& options) {
     StageMap map;
     paint_sentences(canvas, area, scene, options.is_picture);
-    Rect caption = area.cut_top(28, 6);
+    const bool has_caption = options.toolbar_width > 0 || options.is_picture || scene.side_count() == 1;
+    Rect caption = has_caption ? area.cut_top(28, area.h > 440 ? 12 : 6) : Rect{};
     map.toolbar = caption.cut_right(options.toolbar_width);
     Rect legend = area.cut_bottom(legend_height(canvas, scene, area.w), 4);
 
@@ -256,8 +278,9 @@ StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageO
     }
 
     const float gap = strips.empty() ? 0 : area.h > 400 ? 16 : 8;
-    const float roomy = area.h - strips_height(strips, 40) - gap, tight = area.h - strips_height(strips, 26) - gap;
-    const float least = std::min(area.h * (matrices.empty() ? 0.3F : 0.6F), 300.0F);
+    const float roomy = area.h - strips_height(strips, 40) - gap,
+                tight = area.h - strips_height(strips, lowest_strip) - gap;
+    const float least = std::min(area.h * (matrices.empty() ? 0.26F : 0.6F), 300.0F);
     const float height = std::max({roomy, std::min(tight, area.h * 0.5F), least});
     const Arrangement band = arrange(scene, {area.x, area.y, area.w, height}, matrices);
     float bottom = paint_grids(canvas, band.grids, scene, map);
@@ -266,14 +289,14 @@ StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageO
         paint_matrix(canvas, box, scene, *matrices[number].first, *matrices[number].second, map);
         bottom = std::max(bottom, box.bottom());
     }
-    const float spare = area.bottom() - bottom - gap - strips_height(strips, 42);
+    const float spare = area.bottom() - bottom - gap - strips_height(strips, tallest_strip);
     bottom += gap + (strips.empty() ? 0 : std::clamp(spare, 0.0F, 16.0F));
     map.strips = {area.x, bottom, area.w, area.bottom() - bottom};
     paint_strips(canvas, scene, strips, map);
     paint_links(canvas, scene, map);
     paint_caption(canvas, caption, scene, map);
 
-    if (options.is_picture) legend.y = std::min(legend.y, bottom + strips_height(strips, 42) + 14);
+    if (options.is_picture) legend.y = std::min(legend.y, bottom + strips_height(strips, tallest_strip) + 14);
     if (ran) paint_legend(canvas, legend, scene);
     map.bottom = ran ? legend.bottom() : bottom;
     return map;

@@ -15,7 +15,7 @@ constexpr std::string_view keywords =
     "__forceinline__ ";
 constexpr std::string_view built_ins = " threadIdx blockIdx blockDim gridDim warpSize ";
 
-bool is_in_word(char byte) {
+bool is_in_name(char byte) {
     return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_';
 }
 
@@ -39,9 +39,9 @@ std::pair<std::size_t, Token> first_token(std::string_view rest) {
         while (end < rest.size() && rest[end] != rest[0] && rest[end] != '\n') end += rest[end] == '\\' ? 2 : 1;
         return {std::min(end + 1, rest.size()), Token::Literal};
     }
-    if (!is_in_word(rest[0]) && rest[0] != '#') return {1, Token::Plain};
+    if (!is_in_name(rest[0]) && rest[0] != '#') return {1, Token::Plain};
     const bool is_number = std::isdigit(static_cast<unsigned char>(rest[0])) != 0;
-    while (end < rest.size() && (is_in_word(rest[end]) || (is_number && (rest[end] == '.' || rest[end] == '\''))))
+    while (end < rest.size() && (is_in_name(rest[end]) || (is_number && (rest[end] == '.' || rest[end] == '\''))))
         ++end;
     return {end, word_token(rest.substr(0, end))};
 }

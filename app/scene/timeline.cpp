@@ -8,7 +8,7 @@ namespace {
 
 using Kind = TimelineBar::Kind;
 
-constexpr float gap = 4, widest_bar = 175, shortest_wait = 70;
+constexpr float gap = 4, widest_bar = 160, shortest_wait = 70;
 constexpr std::size_t most_streams = 4;
 constexpr Font title_font{Face::Strong, 12.5}, detail_font{Face::Text, 12.5};
 

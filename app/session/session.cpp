@@ -160,11 +160,13 @@ std::optional<Focus> Session::missing_detail() const {
     if (!can_run() || is_stale() || scene.side_count() == 0 || !scene.view().has_grid()) return {};
     if (request_.checks == Checks::None || latest_->ending.kind == EndKind::Stopped) return {};
     const Launch& launch = scene.view().launch();
-    const Selection& pinned = scene.state.pinned;
     const bool can_tell = request_.device == DeviceKind::Cpu && request_.block_order.kind != OrderKind::Parallel;
-    const bool wants_story = can_tell && pinned.kind == Selection::Kind::Thread && pinned.side == 0 &&
-                             launch.story_of(pinned.thread.block) == nullptr;
-    const Focus focus{scene.launch_number(), wants_story ? pinned.thread.block : 0};
+    const std::vector<ThreadId>& threads = scene.highlight(0, true).threads;
+    const bool has_shared = std::ranges::count(launch.buffers, Space::Shared, &Buffer::space) > 0;
+    const std::uint64_t block = threads.empty() ? scene.shared_block(0) : threads.front().block;
+    const bool wants_story = can_tell && launch.story_of(block) == nullptr &&
+                             (threads.empty() ? has_shared && launch.stories.empty() : scene.state.pinned.side == 0);
+    const Focus focus{scene.launch_number(), wants_story ? block : 0};
     if ((!wants_story && !launch.blocks.empty()) || request_.focus == focus) return {};
     return focus;
 }

@@ -52,19 +52,29 @@ Appearance App::appearance() const {
     return {target, work_.light};
 }
 
+/// As much as it holds, but less the more buffers the stage has to show.
+float App::drawer_height(float room) const {
+    const std::size_t buffers = work_.has_launch() ? session_.scene.view().launch().buffers.size() : 0;
+    return std::clamp(drawer_.height(), 84.0F,
+                      std::max(room * (buffers == 0   ? 0.32F
+                                       : buffers == 1 ? 0.29F
+                                                      : 0.22F),
+                               166.0F));
+}
+
 void App::draw_desk() {
     Rect area = ui_.screen();
     const Rect top = area.cut_top(54);
     area = area.grown(-panel_gap);
-    const float usual_left = std::clamp(area.w * 0.28F, 424.0F, 620.0F);
+    const float usual_left = std::clamp(area.w * 0.28F, 440.0F, 620.0F);
     Rect left = area.cut_left(
         std::round(std::clamp(left_width_ > 0 ? left_width_ : usual_left, 300.0F, std::max(area.w - 880, 300.0F))),
         panel_gap);
-    const Rect right = area.cut_right(std::round(std::clamp(ui_.screen().w * 0.19F, 270.0F, 380.0F)), panel_gap);
-    const float usual_drawer = std::clamp(area.h * 0.26F - 46, 148.0F, 240.0F);
-    const Rect drawer = area.cut_bottom(std::round(std::clamp(drawer_height_ > 0 ? drawer_height_ : usual_drawer, 42.0F,
-                                                              std::max(area.h - 380, 42.0F))),
-                                        10);
+    Rect right = area.cut_right(std::round(std::clamp(ui_.screen().w * 0.19F, 270.0F, 380.0F)), panel_gap);
+    const float tallest = std::max(area.h - 380, 42.0F);
+    Rect drawer = area.cut_bottom(
+        std::round(std::clamp(drawer_height_ > 0 ? drawer_height_ : drawer_height(area.h), 42.0F, tallest)), 10);
+    if (work_.shown_tab() == Tab::Timeline) drawer.w = right.cut_bottom(drawer.h, 10).right() - drawer.x;
     const Rect bar = area.cut_bottom(56, 8);
     if (splitter(ui_, "left edge", {left.right(), left.y, panel_gap - 2, left.h}))
         left_width_ = ui_.input.mouse.x - left.x - 5;
@@ -86,11 +96,17 @@ void App::draw_presentation() {
     draw_key_line(work_, area.cut_bottom(22, 4).grown(-4, 0));
     Rect left = area.cut_left(std::round(std::min(area.w * 0.39F, 470.0F)), 14);
     session_.poll(patience_for_a_run);
-    if (work_.shown_tab() != Tab::None) drawer_.draw(work_, area.cut_bottom(176, 6));
+    if (work_.shown_tab() != Tab::None) {
+        const float height = std::round(drawer_height(area.h));
+        Rect drawer = area.cut_bottom(height, 6);
+        if (work_.shown_tab() == Tab::Timeline)
+            drawer = {left.cut_bottom(height, 6).x, drawer.y, area.right() - left.x, height};
+        drawer_.draw(work_, drawer);
+    }
     playback_.draw(work_, area.cut_bottom(54, 4));
     stage_.draw(work_, area.grown(-4, 0));
     const bool has_pinned = session_.scene.state.pinned.kind != Selection::Kind::None;
-    if (!session_.scene.state.result_hidden && (has_pinned || session_.lesson))
+    if (!session_.scene.state.result_hidden && (has_pinned || (session_.lesson && left.h > 500)))
         details_.draw(work_, left.cut_bottom(has_pinned ? 270 : 210, 8));
     source_.draw(work_, left);
 }

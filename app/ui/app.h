@@ -17,9 +17,11 @@ public:
     void draw_frame();
 
     Workspace& workspace() { return work_; }
+    const StageMap& stage_map() const { return stage_.map(); }
 
 private:
     Appearance appearance() const;
+    float drawer_height(float room) const;
     void draw_desk();
     void draw_presentation();
     void write_description();

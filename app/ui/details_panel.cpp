@@ -150,7 +150,8 @@ void draw_finding(Workspace& work, Rect& flow, std::size_t index) {
     heading(work, flow, std::string(name_of(finding.kind)));
     say(ui, flow, finding.message, ui.theme().text);
     std::vector<Location> lines{finding.where};
-    lines.insert(lines.end(), finding.related.begin(), finding.related.end());
+    std::ranges::copy_if(finding.related, std::back_inserter(lines),
+                         [&](Location where) { return where.line != finding.where.line; });
     std::size_t number = 0;
     const auto link = [&](const std::string& text, const Selection& to) {
         link_row(work, flow, fmt::format("finding link {}", number++), text, words_font, ui.theme().accent, to);

@@ -61,7 +61,8 @@ std::string all_clear(const Workspace& work, const Trace& trace) {
     return tr("Nothing wrong was found.");
 }
 
-void draw_findings(Workspace& work, Rect box) {
+/// Each tab returns the height of what it holds.
+float draw_findings(Workspace& work, Rect box) {
     Ui& ui = work.ui;
     Region region(ui, "findings", box, padding);
     const Trace& trace = *work.session.latest();
@@ -106,14 +107,15 @@ void draw_findings(Workspace& work, Rect box) {
                               ui.theme().warning);
     }
     for (const std::string& note : trace.notes) ui.canvas().paragraph(flow, note, small_font, ui.theme().muted);
+    return region.used();
 }
 
-void draw_launches(Workspace& work, Rect box) {
+float draw_launches(Workspace& work, Rect box) {
     constexpr float row_height = 28;
     Ui& ui = work.ui;
     Region region(ui, "launches", box, padding);
     const Trace* trace = work.scene.trace();
-    if (trace == nullptr) return;
+    if (trace == nullptr) return 0;
     const Rect all = region.flow.cut_top(row_height * static_cast<float>(trace->launches.size()));
     for (auto number = static_cast<std::uint32_t>(std::max((box.y - all.y) / row_height, 0.0F));
          number < trace->launches.size(); ++number) {
@@ -137,11 +139,12 @@ void draw_launches(Workspace& work, Rect box) {
         ui.canvas().text_in(row, launch_text(trace->program, launch), code_font, ui.theme().text);
         if (pointer.released) work.session.show_launch(number);
     }
+    return region.used();
 }
 
 } // namespace
 
-void Drawer::draw_output(Workspace& work, Rect box) {
+float Drawer::draw_output(Workspace& work, Rect box) {
     Ui& ui = work.ui;
     Session& session = work.session;
     const bool is_live = session.busy_seconds() > 0.3 || session.latest() == nullptr;
@@ -174,9 +177,10 @@ void Drawer::draw_output(Workspace& work, Rect box) {
     }
     if (std::exchange(live_output_, status.output.size()) < status.output.size())
         region.bring_into_view(region.flow.y - height, region.flow.y);
+    return region.used() + (status.waits_for_input ? control_height + 8 : 0);
 }
 
-void Drawer::draw_timeline(Workspace& work, Rect box) {
+float Drawer::draw_timeline(Workspace& work, Rect box) {
     Ui& ui = work.ui;
     Region region(ui, "timeline", box, padding, false);
     Canvas& canvas = ui.canvas();
@@ -211,6 +215,7 @@ void Drawer::draw_timeline(Workspace& work, Rect box) {
         if (pointer.released && step.launch) work.session.show_launch(*step.launch);
         if (pointer.released && step.where.line > 0) work.follow(Selection::of_line(step.where));
     }
+    return 46 * static_cast<float>(timeline.lanes.size()) + 20;
 }
 
 void Drawer::draw(Workspace& work, Rect box) {
@@ -245,11 +250,14 @@ void Drawer::draw(Workspace& work, Rect box) {
     if (current == Tab::Timeline)
         ui.canvas().text_in(line.grown(-8, 0), tr("in order, not to scale"), small_font, ui.theme().muted,
                             Align::Right);
-    if (current == Tab::Output) draw_output(work, box);
-    if (trace == nullptr) return;
-    if (current == Tab::Findings) draw_findings(work, box);
-    if (current == Tab::Launches) draw_launches(work, box);
-    if (current == Tab::Timeline) draw_timeline(work, box);
+    float content = 0;
+    if (current == Tab::Output) content = draw_output(work, box);
+    if (current == Tab::Findings && trace != nullptr) content = draw_findings(work, box);
+    if (current == Tab::Launches && trace != nullptr) content = draw_launches(work, box);
+    if (current == Tab::Timeline && trace != nullptr) content = draw_timeline(work, box);
+    const std::pair key{work.session.opened_count(), current};
+    const float wanted = std::max(content + 52, std::exchange(measured_for_, key) == key ? height_ : 0);
+    if (std::exchange(height_, wanted) != wanted) work.redraw_at(0);
 }
 
 } // namespace gridlens

@@ -1,6 +1,6 @@
 #include "app/options/values.h"
 #include "app/ui/panels.h"
-#include "sim/analysis/expression.h"
+
 #include "sim/analysis/summary.h"
 #include "sim/analysis/words.h"
 
@@ -9,12 +9,13 @@
 namespace gridlens {
 namespace {
 
-constexpr float row_height = 34, label_share = 0.39F;
+constexpr float row_height = 33, label_share = 0.34F;
+constexpr Font label_font{Face::Text, 14.5};
 constexpr std::array<std::uint32_t Dim3::*, 3> axes{&Dim3::x, &Dim3::y, &Dim3::z};
 
 Rect labelled_row(Ui& ui, Rect& flow, std::string_view label) {
     Rect row = flow.cut_top(row_height).grown(0, -3);
-    ui.canvas().text_in(row.cut_left(row.w * label_share, 4), label, {Face::Text, 14.5}, ui.theme().muted);
+    ui.canvas().text_in(row.cut_left(row.w * label_share, 4), label, label_font, ui.theme().muted);
     return row;
 }
 
@@ -42,13 +43,28 @@ void draw_switches(Workspace& work, Rect& flow) {
         }
     }
     const std::vector<std::uint32_t> guards = what_if.guards();
-    for (std::size_t number = 0; number < guards.size(); ++number) {
-        const std::uint32_t site = guards[number];
-        const std::string label = guards.size() == 1 ? tr("What if the guard were missing?")
-                                                     : tr("What if {} were missing?",
-                                                          on_one_line(work.scene.trace()->program.sites.at(site).text));
-        if (check_box(work.ui, fmt::format("guard {}", number), flow, label, what_if.is_off(site)))
-            what_if.switch_guard(site, !what_if.is_off(site));
+    const bool is_off = std::ranges::any_of(guards, [&](std::uint32_t site) { return what_if.is_off(site); });
+    const std::string label = trn("What if the guard were missing?", "What if the guards were missing?", guards.size());
+    if (!guards.empty() && check_box(work.ui, "guards", flow, label, is_off)) what_if.toggle_guards();
+}
+
+/// At first, only the first two that are numbers, side by side.
+void draw_macros(Workspace& work, Rect& flow, bool all) {
+    const std::vector<Macro>& macros = work.scene.trace()->program.macros;
+    Rect row;
+    for (std::size_t number = 0, shown = 0; number < macros.size() && (all || shown < 2); ++number) {
+        const Macro& macro = macros[number];
+        if (!all && macro.value.find_first_of("0123456789") > 1) continue;
+        if (all || shown++ == 0) row = flow.cut_top(row_height).grown(0, -3);
+        Rect box = all ? row : row.cut_left(flow.w / 2 - 6, 12);
+        const float width =
+            std::clamp(work.ui.canvas().width(work.what_if().macro(macro), code_font) + 24, 62.0F, 112.0F);
+        const Rect field = box.cut_right(all ? box.w / 2 : width, 4);
+        const std::string label = "#define " + macro.name;
+        work.ui.canvas().text_in(box, work.ui.canvas().width(label, label_font) <= box.w ? label : macro.name,
+                                 label_font, work.ui.theme().muted);
+        const auto typed = text_field(work.ui, fmt::format("macro {}", number), field, work.what_if().macro(macro));
+        if (typed) work.what_if().set_macro(macro, *typed);
     }
 }
 
@@ -86,11 +102,10 @@ void draw_bare_choices(Workspace& work, Rect& flow) {
 } // namespace
 
 /// A slider and a field. The slider is finer at its low end.
-std::optional<std::string> LaunchPanel::number_row(Workspace& work, Rect& flow, const std::string& name,
-                                                   std::string_view label, const std::string& value, double least,
-                                                   double limit, bool is_whole) {
+std::optional<std::string> LaunchPanel::number_control(Workspace& work, Rect row, const std::string& name,
+                                                       const std::string& value, double least, double limit,
+                                                       bool is_whole) {
     Ui& ui = work.ui;
-    Rect row = labelled_row(ui, flow, label);
     const double number = std::strtod(value.c_str(), nullptr);
     auto& [low, high] = ranges_.try_emplace(name, least, least).first->second;
     if (std::isfinite(number) && (high == low || number > high || number < low)) {
@@ -98,7 +113,9 @@ std::optional<std::string> LaunchPanel::number_row(Workspace& work, Rect& flow, 
         high = std::min(is_whole ? std::max(4 * number, 32.0) : std::max(4 * std::abs(number), 1.0), limit);
     }
     const float field_width =
-        std::max(ui.canvas().width(fmt::format("{:.0f}", high), code_font) + 16, is_whole ? 50.0F : 76.0F);
+        std::max(ui.canvas().width(fmt::format("{:.0f}", high), code_font) + 16, !is_whole     ? 76.0F
+                                                                                 : row.w > 150 ? 50.0F
+                                                                                               : 30.0F);
     const std::optional<std::string> typed =
         text_field(ui, name + " value", row.cut_right(std::min(field_width, 110.0F), 4), value,
                    {.align = Align::Right, .is_quiet = true});
@@ -130,8 +147,9 @@ void LaunchPanel::draw_arguments(Workspace& work, Rect& flow) {
             }
         } else {
             const bool is_count = extents[0].name == parameter.name && extents[1].length == 0;
-            changed = number_row(work, flow, name, is_count ? tr("Elements {}", parameter.name) : parameter.name, value,
-                                 is_count ? 1 : 0, 2147483647, !is_floating(scalar));
+            changed = number_control(
+                work, labelled_row(work.ui, flow, is_count ? tr("Elements {}", parameter.name) : parameter.name), name,
+                value, is_count ? 1 : 0, 2147483647, !is_floating(scalar));
         }
         if (changed) what_if.set_argument(number, *changed);
     }
@@ -144,16 +162,18 @@ void LaunchPanel::draw_sizes(Workspace& work, Rect& flow) {
         return grid.*axes[axis] != 1 || block.*axes[axis] != 1 || ranges_.contains(fmt::format("blocks {}", axis));
     };
     const std::size_t dimensions = needs(2) ? 3 : needs(1) ? 2 : 1;
+    const std::string names = dimensions == 3 ? "x, y, z" : "x, y";
     for (const bool is_block : {true, false}) {
+        const std::string label = dimensions == 1 ? (is_block ? tr("Threads per block") : tr("Blocks"))
+                                                  : (is_block ? tr("Threads {}", names) : tr("Blocks {}", names));
+        Rect row = labelled_row(work.ui, flow, label);
+        const float width = row.w / static_cast<float>(dimensions);
         for (std::size_t axis = 0; axis < dimensions; ++axis) {
             Dim3 size = is_block ? block : grid;
-            const std::string label = dimensions == 1 ? (is_block ? tr("Threads per block") : tr("Blocks"))
-                                      : is_block      ? tr("Threads along {}", "xyz"[axis])
-                                                      : tr("Blocks along {}", "xyz"[axis]);
             const double limit = !is_block ? (axis == 0 ? 2147483647 : 65535) : axis == 2 ? 64 : 1024;
             const std::optional<std::string> changed =
-                number_row(work, flow, fmt::format("{} {}", is_block ? "threads" : "blocks", axis), label,
-                           std::to_string(size.*axes[axis]), 1, limit);
+                number_control(work, row.cut_left(width), fmt::format("{} {}", is_block ? "threads" : "blocks", axis),
+                               std::to_string(size.*axes[axis]), 1, limit);
             if (!changed || !work.attempt([&] { size.*axes[axis] = parse_count(*changed, 0, UINT32_MAX); })) continue;
             if (is_block) what_if.set_block(size);
             if (!is_block) what_if.set_grid(size);
@@ -223,15 +243,7 @@ void LaunchPanel::draw(Workspace& work, Rect box) {
     if (can_change) {
         draw_arguments(work, flow);
         draw_sizes(work, flow);
-        const std::vector<Macro>& macros = work.scene.trace()->program.macros;
-        constexpr std::size_t macros_at_first = 2;
-        for (std::size_t number = 0; number < (shows_more_ ? macros.size() : std::min(macros.size(), macros_at_first));
-             ++number) {
-            const Macro& macro = macros[number];
-            const auto typed = text_row(ui, flow, fmt::format("macro {}", number), "#define " + macro.name,
-                                        work.what_if().macro(macro));
-            if (typed) work.what_if().set_macro(macro, *typed);
-        }
+        draw_macros(work, flow, shows_more_);
         flow.cut_top(4);
         draw_switches(work, flow);
         if (shows_more_) draw_more(work, flow);

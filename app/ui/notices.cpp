@@ -57,7 +57,7 @@ void draw_notices(Workspace& work, Rect& area) {
         work.message = {};
     }
     const Trace* trace = session.latest();
-    if (!work.has_launch() || session.is_stale() || session.is_busy()) return;
+    if (!work.has_launch() || session.is_busy() || trace->ending.kind == EndKind::CouldNotStart) return;
     if (trace->ending.kind != EndKind::Finished && !trace->ending.message.empty()) {
         const std::vector<Choice> again{{"run again", tr("Run again")}};
         const bool is_error = trace->ending.kind != EndKind::Stopped;

@@ -1,9 +1,9 @@
 // The panels, one to a file. Those that remember something between frames are classes.
 #pragma once
 
-#include "app/scene/source_layout.h"
 #include "app/scene/stage_map.h"
 #include "app/scene/timeline.h"
+#include "app/ui/editor.h"
 #include "app/ui/workspace.h"
 
 namespace gridlens {
@@ -30,16 +30,20 @@ private:
     void draw_footer(Workspace& work, Rect line, Document* document);
     void draw_text(Workspace& work, Rect box, const Shown& shown);
     void decorate(Workspace& work, Rect box, const SourceRow& row, const Shown& shown, float gutter) const;
-    void edit(Workspace& work, TextEdit& text, const Pointer& pointer, Point origin, float row_height);
+    void update_layout(Workspace& work, const Shown& shown, const SourcePage& page);
+    void scroll(Workspace& work, Region& region, const SourcePage& page, const TextEdit* text);
+    void point_at(Workspace& work, const Pointer& pointer, const Shown& shown, const SourceRow& row, float x);
     void follow_launch(Workspace& work);
 
     std::optional<SourceLayout> layout_;
     std::tuple<float, float, std::size_t> layout_key_; ///< Width, text size and the diagnostics' hash.
+    float height_ = 0;
     std::uint32_t file_ = 0;
     std::tuple<std::uint64_t, std::string, bool> followed_; ///< The file, the kernel and the mode scrolled to.
-    std::optional<std::uint32_t> top_line_;
+    std::optional<std::uint32_t> top_line_;                 ///< To be scrolled to.
+    std::uint32_t seen_top_line_ = 1, kernel_line_ = 1;
     std::optional<Location> reported_error_;
-    bool is_editing_ = false, caret_moved_ = false;
+    bool is_editing_ = false, was_editing_ = false, caret_moved_ = false;
 };
 
 class LaunchPanel {
@@ -49,8 +53,9 @@ public:
     float height() const { return height_; }
 
 private:
-    std::optional<std::string> number_row(Workspace& work, Rect& flow, const std::string& name, std::string_view label,
-                                          const std::string& value, double least, double limit, bool is_whole = true);
+    std::optional<std::string> number_control(Workspace& work, Rect row, const std::string& name,
+                                              const std::string& value, double least, double limit,
+                                              bool is_whole = true);
     void draw_arguments(Workspace& work, Rect& flow);
     void draw_sizes(Workspace& work, Rect& flow);
     void draw_more(Workspace& work, Rect& flow);
@@ -64,6 +69,7 @@ private:
 class StagePanel {
 public:
     void draw(Workspace& work, Rect box);
+    const StageMap& map() const { return map_; }
 
 private:
     void steer(Workspace& work, const Pointer& pointer);
@@ -94,11 +100,15 @@ private:
 class Drawer {
 public:
     void draw(Workspace& work, Rect box);
+    /// What the tab on view would fill. It only grows, so that the stage stays still under a slider.
+    float height() const { return height_; }
 
 private:
-    void draw_timeline(Workspace& work, Rect box);
-    void draw_output(Workspace& work, Rect box);
+    float draw_timeline(Workspace& work, Rect box);
+    float draw_output(Workspace& work, Rect box);
 
+    std::pair<std::uint64_t, Tab> measured_for_;
+    float height_ = 0;
     float timeline_scroll_ = 0;
     std::size_t live_output_ = 0;
 };

@@ -80,9 +80,10 @@ void PlaybackBar::draw_chips(Workspace& work, Rect track) {
                               pointer.hovered ? ui.theme().accent : ui.theme().border, 4,
                               has_run && !pointer.hovered ? 0 : 1.0F});
         const std::string position = position_text(view.launch().grid, block);
+        const Font font{Face::Text, pitch < 28 ? 10.5F : 13};
         for (const std::string& label : {tr("block {}", position), position, std::to_string(block)}) {
-            if (ui.canvas().width(label, small_font) > chip.w - 4) continue;
-            ui.canvas().text(chip.centre(), label, small_font, is_dragged ? ui.theme().on_accent : ui.theme().text,
+            if (ui.canvas().width(label, font) > chip.w - (pitch < 28 ? -2 : 6)) continue;
+            ui.canvas().text(chip.centre(), label, font, is_dragged ? ui.theme().on_accent : ui.theme().text,
                              Align::Centre);
             break;
         }

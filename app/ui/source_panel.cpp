@@ -7,7 +7,6 @@ namespace gridlens {
 namespace {
 
 constexpr Font number_font{Face::Code, 12.5};
-const std::string editor = "editor";
 
 std::string short_count(std::uint64_t count) {
     if (count < 10000) return std::to_string(count);
@@ -72,6 +71,10 @@ void SourcePanel::follow_launch(Workspace& work) {
                 top_line_ = std::max(line.line, 2U) - 1;
         }
     }
+    if (now_shown != followed_ && top_line_) {
+        if (*top_line_ <= 6 && !work.session.lesson) top_line_ = 1;
+        kernel_line_ = *top_line_;
+    }
     followed_ = now_shown;
 
     std::optional<Location> error;
@@ -96,7 +99,7 @@ void SourcePanel::draw(Workspace& work, Rect box) {
     if (document != nullptr) work.document = file_;
     if (std::exchange(work.wants_edit, false) && document != nullptr) {
         is_editing_ = true;
-        work.ui.focus = editor;
+        work.ui.focus = editor_focus;
     }
     is_editing_ = is_editing_ && document != nullptr;
     if (!work.presenting || is_editing_) draw_footer(work, box.cut_bottom(52).grown(-panel_padding, -10), document);
@@ -139,7 +142,7 @@ void SourcePanel::draw_footer(Workspace& work, Rect line, Document* document) {
     if (document != nullptr) {
         if (row.add("edit", is_editing_ ? tr("Done") : tr("Edit"), chosen_if(is_editing_))) {
             is_editing_ = !is_editing_;
-            ui.focus = is_editing_ ? editor : "";
+            ui.focus = is_editing_ ? editor_focus : "";
         }
         if (is_editing_) hint = tr("Runs as you type");
         if (document->is_edited() || !document->has_file()) {
@@ -193,72 +196,8 @@ void SourcePanel::decorate(Workspace& work, Rect box, const SourceRow& row, cons
         canvas.text(box.right_middle(), fitting, small_font, theme.accent, Align::Right);
 }
 
-void SourcePanel::edit(Workspace& work, TextEdit& text, const Pointer& pointer, Point origin, float row_height) {
-    Ui& ui = work.ui;
-    const std::vector<SourceRow>& rows = layout_->rows();
-    const auto position_at = [&](double row, float x) {
-        return layout_->position_at(
-            ui.canvas(), rows[static_cast<std::size_t>(std::clamp(row, 0.0, static_cast<double>(rows.size() - 1)))], x);
-    };
-    const Point mouse = ui.input.mouse, moved = ui.mouse_movement();
-    if (pointer.pressed || (pointer.held && (moved.x != 0 || moved.y != 0))) {
-        text.move_to(position_at((mouse.y - origin.y) / row_height, mouse.x - origin.x),
-                     !pointer.pressed || ui.input.shift);
-        if (pointer.double_clicked) text.select_word();
-        if (ui.focus.empty() || !pointer.pressed) ui.focus = editor;
-        caret_moved_ = true;
-    }
-    if (pointer.released) ui.focus = editor;
-    if (ui.focus != editor) return;
-    if (ui.mouse_pressed() && !pointer.pressed) return ui.focus.clear();
-    ui.hold_focus();
-    std::erase_if(ui.input.keys, [&](const Keystroke& stroke) {
-        const int by = stroke.key == Key::Up         ? -1
-                       : stroke.key == Key::Down     ? 1
-                       : stroke.key == Key::PageUp   ? -15
-                       : stroke.key == Key::PageDown ? 15
-                                                     : 0;
-        if (by != 0 && text.text() == layout_->text()) {
-            const std::size_t from = layout_->row_of_position(text.caret());
-            std::int64_t to = std::clamp<std::int64_t>(static_cast<std::int64_t>(from) + by, 0, std::ssize(rows) - 1);
-            while (!rows[to].message.empty() && to + 1 < std::ssize(rows) && by > 0) ++to;
-            while (!rows[to].message.empty()) --to;
-            text.move_to(position_at(static_cast<double>(to), layout_->x_of(ui.canvas(), rows[from], text.caret())),
-                         stroke.shift);
-        }
-        if (stroke.key == Key::Enter) text.break_line();
-        if (stroke.key == Key::Tab) text.insert("  ");
-        if (stroke.key == Key::Escape) is_editing_ = false;
-        const bool is_used = by != 0 || stroke.key == Key::Enter || stroke.key == Key::Tab ||
-                             stroke.key == Key::Escape || edit_with_key(ui, text, stroke, false);
-        caret_moved_ = caret_moved_ || is_used;
-        return is_used;
-    });
-}
-
-void SourcePanel::draw_text(Workspace& work, Rect box, const Shown& shown) {
-    Ui& ui = work.ui;
-    Region region(ui, "source", box, {4, 2});
-    Canvas& canvas = ui.canvas();
-    const float row_height = canvas.line_height(SourceLayout::font) + (work.presenting ? 0 : 3);
-    const float gutter =
-        canvas.width(std::to_string(std::max<std::size_t>(std::ranges::count(shown.text, '\n'), 10)), number_font) + 16;
-    const Rect page{region.flow.x, region.flow.y, region.flow.w - 6, 0};
-    const Point origin{page.x + gutter, page.y};
-    const Pointer pointer = ui.pointer("source text", Rect{page.x, box.y, page.w, box.h - 3});
-    if (is_editing_ && layout_ && layout_->text() == shown.text) {
-        // An editor opens with its caret on view.
-        const float caret_y =
-            origin.y + row_height * static_cast<float>(layout_->row_of_position(shown.document->edit.caret()));
-        if (shown.document->edit.caret() == 0 && caret_y < box.y && !caret_moved_) {
-            const auto top = std::min<std::size_t>((box.y - origin.y) / row_height + 1, layout_->rows().size() - 1);
-            shown.document->edit.move_to(layout_->rows()[top].begin);
-        }
-        edit(work, shown.document->edit, pointer, origin, row_height);
-    } else if (ui.focus == editor && is_editing_) {
-        ui.hold_focus();
-    }
-
+void SourcePanel::update_layout(Workspace& work, const Shown& shown, const SourcePage& page) {
+    Canvas& canvas = work.ui.canvas();
     std::vector<Diagnostic> diagnostics;
     std::size_t hash = 0;
     const Trace* latest = work.session.latest();
@@ -271,52 +210,77 @@ void SourcePanel::draw_text(Workspace& work, Rect box, const Shown& shown) {
     }
     const std::uint64_t most = work.has_launch() ? work.scene.view().launch().counts.recorded() : 0;
     const float counts = canvas.width(short_count(std::max<std::uint64_t>(most, 10)), number_font) + 12;
-    const std::tuple key{page.w - gutter - counts, row_height, hash};
+    const float width = page.box.w - page.gutter - counts;
+    const std::tuple key{width, page.row_height, hash};
     if (!layout_ || key != layout_key_ || layout_->text() != shown.text)
-        layout_.emplace(canvas, shown.text, std::get<0>(key), diagnostics);
+        layout_.emplace(canvas, shown.text, width, diagnostics);
+    // The line at the top stays there when the panel changes size.
+    const bool is_resized =
+        std::exchange(height_, canvas.clip().h) != canvas.clip().h || width != std::get<0>(layout_key_);
+    if (is_resized && !top_line_) top_line_ = seen_top_line_;
     layout_key_ = key;
+}
 
+void SourcePanel::scroll(Workspace& work, Region& region, const SourcePage& page, const TextEdit* text) {
     const std::vector<SourceRow>& rows = layout_->rows();
-    const auto top_of = [&](std::size_t row) { return page.y + row_height * static_cast<float>(row); };
-    const TextEdit* text = is_editing_ ? &shown.document->edit : nullptr;
-    for (auto number = static_cast<std::size_t>(std::max((box.y - page.y) / row_height, 0.0F));
-         number < rows.size() && top_of(number) < box.bottom(); ++number) {
-        const SourceRow& row = rows[number];
-        const Rect line{page.x, top_of(number), page.w, row_height};
-        decorate(work, line, row, shown, gutter);
-        const auto x_of = [&](std::size_t position) { return origin.x + layout_->x_of(canvas, row, position); };
-        if (text != nullptr && row.message.empty() && text->selection_begin() <= row.end &&
-            text->selection_end() > row.begin) {
-            const float from = x_of(text->selection_begin()),
-                        to = x_of(text->selection_end()) + (text->selection_end() > row.end ? 5 : 0);
-            canvas.fill({from, line.y, to - from, line.h}, with_alpha(ui.theme().accent, 0.35F));
-        }
-        if (text != nullptr && ui.focus == editor && layout_->row_of_position(text->caret()) == number) {
-            canvas.fill({x_of(text->caret()) - 0.5F, line.y + 2, 2, line.h - 4}, ui.theme().text);
-        }
-        layout_->paint(canvas, row, {origin.x, line.centre().y});
-        if (is_editing_ || !pointer.hovered || !line.contains(ui.input.mouse)) continue;
-        if (pointer.double_clicked && shown.document != nullptr) {
-            shown.document->edit.move_to(layout_->position_at(canvas, row, ui.input.mouse.x - origin.x));
-            work.wants_edit = true;
-            work.session.pin({});
-        } else if (shown.launch != nullptr) {
-            work.pointed = Selection::of_line({file_, row.line, 0});
-            if (pointer.pressed) work.session.pin(work.scene.state.pinned == work.pointed ? Selection{} : work.pointed);
-        }
-    }
-    region.flow.cut_top(row_height * static_cast<float>(rows.size()));
-
-    if (const std::optional<std::uint32_t> line = std::exchange(top_line_, {}))
-        region.scroll_to(top_of(layout_->row_of_line(*line)));
+    const Rect seen = work.ui.canvas().clip();
+    const auto top_of = [&](std::uint32_t line) { return page.row(layout_->row_of_line(line)).y; };
+    // Room below the end lets the kernel of a short file reach the top.
+    region.flow.cut_top(std::max(page.row(rows.size()).y, top_of(kernel_line_) + seen.h - 4) - page.box.y);
+    seen_top_line_ =
+        top_line_.value_or(rows[std::min(page.row_at(seen.y + page.row_height / 2), rows.size() - 1)].line);
+    if (const std::optional<std::uint32_t> line = std::exchange(top_line_, {})) region.scroll_to(top_of(*line));
     if (const std::optional<Location> where = std::exchange(work.wants_line, {}); where && where->line > 0) {
-        const float top = top_of(layout_->row_of_line(where->line));
-        region.bring_into_view(top - 3 * row_height, top + 4 * row_height);
+        region.bring_into_view(top_of(where->line) - page.row_height, top_of(where->line) + 4 * page.row_height);
     }
     if (std::exchange(caret_moved_, false) && text != nullptr) {
-        const float top = top_of(layout_->row_of_position(text->caret()));
-        region.bring_into_view(top, top + row_height);
+        const Rect row = page.row(layout_->row_of_position(text->caret()));
+        region.bring_into_view(row.y, row.bottom());
     }
+}
+
+void SourcePanel::point_at(Workspace& work, const Pointer& pointer, const Shown& shown, const SourceRow& row, float x) {
+    if (pointer.double_clicked && shown.document != nullptr) {
+        shown.document->edit.move_to(layout_->position_at(work.ui.canvas(), row, x));
+        work.wants_edit = true;
+        work.session.pin({});
+    } else if (shown.launch != nullptr) {
+        work.pointed = Selection::of_line({file_, row.line, 0});
+        if (pointer.pressed) work.session.pin(work.scene.state.pinned == work.pointed ? Selection{} : work.pointed);
+    }
+}
+
+void SourcePanel::draw_text(Workspace& work, Rect box, const Shown& shown) {
+    Ui& ui = work.ui;
+    Region region(ui, "source", box, {4, 2});
+    Canvas& canvas = ui.canvas();
+    const std::string last_number = std::to_string(std::max<std::size_t>(std::ranges::count(shown.text, '\n'), 10));
+    const SourcePage page{{region.flow.x, region.flow.y, region.flow.w - 6, 0},
+                          canvas.width(last_number, number_font) + 16,
+                          canvas.line_height(SourceLayout::font) + (work.presenting ? 0 : 3)};
+    const Pointer pointer = ui.pointer("source text", Rect{page.box.x, box.y, page.box.w, box.h - 3});
+    TextEdit* text = is_editing_ ? &shown.document->edit : nullptr;
+    update_layout(work, shown, page);
+    if (text != nullptr) {
+        const bool is_out_of_view = page.row(layout_->row_of_position(text->caret())).within(box).empty();
+        if (!was_editing_ && is_out_of_view) text->move_to(layout_->rows()[layout_->row_of_line(seen_top_line_)].begin);
+        const bool leaves = ui.focus == editor_focus && ui.take_key(Key::Escape);
+        caret_moved_ = run_editor(ui, *text, *layout_, page, pointer);
+        is_editing_ = !leaves;
+        update_layout(work, shown, page);
+    }
+    const std::vector<SourceRow>& rows = layout_->rows();
+    for (std::size_t number = page.row_at(box.y); number < rows.size() && page.row(number).y < box.bottom(); ++number) {
+        const Rect line = page.row(number);
+        decorate(work, line, rows[number], shown, page.gutter);
+        if (text != nullptr) paint_caret(ui, *text, *layout_, page, number);
+        layout_->paint(canvas, rows[number], {page.text_left(), line.centre().y});
+        if (text == nullptr && pointer.hovered && line.contains(ui.input.mouse)) {
+            point_at(work, pointer, shown, rows[number], ui.input.mouse.x - page.text_left());
+        }
+    }
+    scroll(work, region, page, text);
+    was_editing_ = is_editing_;
 }
 
 } // namespace gridlens

@@ -146,7 +146,12 @@ void draw_top_bar(Workspace& work, Rect box, float middle) {
     if (work.has_launch()) draw_compare(work, right);
 
     // The switches start above the stage if there is room, and otherwise as far left as they must.
-    constexpr float switches_width = 745;
+    float switches_width = 70;
+    for (const std::string& label :
+         {tr("Simulator"), tr("GPU: none found"), tr("Forward"), tr("Reverse"), tr("Shuffle"), tr("By hand")}) {
+        switches_width += button_width(ui, label) + 4;
+    }
+    switches_width += ui.canvas().width(tr("Run on") + tr("Block order"), body_font);
     Rect start = line.cut_left(std::clamp(line.w - switches_width, 200.0F, std::max(middle - line.x, 200.0F)));
     ButtonRow left{ui, start, false, 8};
     draw_lessons(work, left);

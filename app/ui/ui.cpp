@@ -208,6 +208,11 @@ Popup::Popup(Ui& ui, const char* name, bool open_now, Rect place) : ui_(ui), fol
     flow.y -= ImGui::GetScrollY();
     // On its first frame a popup is only measured.
     ui.open_sheet({place.x, place.y, place.w, ImGui::IsWindowAppearing() ? 0 : ImGui::GetWindowHeight()});
+    if (!follows_content_ && !ImGui::IsWindowAppearing()) {
+        ui.canvas().new_layer(ui.screen());
+        ui.canvas().fill(ui.screen(), with_alpha(ui.theme().background, 0.65F));
+        ui.canvas().add(Shape{place.grown(1), ui.theme().panel, ui.theme().muted, 9, 1});
+    }
     if (ui.take_key(Key::Escape)) close();
 }
 

@@ -93,6 +93,8 @@ public:
     /// `top` and `bottom` are where they lie this frame. Takes effect on the next.
     void bring_into_view(float top, float bottom) const;
     void scroll_to(float top) const;
+    /// How much has been cut from `flow`.
+    float used() const { return box_.h - flow.h; }
 
 private:
     Ui& ui_;

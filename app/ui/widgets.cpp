@@ -49,7 +49,10 @@ void paint_field_text(Ui& ui, Rect box, const Pointer& pointer, bool was_focused
 
 float button_width(Ui& ui, std::string_view label, const ButtonLook& look) {
     const bool is_quiet = look.emphasis == Emphasis::Quiet;
-    return std::ceil(ui.canvas().width(label, is_quiet ? small_font : chosen_font)) + (is_quiet ? 18 : 26) +
+    return std::ceil(ui.canvas().width(label, is_quiet ? small_font : chosen_font)) +
+           (is_quiet               ? 18
+            : ui.screen().w < 1560 ? 20
+                                   : 26) +
            (look.opens_menu ? arrow_width : 0);
 }
 

@@ -48,7 +48,8 @@ std::optional<Extents> data_extents(const Program& program, const Launch& launch
     if (std::ranges::any_of(extents, &Extent::length)) return extents;
     if (launch.colour_buffer >= launch.buffers.size() || launch.grid.z > 1 || launch.block.z > 1) return {};
     const Buffer& buffer = launch.buffers[launch.colour_buffer];
-    if (buffer.length == 0) return {};
+    // Where threads share an element, the buffer's size says nothing of how many are needed.
+    if (buffer.length <= 1 || !buffer.contested.empty() || launch.order.verdict == Verdict::Atomics) return {};
     if (launch.grid.y == 1 && launch.block.y == 1) return Extents{{{buffer.length}}};
     if (buffer.row_length == 0) return {};
     return Extents{{{buffer.row_length}, {buffer.length / buffer.row_length}}};

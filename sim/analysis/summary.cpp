@@ -7,12 +7,29 @@
 namespace gridlens {
 namespace {
 
+/// To the buffer that colours the grid, by any one thread.
+std::uint32_t most_writes(const Launch& launch) {
+    constexpr std::size_t most_patterns = 256; // The sentence is made for every frame.
+    std::uint16_t most = 0;
+    if (launch.colour_by_read || launch.patterns.size() > most_patterns) return most;
+    for (const BlockPattern& pattern : launch.patterns) {
+        for (const ThreadCell& cell : pattern.threads) {
+            if (cell.write.buffer == launch.colour_buffer) most = std::max(most, cell.write.count);
+        }
+    }
+    return most;
+}
+
 std::string worked_sentence(const Launch& launch, std::uint64_t total) {
     const std::uint64_t worked = launch.counts.worked;
     const std::string some = grouped(worked), all = grouped(total);
     if (launch.colour_buffer == no_buffer) {
         if (worked == total) return trn("{} thread did its work.", "All {} threads did their work.", total, all);
         return trn("{} of {} thread did work.", "{} of {} threads did work.", total, some, all);
+    }
+    if (const std::uint32_t most = most_writes(launch); most > 1 && most < UINT16_MAX && total > 1) {
+        return worked == total ? tr("All {} threads worked, with up to {} writes each.", all, grouped(most))
+                               : tr("{} of {} threads worked, with up to {} writes each.", some, all, grouped(most));
     }
     if (worked == total) return trn("{} thread handled an element.", "All {} threads handled an element.", total, all);
     return trn("{} of {} thread handled an element.", "{} of {} threads handled an element.", total, some, all);

@@ -1,0 +1,73 @@
+#include "app/ui/editor.h"
+
+#include "app/ui/widgets.h"
+
+namespace gridlens {
+namespace {
+
+int rows_moved_by(Key key) {
+    constexpr int page = 15;
+    return key == Key::Up ? -1 : key == Key::Down ? 1 : key == Key::PageUp ? -page : key == Key::PageDown ? page : 0;
+}
+
+/// Passes over the rows of the compiler's messages.
+void move_by_rows(const Canvas& canvas, TextEdit& text, const SourceLayout& layout, int by, bool extend) {
+    const std::vector<SourceRow>& rows = layout.rows();
+    const std::size_t from = layout.row_of_position(text.caret());
+    std::int64_t to = std::clamp<std::int64_t>(static_cast<std::int64_t>(from) + by, 0, std::ssize(rows) - 1);
+    while (!rows[to].message.empty() && to + 1 < std::ssize(rows) && by > 0) ++to;
+    while (!rows[to].message.empty()) --to;
+    text.move_to(layout.position_at(canvas, rows[to], layout.x_of(canvas, rows[from], text.caret())), extend);
+}
+
+bool use_key(Ui& ui, TextEdit& text, const SourceLayout& layout, const Keystroke& stroke) {
+    if (const int by = rows_moved_by(stroke.key); by != 0) {
+        move_by_rows(ui.canvas(), text, layout, by, stroke.shift);
+    } else if (stroke.key == Key::Enter) {
+        text.break_line();
+    } else if (stroke.key == Key::Tab) {
+        text.insert("  ");
+    } else {
+        return edit_with_key(ui, text, stroke, false);
+    }
+    return true;
+}
+
+} // namespace
+
+bool run_editor(Ui& ui, TextEdit& text, const SourceLayout& layout, const SourcePage& page, const Pointer& pointer) {
+    const auto row_at = [&](float y) -> const SourceRow& {
+        return layout.rows()[std::min(page.row_at(y), layout.rows().size() - 1)];
+    };
+
+    const Point mouse = ui.input.mouse, moved = ui.mouse_movement();
+    const bool is_placed = pointer.pressed || (pointer.held && (moved.x != 0 || moved.y != 0));
+    if (is_placed)
+        text.move_to(layout.position_at(ui.canvas(), row_at(mouse.y), mouse.x - page.text_left()),
+                     !pointer.pressed || ui.input.shift);
+    if (pointer.double_clicked) text.select_word();
+    if (pointer.released || (is_placed && ui.focus.empty())) ui.focus = editor_focus;
+    if (ui.focus == editor_focus && ui.mouse_pressed() && !pointer.pressed) ui.focus.clear();
+    if (ui.focus != editor_focus) return is_placed;
+    ui.hold_focus();
+    return std::erase_if(ui.input.keys, [&](const Keystroke& stroke) { return use_key(ui, text, layout, stroke); }) >
+               0 ||
+           is_placed;
+}
+
+void paint_caret(Ui& ui, const TextEdit& text, const SourceLayout& layout, const SourcePage& page, std::size_t number) {
+    Canvas& canvas = ui.canvas();
+    const SourceRow& row = layout.rows()[number];
+    const Rect line = page.row(number);
+    const auto x_of = [&](std::size_t position) { return page.text_left() + layout.x_of(canvas, row, position); };
+    if (row.message.empty() && text.selection_begin() <= row.end && text.selection_end() > row.begin) {
+        const float from = x_of(text.selection_begin()),
+                    to = x_of(text.selection_end()) + (text.selection_end() > row.end ? 5 : 0);
+        canvas.fill({from, line.y, to - from, line.h}, with_alpha(ui.theme().accent, 0.35F));
+    }
+    if (ui.focus == editor_focus && layout.row_of_position(text.caret()) == number) {
+        canvas.fill({x_of(text.caret()) - 0.5F, line.y + 2, 2, line.h - 4}, ui.theme().text);
+    }
+}
+
+} // namespace gridlens

@@ -1,0 +1,29 @@
+// The mouse, the keys and the caret of source text that is being edited.
+#pragma once
+
+#include "app/scene/source_layout.h"
+#include "app/ui/ui.h"
+
+namespace gridlens {
+
+inline constexpr const char* editor_focus = "editor";
+
+/// Where the rows of a source layout lie.
+struct SourcePage {
+    Rect box; ///< Its top is that of the first row, which may be scrolled out of view.
+    float gutter = 0, row_height = 0;
+
+    float text_left() const { return box.x + gutter; }
+    Rect row(std::size_t number) const {
+        return {box.x, box.y + row_height * static_cast<float>(number), box.w, row_height};
+    }
+    std::size_t row_at(float y) const { return static_cast<std::size_t>(std::max((y - box.y) / row_height, 0.0F)); }
+};
+
+/// `layout` must be of the text as it is now. Says whether the caret was moved.
+bool run_editor(Ui& ui, TextEdit& text, const SourceLayout& layout, const SourcePage& page, const Pointer& pointer);
+
+/// With the selection, on one row.
+void paint_caret(Ui& ui, const TextEdit& text, const SourceLayout& layout, const SourcePage& page, std::size_t row);
+
+} // namespace gridlens

@@ -1,0 +1,122 @@
+#include "app/scene/source_layout.h"
+#include "app/session/document.h"
+#include "tests/support/command.h"
+
+#include <doctest/doctest.h>
+
+using namespace gridlens;
+using namespace gridlens::testing;
+
+namespace {
+
+/// A folder that also holds the drafts.
+struct Desk : TempFolder {
+    Desk() { setenv("XDG_STATE_HOME", path().c_str(), 1); }
+};
+
+void type_at_end(Document& document, const std::string& text) {
+    document.edit.move_to(document.edit.text().size());
+    document.edit.insert(text);
+    document.take_change();
+}
+
+} // namespace
+
+TEST_CASE("editing moves by whole characters, keeps indents, and undoes a word at a time") {
+    TextEdit edit("  a中");
+    edit.move_to(100);
+    edit.erase(false, false);
+    CHECK(edit.text() == "  a");
+    edit.break_line();
+    for (const char* letter : {"x", "y", "z"}) edit.insert(letter);
+    CHECK(edit.text() == "  a\n  xyz");
+    edit.undo();
+    CHECK(edit.text() == "  a\n  ");
+    edit.redo();
+    edit.select_word();
+    CHECK(edit.selected() == "xyz");
+    for (int count = 0; count < 10; ++count) edit.undo();
+    CHECK(edit.text() == "  a中");
+}
+
+TEST_CASE("wrapped source loses nothing, maps positions both ways, and puts errors under their lines") {
+    Fonts fonts;
+    const Canvas canvas(fonts, theme_of(false), {});
+    const std::string line = "\tint a_very_long_name_that_fits_no_row = other + 12; // añadir 向量";
+    const SourceLayout layout(canvas, line + "\nx\n", 150, {{.where = {0, 2, 1}, .message = "bad"}});
+    std::string whole;
+    for (const SourceRow& row : layout.rows()) {
+        if (row.line == 1) whole += layout.text().substr(row.begin, row.end - row.begin);
+    }
+    CHECK(whole == line);
+    CHECK(layout.row_of_line(2) > 3);
+    CHECK(layout.rows().at(layout.row_of_line(2) + 1).message == "bad");
+    for (std::size_t at = 0; at < layout.text().size(); next_character(layout.text(), at)) {
+        const SourceRow& row = layout.rows()[layout.row_of_position(at)];
+        CHECK(layout.position_at(canvas, row, layout.x_of(canvas, row, at)) == at);
+    }
+}
+
+TEST_CASE("syntax colours follow comments and strings") {
+    const std::string source = R"(if "/*\"" /* if */ threadIdx 1.5f /*)";
+    const std::vector<Token> tokens = classify(source);
+    REQUIRE(tokens.size() == source.size());
+    CHECK(tokens[0] == Token::Keyword);
+    CHECK(tokens[source.find("/*")] == Token::Literal);
+    CHECK(tokens[source.rfind("if")] == Token::Comment);
+    CHECK(tokens[source.find("thread")] == Token::BuiltIn);
+    CHECK(tokens[source.find("5f")] == Token::Literal);
+}
+
+TEST_CASE("saving keeps the encoding, the line ends, the permissions and a link") {
+    namespace fs = std::filesystem;
+    const Desk desk;
+    const std::string original = "// a\xf1"
+                                 "adir los n\xfameros\r\nint a;\r\n",
+                      file = desk.write("a.cu", original);
+    fs::permissions(file, fs::perms::owner_all);
+    fs::create_symlink(file, desk / "link.cu");
+    Document document(desk / "link.cu");
+    type_at_end(document, "// é\n");
+    document.save_as(document.path());
+    CHECK(read_file(file) == original + "// \xe9\r\n");
+    CHECK(fs::status(file).permissions() == fs::perms::owner_all);
+    CHECK(fs::is_symlink(desk / "link.cu"));
+
+    type_at_end(document, "// 中\n");
+    CHECK_THROWS_AS(document.save_as(document.path()), TextError);
+    CHECK(read_file(file) == original + "// \xe9\r\n");
+    CHECK(document.is_edited());
+}
+
+TEST_CASE("unsaved edits outlive the program, until they are saved") {
+    const Desk desk;
+    const std::string file = desk.write("a.cu", "int a;\n");
+    Document crashed(file);
+    type_at_end(crashed, "int b;\n");
+    Document reopened(file);
+    CHECK(reopened.is_restored());
+    CHECK(reopened.edit.text() == "int a;\nint b;\n");
+    reopened.save_as(file);
+    desk.write("a.cu", "int c;\n");
+    CHECK(Document(file).edit.text() == "int c;\n");
+}
+
+TEST_CASE("a change on disk replaces the text, unless there are edits, which then cannot overwrite it unasked") {
+    const Desk desk;
+    const std::string file = desk.write("a.cu", "1\n");
+    Document document(file);
+    desk.write("a.cu", "22\n");
+    CHECK(document.check_disk());
+    CHECK(document.edit.text() == "22\n");
+
+    type_at_end(document, "mine\n");
+    desk.write("a.cu", "theirs\n");
+    CHECK_THROWS_WITH(document.save_as(file), doctest::Contains("another program has changed the file"));
+    CHECK(read_file(file) == "theirs\n");
+    document.discard_edits();
+    CHECK(document.edit.text() == "theirs\n");
+    document.edit.undo();
+    document.save_as(file);
+    CHECK(read_file(file) == "22\nmine\n");
+}
