@@ -17,3 +17,8 @@ extern "C" const char* __lsan_default_options() {
 extern "C" const char* __lsan_default_suppressions() {
     return "leak:libfontconfig\n";
 }
+
+// Mesa's driver is unloaded with its tables still allocated. Left in place, it still points to them.
+extern "C" int dlclose(void* /*library*/) {
+    return 0;
+}

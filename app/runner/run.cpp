@@ -134,14 +134,14 @@ void Run::interrupt(Ending reason, Interruption how) {
     if (reason_ && how <= interruption_) return;
     if (!reason_) reason_ = std::move(reason);
     interruption_ = how;
-    last_heard_ = Clock::now();
+    interrupted_at_ = Clock::now();
     worker_->interrupt(how);
 }
 
 void Run::escalate() {
     // A long launch may need a while to sum up and send what it has.
-    const bool is_handing_in = interruption_ == Interruption::Stop && (builder_.progress() || reader_.awaited() != 0);
-    if (seconds_since(last_heard_) < (is_handing_in ? 5 : 0.5)) return;
+    const double handing_in = reader_.awaited() != 0 ? 60 : builder_.progress() ? 10 : 1;
+    if (seconds_since(interrupted_at_) < (interruption_ == Interruption::Stop ? handing_in : 0.5)) return;
     interrupt({}, interruption_ == Interruption::Stop ? Interruption::Halt : Interruption::Kill);
 }
 

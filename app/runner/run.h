@@ -59,7 +59,7 @@ private:
 
     std::optional<Ending> reason_; ///< Why the child was interrupted.
     Interruption interruption_ = Interruption::Stop;
-    Clock::time_point last_heard_;
+    Clock::time_point interrupted_at_;
     std::optional<Ending> ending_;
 };
 

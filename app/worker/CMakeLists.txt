@@ -6,6 +6,7 @@ if(GRIDLENS_WORKER)
   add_custom_target(gridlens-worker
     COMMAND ${CMAKE_COMMAND} -E create_symlink ${GRIDLENS_WORKER} ${PROJECT_BINARY_DIR}/bin/gridlens-worker
     DEPENDS ${GRIDLENS_WORKER})
+  add_dependencies(gridlens-worker gridlens_headers)
   install(PROGRAMS ${GRIDLENS_WORKER} DESTINATION bin COMPONENT program)
   return()
 endif()

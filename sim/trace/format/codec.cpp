@@ -166,6 +166,8 @@ private:
     }
 
     [[gnu::noinline]] std::uint8_t* grow(std::size_t size) {
+        // With room to spare, so that the field after a huge vector does not move it.
+        if (bytes_.size() + size > bytes_.capacity()) bytes_.reserve(2 * (bytes_.size() + size));
         bytes_.resize(bytes_.size() + size);
         return bytes_.data() + bytes_.size() - size;
     }
