@@ -34,7 +34,7 @@ bool look_up(void* library, const char* name, Function& function) {
     return function != nullptr;
 }
 
-std::string describe(const Driver& loaded, CUresult result) {
+std::string describe_with(const Driver& loaded, CUresult result) {
     const char *name = nullptr, *text = nullptr;
     if (loaded.cuGetErrorName(result, &name) != CUDA_SUCCESS ||
         loaded.cuGetErrorString(result, &text) != CUDA_SUCCESS) {
@@ -55,7 +55,7 @@ void start(const Driver& loaded) {
                                          use_simulator),
                              loaded.version);
     }
-    throw GpuUnavailable(fmt::format("The NVIDIA driver did not start: {}.", describe(loaded, result)),
+    throw GpuUnavailable(fmt::format("The NVIDIA driver did not start: {}.", describe_with(loaded, result)),
                          fmt::format("Run nvidia-smi once, which loads it, or restart the machine if it has just been "
                                      "updated. {}",
                                      use_simulator),
@@ -90,7 +90,7 @@ std::string version_text(int version) {
 }
 
 std::string describe(CUresult result) {
-    return describe(driver(), result);
+    return describe_with(driver(), result);
 }
 
 void check(CUresult result, const char* step) {

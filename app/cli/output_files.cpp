@@ -49,7 +49,8 @@ void write_picture(const Trace& trace, const ViewChoices& view, PictureFormat fo
                            .launch = view.launch,
                            .light_theme = view.theme == "light",
                            .by_warp = view.by_warp,
-                           .width = view.width};
+                           .width = view.width,
+                           .height = view.height};
     if (!view.colour.empty()) picture.colour = static_cast<ColourMode>(parse_choice(view.colour, colour_names()));
     export_picture(trace, picture, path);
 }

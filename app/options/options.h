@@ -11,9 +11,9 @@ enum class Command : std::uint8_t { Window, Run, Doctor, Lessons, Help, Version 
 
 /// How to draw, in the window or in a file. What is left empty gets the default.
 struct ViewChoices {
-    std::string theme;                   ///< "dark" or "light"
-    std::string colour;                  ///< One of `colour_names()`.
-    std::uint32_t width = 0, height = 0; ///< In a file, the height follows the content.
+    std::string theme;  ///< "dark" or "light"
+    std::string colour; ///< One of `colour_names()`.
+    std::uint32_t width = 0, height = 0;
     bool by_warp = false;                ///< Playback steps by warp, not by block.
     std::optional<std::uint32_t> launch; ///< Also the launch that the what-ifs change; they default to the first.
 };

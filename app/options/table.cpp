@@ -120,7 +120,7 @@ OptionGroup output_options() {
               choose(v, {"dark", "light"});
               o.view.theme = v;
           }},
-         {"size", "WIDTH[xHEIGHT]", "in pixels; a picture's height follows its content", set_size},
+         {"size", "WIDTH[xHEIGHT]", "in pixels; with no height, it follows the content", set_size},
          {"by-warp", "", "play back warp by warp, not block by block", [](Options& o, Text) { o.view.by_warp = true; }},
          {"colour", "BY", "element, block, warp, order, sm, count or divergence",
           [](Options& o, Text v) { o.view.colour = colour_names()[parse_choice(v, colour_names())]; }},

@@ -85,7 +85,7 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(0, text.find_last_not_of(space) + 1);
 }
 
-std::string on_one_line(std::string_view text) {
+std::string joined_lines(std::string_view text) {
     std::string line;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const bool is_space = std::isspace(static_cast<unsigned char>(text[at])) || text.substr(at, 2) == "\\\n";

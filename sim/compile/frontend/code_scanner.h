@@ -30,6 +30,6 @@ std::string_view leading_name(std::string_view text);
 std::string_view trimmed(std::string_view text);
 
 /// Joins lines and turns each run of white space into one space.
-std::string on_one_line(std::string_view text);
+std::string joined_lines(std::string_view text);
 
 } // namespace gridlens

@@ -75,7 +75,7 @@ public:
         const auto value =
             CharSourceRange::getTokenRange(macro.tokens().front().getLocation(), macro.getDefinitionEndLoc());
         macros_.push_back({name.getIdentifierInfo()->getName().str(),
-                           on_one_line(Lexer::getSourceText(value, sources_, LangOptions())), where});
+                           joined_lines(Lexer::getSourceText(value, sources_, LangOptions())), where});
     }
 
 private:

@@ -157,14 +157,14 @@ private:
         const std::string code = code_only(text);
         for (std::size_t at = 0; at < text.size(); ++at)
             if (code[at] == ' ') text[at] = ' ';
-        return on_one_line(text);
+        return joined_lines(text);
     }
 
     std::string printed(const Expr& expression) const {
         std::string text;
         llvm::raw_string_ostream stream(text);
         expression.printPretty(stream, nullptr, context_.getPrintingPolicy());
-        return on_one_line(text);
+        return joined_lines(text);
     }
 
     void check_host_access(const Expr& place) {

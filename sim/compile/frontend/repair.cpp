@@ -109,7 +109,7 @@ std::string change_macros(std::string_view text, const std::vector<NamedValue>& 
         if (directive.name != "define" || change == changes.end() || value.starts_with('(')) continue;
 
         const std::size_t start = value.data() - code.data();
-        result.append(text.substr(copied, start - copied)).append(" ").append(on_one_line(change->value));
+        result.append(text.substr(copied, start - copied)).append(" ").append(joined_lines(change->value));
         result.append(std::count(value.begin(), value.end(), '\n'), '\n');
         copied = start + value.size();
     }
