@@ -1,7 +1,7 @@
 #include "sim/runtime/entry_points.h"
 
 #include "sim/runtime/api/kernels.h"
-#include "sim/runtime/host_process.h"
+#include "sim/runtime/host_blocks.h"
 #include "sim/runtime/runtime.h"
 
 namespace gridlens {
@@ -9,6 +9,7 @@ namespace {
 
 void mark_caller(std::uint32_t file, std::uint32_t line, std::uint32_t column) {
     Runtime::caller() = {file, line, column};
+    forget_host_variables();
 }
 
 cudaError_t (*const prefetch_to_device)(const void*, size_t, int, cudaStream_t) = cudaMemPrefetchAsync;
@@ -128,7 +129,8 @@ void* find_entry_point(std::string_view name) {
         ENTRY(__cudaRegisterVar),
         ENTRY(__cudaPopCallConfiguration),
     };
-    for (const auto table : {std::span<const EntryPoint>(entry_points), host_process_entry_points()}) {
+    for (const auto table :
+         {std::span<const EntryPoint>(entry_points), host_process_entry_points(), host_block_entry_points()}) {
         for (const EntryPoint& entry : table) {
             if (entry.name == name) return entry.address;
         }

@@ -1,6 +1,7 @@
 #include "sim/runtime/transfer.h"
 
 #include "sim/analysis/words.h"
+#include "sim/runtime/host_blocks.h"
 #include "sim/runtime/naming.h"
 
 #include <algorithm>
@@ -115,6 +116,27 @@ void check_direction(const Runtime& runtime, const Side& to, const Side& from, c
     }
 }
 
+/// CUDA cannot see such a mistake, and would damage the program's other data. Returns how much may be copied.
+std::uint64_t bytes_within_host_array(Runtime& runtime, const Side& side, std::uint64_t bytes, const char* verb) {
+    const std::uint64_t room = side.allocation == nullptr ? host_bytes_from(side.rows.start).value_or(bytes) : bytes;
+    if (room >= bytes) return bytes;
+    const CallText call = runtime.call_text();
+    const std::string name = or_else(call.variable(side.rows.argument), "the host's array");
+    std::string fix = "Give the array and the copy the same size, in bytes.";
+    if (room == sizeof(void*) && call.argument(side.rows.argument).starts_with('&')) {
+        fix = fmt::format("If {0} is a pointer, &{0} is the pointer itself, not its data: pass {0}.", name);
+    } else if (bytes == 4 * room || bytes == 8 * room) {
+        fix = "If it came from malloc, that takes bytes, not elements: multiply by sizeof there.";
+    }
+    runtime.report(
+        {.kind = FindingKind::OutOfBounds,
+         .where = Runtime::caller(),
+         .count = 1,
+         .message = fmt::format("{} {} {} bytes of host memory, but {} has only {}; the rest was not copied. {}",
+                                runtime.call_name(), verb, grouped(bytes), name, grouped(room), fix)});
+    return room;
+}
+
 void copy_row(Device& device, const Side& to, std::uint64_t to_offset, const Side& from, std::uint64_t from_offset,
               std::uint64_t bytes) {
     void* const host_to = const_cast<char*>(static_cast<const char*>(to.rows.start)) + to_offset;
@@ -163,6 +185,11 @@ void copy_memory(Runtime& runtime, Rows to_rows, Rows from_rows, cudaExtent exte
     const Side to = locate(runtime, to_rows, extent, "The destination");
     const Side from = locate(runtime, from_rows, extent, "The source");
     check_direction(runtime, to, from, kind);
+
+    if (extent.height == 1 && extent.depth == 1) {
+        extent.width = bytes_within_host_array(runtime, to, extent.width, "writes");
+        extent.width = bytes_within_host_array(runtime, from, extent.width, "reads");
+    }
 
     const bool within_device = to.is_on_device() && from.is_on_device();
     const bool waits = !stream && !within_device;

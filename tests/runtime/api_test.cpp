@@ -53,6 +53,17 @@ TEST_CASE("a failed call is explained in the program's own names") {
          {"cudaSetDevice(1);", "There is no device 1"}});
 }
 
+TEST_CASE("a copy that overruns a host array is cut short and explained") {
+    check_lines(
+        "out-of-bounds",
+        {{"int* heap = (int*)malloc(n); cudaMemcpy(d, heap, n * sizeof(int), cudaMemcpyHostToDevice);",
+          "cudaMemcpy reads 256 bytes of host memory, but heap has only 64; the rest was not copied. If it came "
+          "from malloc, that takes bytes"},
+         {"cudaMemcpy(&heap, d, 256, cudaMemcpyDeviceToHost);", "&heap is the pointer itself, not its data"},
+         {"cudaMemcpy(host + 1, d, 256, cudaMemcpyDeviceToHost);",
+          "writes 256 bytes of host memory, but host + 1 has only 252"}});
+}
+
 TEST_CASE("a size in elements is a partial copy, unless something shows that bytes were meant") {
     const std::string launch = "fill<<<1, 64>>>(d, n);\n";
     const Run run = run_source(program_with(launch + "cudaMemcpy(host, d, n, cudaMemcpyDeviceToHost);"));

@@ -31,7 +31,7 @@ std::optional<HostCode> compile_host(const Translation& translation, const Jit::
     look_up_library_thread_locals(module);
 
     HostCode code;
-    code.jit = std::make_unique<Jit>(std::move(owned), pipeline, Jit::Effort::Quick, resolver);
+    code.jit = std::make_unique<Jit>(std::move(owned), pipeline, Jit::Effort::Full, resolver);
     look_up(*code.jit, register_symbol, code.register_device_code);
     look_up(*code.jit, construct_symbol, code.construct);
     look_up(*code.jit, "main", code.main);

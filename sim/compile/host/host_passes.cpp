@@ -2,6 +2,8 @@
 
 #include "sim/runtime/entry_points.h"
 
+#include <llvm/Analysis/MemoryBuiltins.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
@@ -106,6 +108,20 @@ std::set<const Value*> runtime_reachers(const Module& module, const Translation&
     return reachers;
 }
 
+void mark_copied_variables(IRBuilder<>& builder, const CallBase& call) {
+    const StringRef callee = call.getCalledOperand()->getName();
+    if (callee != "cudaMemcpy" && callee != "cudaMemcpyAsync") return;
+    Module& module = *builder.GetInsertBlock()->getModule();
+    for (Value* pointer : {call.getArgOperand(0), call.getArgOperand(1)}) {
+        std::uint64_t bytes = 0;
+        if (!isa<AllocaInst, GlobalVariable>(getUnderlyingObject(pointer))) continue;
+        if (!getObjectSize(pointer, bytes, module.getDataLayout(), nullptr) || bytes == 0) continue;
+        builder.CreateCall(module.getOrInsertFunction(mark_variable_symbol, builder.getVoidTy(), builder.getPtrTy(),
+                                                      builder.getInt64Ty()),
+                           {pointer, builder.getInt64(bytes)});
+    }
+}
+
 } // namespace
 
 void define_entry_points(Module& module) {
@@ -162,6 +178,7 @@ void mark_callers(Module& module, const Translation& translation) {
             builder.SetInsertPoint(&instruction);
             builder.CreateCall(
                 mark, {builder.getInt32(where.file), builder.getInt32(where.line), builder.getInt32(where.column)});
+            mark_copied_variables(builder, *call);
         }
     }
 }
