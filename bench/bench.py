@@ -106,7 +106,7 @@ def measure_scale(binaries: Path) -> None:
 
 def measure_frames(binaries: Path) -> None:
     print("\nThe window\n")
-    print(output_of("xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", binaries / "gridlens-frame-bench"))
+    print(output_of("xvfb-run", "-a", "-s", "-screen 0 1600x900x24", binaries / "gridlens-frame-bench"))
 
 
 def main() -> None:

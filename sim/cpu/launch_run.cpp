@@ -50,7 +50,7 @@ std::uint32_t LaunchRun::resolve(std::uint64_t address) {
 }
 
 bool LaunchRun::may_continue(Location running, bool is_waiting) {
-    if (machine.control.stop) ending = {EndKind::Stopped, 0, running.line != 0 ? running : launch.where, ""};
+    if (machine.control.stop && !ending) ending = {EndKind::Stopped, 0, running.line != 0 ? running : launch.where, ""};
     const double elapsed = seconds();
     const auto blocks = static_cast<double>(launch.grid.count());
     if (options.time_limit > 0 && elapsed > options.time_limit) given_up = true;

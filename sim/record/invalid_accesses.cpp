@@ -191,6 +191,13 @@ DeviceError InvalidAccessLog::error() const {
 std::vector<Finding> InvalidAccessLog::findings(const Launch& launch) const {
     std::vector<Finding> found;
     for (const Entry& entry : entries_) {
+        // A refused read gives zero. If that was a pointer, following it is no second mistake.
+        const bool follows_refusal = entry.first.region.problem == PointerProblem::Null &&
+                                     entry.first.region.is_resolved &&
+                                     std::ranges::any_of(entries_, [&](const Entry& other) {
+                                         return &other < &entry && other.first.thread == entry.first.thread;
+                                     });
+        if (follows_refusal) continue;
         Finding finding = finding_about(setting_, entry.kind, Severity::Error, entry.where, entry.threads);
         finding.message = entry.kind == FindingKind::OutOfBounds ? explain_overrun(setting_, launch, entry, finding)
                                                                  : explain_pointer(setting_, launch, entry, finding);

@@ -50,6 +50,28 @@ Value* convert(IRBuilder<>& builder, CastInst& conversion) {
     return builder.CreateTrunc(result, conversion.getType());
 }
 
+bool is_computed(const Value* value, SmallPtrSetImpl<const Value*>& seen) {
+    if (!seen.insert(value).second) return false;
+    if (isa<PHINode, SelectInst>(value)) {
+        return any_of(cast<User>(value)->operands(),
+                      [&](const Value* choice) { return choice->getType()->isFloatTy() && is_computed(choice, seen); });
+    }
+    const StringRef name = callee_name(value);
+    return isa<BinaryOperator>(value) || name.starts_with("llvm.fma.") || name.starts_with("llvm.sqrt.") ||
+           (name.starts_with("__nv_") && name.ends_with("f") && !name.contains("copysign"));
+}
+
+/// A GPU's float arithmetic has one NaN, and it is positive. That shows only where the bits leave the arithmetic.
+void show_gpu_nan(Instruction& instruction) {
+    if (!isa<StoreInst, FPExtInst, BitCastInst>(instruction)) return;
+    Value* number = instruction.getOperand(0);
+    SmallPtrSet<const Value*, 8> seen;
+    if (!number->getType()->isFloatTy() || !is_computed(number, seen)) return;
+    IRBuilder<> builder(&instruction);
+    Value* nan = builder.CreateBitCast(builder.getInt32(0x7fffffff), number->getType());
+    instruction.setOperand(0, builder.CreateSelect(builder.CreateFCmpUNO(number, number), nan, number));
+}
+
 Value* replacement_for(Instruction& instruction) {
     IRBuilder<> builder(&instruction);
     if (isa<FPToSIInst, FPToUIInst>(instruction)) return convert(builder, cast<CastInst>(instruction));
@@ -67,6 +89,7 @@ Value* replacement_for(Instruction& instruction) {
 
 void keep_gpu_arithmetic(Function& function) {
     for (Instruction* instruction : instructions_of(function)) {
+        show_gpu_nan(*instruction);
         if (Value* replacement = replacement_for(*instruction)) {
             instruction->replaceAllUsesWith(replacement);
             instruction->eraseFromParent();

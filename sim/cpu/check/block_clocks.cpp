@@ -14,6 +14,7 @@ void BlockClocks::start(std::uint32_t rank) {
     warp_clocks_ = {};
     lane_clocks_.clear();
     known_to_block_.clear();
+    shared_fence_ = {};
     for (ThreadState& thread : threads_) {
         thread.fence = {};
         thread.known.clear();
@@ -21,10 +22,14 @@ void BlockClocks::start(std::uint32_t rank) {
 }
 
 void BlockClocks::barrier() {
-    barrier_clock_ = ++now_;
+    const std::uint32_t previous = std::exchange(barrier_clock_, ++now_);
     for (ThreadState& thread : threads_) {
         for (const Prefix prefix : thread.known) learn(known_to_block_, prefix);
         thread.known.clear();
+        if (thread.fence.own_clock <= previous) continue;
+        const bool block_only =
+            thread.fence.block_only && (shared_fence_.block_clock != now_ || shared_fence_.block_only);
+        shared_fence_ = {.block = block_, .block_clock = now_, .block_only = block_only};
     }
 }
 
@@ -67,15 +72,12 @@ void BlockClocks::fence(std::uint32_t thread, bool block_only) {
 void BlockClocks::signal(std::uint32_t thread, std::uint64_t address, bool reads, bool writes) {
     if (handovers_ == nullptr) return;
     ThreadState& state = threads_[thread];
-    if (writes && state.fence.block != 0) {
+    if (writes && state.fence.own_clock > barrier_clock_) {
         handovers_->release(address, state.fence, state.known_at_fence);
-    } else if (writes && barrier_clock_ != 0) {
-        // Every thread fences, the block meets at a barrier, and one thread signals for all.
-        for (const ThreadState& other : threads_) {
-            if (other.fence.block != 0 && other.fence.own_clock <= barrier_clock_) {
-                handovers_->release(address, other.fence, other.known_at_fence);
-            }
-        }
+    } else if (writes && shared_fence_.block != 0) {
+        Fence passed_on = shared_fence_;
+        passed_on.thread = thread;
+        handovers_->release(address, passed_on, known_to_block_);
     }
     if (reads) handovers_->acquire(address, state.known);
 }

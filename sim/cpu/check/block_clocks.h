@@ -43,6 +43,8 @@ private:
     std::vector<std::array<std::uint32_t, warp_size>> lane_clocks_;
     std::vector<ThreadState> threads_;
     Knowledge known_to_block_;
+    /// Threads fence, the block meets at a barrier, and then any one of them can signal for all.
+    Fence shared_fence_;
 };
 
 } // namespace gridlens

@@ -44,7 +44,10 @@ Finding IncidentLog::explain_unset_read(const Launch& launch, const Entry& entry
     }
     if (allocation->where.line != 0) finding.related = {allocation->where};
     const std::vector<Range> set = allocation->initialized.ranges(2);
-    if (set.size() == 1 && set.front().begin == 0 && set.front().end < allocation->size) {
+    if (!allocation->kernel_written.empty()) {
+        finding.message += "Kernels wrote only part of this buffer, and on a GPU the rest may hold anything. Read no "
+                           "further than they wrote, or clear it first with cudaMemset.";
+    } else if (set.size() == 1 && set.front().begin == 0 && set.front().end < allocation->size) {
         finding.message +=
             fmt::format("Only the first {} of its {} were set before the launch: check the size given to "
                         "cudaMemcpy or cudaMemset, which counts bytes.",
