@@ -4,7 +4,8 @@ find_path(FONTCONFIG_FOLDER fontconfig/fontconfig.h REQUIRED)
 gridlens_library(scene
   SOURCES buffer_painter.cpp buffer_pane.cpp canvas.cpp cell.cpp element_history.cpp font_search.cpp fonts.cpp
           grid_layout.cpp grid_painter.cpp lattice.cpp launch_view.cpp legend.cpp palette.cpp playback.cpp scene.cpp
-          selection.cpp source_layout.cpp stage.cpp stage_map.cpp syntax.cpp text_edit.cpp timeline.cpp
+          selection.cpp source_layout.cpp stage.cpp stage_map.cpp stage_words.cpp syntax.cpp
+          text_edit.cpp timeline.cpp
   USES gridlens_analysis ${CMAKE_DL_LIBS})
 target_include_directories(gridlens_scene SYSTEM PRIVATE ${STB_TRUETYPE_FOLDER} ${FONTCONFIG_FOLDER})
 

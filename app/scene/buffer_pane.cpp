@@ -48,7 +48,8 @@ void add_shared_rows(BufferPane& pane, const Scene& scene, std::uint16_t buffer,
     const std::uint64_t block = scene.shared_block(0);
     const std::uint32_t count = view.playback().phase_count(block);
     const std::vector<std::uint32_t> phases = phases_that_write(view, buffer, block);
-    pane.description += ", " + tr("shared in block {}", position_text(view.launch().grid, block));
+    const std::string place = tr("shared in block {}", position_text(view.launch().grid, block));
+    pane.description = view.launch().buffers[buffer].row_length > 1 ? place : pane.description + ", " + place;
     if (phases.size() > 1 && phases.size() <= most_phases && view.launch().buffers[buffer].row_length <= 1) {
         for (const std::uint32_t phase : phases)
             pane.rows.emplace_back(scene, 0, buffer, phase, phase_name(phase, count));
@@ -171,7 +172,7 @@ std::string BufferRow::short_value(std::int64_t element) const {
     const Bytes held = bytes(element);
     const ValueType& type = buffer().type;
     if (held.empty()) return is_hidden_ && buffer().is_written ? "?" : "";
-    const std::string text = format_value(type, held);
+    std::string text = format_value(type, held);
     if (type.fields.size() != 1) return text.size() <= 12 ? text : "{…}";
     if (text.size() <= (is_floating(type.scalar()) ? 7 : 11)) return text;
     const double number = to_number(type.scalar(), field_bits(type.fields[0], held));

@@ -53,6 +53,8 @@ std::vector<Entry> entries_of(const Scene& scene) {
             unset = unset || !view.elements().never_written(number).empty();
             contested = contested || !buffer.contested.empty();
             idle = idle || (buffer.is_written && !all_written && view.elements().never_written(number).empty());
+            unknown =
+                unknown || (buffer.space == Space::Shared && launch.story_of(scene.shared_block(side)) == nullptr);
             unknown = unknown || (buffer.space == Space::Global && !view.elements().is_complete(number) &&
                                   buffer.is_written && !buffer.has_marks);
         }

@@ -3,8 +3,7 @@
 #include "app/scene/buffer_painter.h"
 #include "app/scene/grid_painter.h"
 #include "app/scene/legend.h"
-#include "sim/analysis/summary.h"
-#include "sim/analysis/words.h"
+#include "app/scene/stage_words.h"
 
 #include <cmath>
 
@@ -14,74 +13,6 @@ namespace {
 constexpr float pane_gap = 18, side_heading = 24, tallest_strip = 54, lowest_strip = 24;
 
 using Matrices = std::vector<std::pair<const BufferPane*, const BufferRow*>>;
-
-std::string size_text(Dim3 size) {
-    if (size.z > 1) return fmt::format("{} × {} × {}", size.x, size.y, size.z);
-    return size.y > 1 ? fmt::format("{} × {}", size.x, size.y) : grouped(size.x);
-}
-
-std::string shape_text(const Launch& launch) {
-    return tr("{} of {}", trn("{} block", "{} blocks", launch.grid.count(), size_text(launch.grid)),
-              trn("{} thread", "{} threads", launch.block.count(), size_text(launch.block)));
-}
-
-bool tells_divergence(const Scene& scene) {
-    return scene.colour(0) == ColourMode::Divergence && scene.side_count() == 1;
-}
-
-/// What no thread's state shows: the work that a grid too small leaves undone.
-std::string missed_sentence(const Scene& scene) {
-    for (const Finding& finding : scene.trace()->findings) {
-        if (finding.kind != FindingKind::GridTooSmall || finding.launch != scene.launch_number()) continue;
-        return trn("{} element was missed.", "{} elements were missed.", finding.count, grouped(finding.count));
-    }
-    return {};
-}
-
-Colour subline_colour(const Theme& theme, const Scene& scene) {
-    if (scene.state.result_hidden) return theme.muted;
-    if (tells_divergence(scene)) return theme.text;
-    const OrderCheck& order = scene.view().launch().order;
-    if (order.verdict == Verdict::Conflict || order.gpu_differs.value_or(0) > 0) return theme.fault;
-    if (order.verdict == Verdict::Atomics && order.reverse_differs.value_or(0) > 0) return theme.warning;
-    // An order that does not matter is no comfort beside an error.
-    const bool has_error = std::ranges::any_of(scene.trace()->findings, [&](const Finding& finding) {
-        return finding.severity == Severity::Error && finding.launch == scene.launch_number();
-    });
-    return order.verdict == Verdict::Unchecked || has_error ? theme.muted : theme.good;
-}
-
-void paint_sentences(Canvas& canvas, Rect& area, const Scene& scene, bool is_picture) {
-    const Theme& theme = canvas.theme();
-    if (is_picture) {
-        canvas.paragraph(area, launch_text(scene.trace()->program, scene.view().launch()), code_font, theme.accent, 2);
-        area.cut_top(4);
-    }
-    std::string headline = headline_of(scene);
-    Font font = headline_font;
-    font.size = std::clamp(std::floor(font.size * area.w / canvas.width(headline, font)), 18.0F, font.size);
-    // Two lines break between sentences.
-    const std::size_t fits = canvas.fitting(headline, font, area.w), stop = headline.rfind(". ", fits);
-    if (fits < headline.size() && stop != std::string::npos) headline[stop + 1] = '\n';
-    const float top = area.y;
-    canvas.paragraph(area, headline, font, theme.text, 3);
-    area.cut_top(std::max(top + canvas.line_height(headline_font) - area.y, 0.0F));
-    area.cut_top(2);
-    const Colour colour = subline_colour(theme, scene);
-    canvas.paragraph(area, (colour == theme.good ? "✓ " : "") + subline_of(scene), body_font, colour,
-                     is_picture ? 8 : 3);
-    area.cut_top(2);
-}
-
-void paint_refusal(Canvas& canvas, Rect box, const Scene& scene, std::size_t side) {
-    const Launch& launch = scene.view(side).launch();
-    Rect inside = box.grown(-18, -14);
-    canvas.add(Shape{box, canvas.theme().fault_soft, canvas.theme().fault, 8, 1.5F});
-    canvas.paragraph(inside, launch_text(scene.view(side).trace().program, launch), code_font, canvas.theme().text, 2);
-    inside.cut_top(8);
-    canvas.paragraph(inside, launch.refusal.empty() ? tr("No device runs a launch of this size.") : launch.refusal,
-                     body_font, canvas.theme().text, std::max(inside.h / canvas.line_height(body_font), 1.0F));
-}
 
 /// Box `number` of `count`, in rows of `columns`.
 Rect share_of(Rect area, std::size_t number, std::size_t count, std::size_t columns) {
@@ -122,7 +53,7 @@ Arrangement arrange(const Scene& scene, Rect area, const Matrices& matrices) {
                 double pitch = 1e9;
                 for (const auto& [pane, row] : matrices)
                     pitch = std::min(pitch, matrix_viewport(*pane, row->buffer(), box, {}).fit);
-                const double score = grid_pitch * pitch * std::min(box.w / 200.0, 1.0);
+                const double score = grid_pitch * grid_pitch * pitch * std::min(box.w / 200.0, 1.0);
                 if (score <= best_score) continue;
                 best = band;
                 best_score = score;
@@ -153,8 +84,7 @@ float paint_grids(Canvas& canvas, Rect area, const Scene& scene, StageMap& map) 
             map.grids.push_back({layout, layout.viewport(box, scene.state.camera("")), side});
             paint_grid(canvas, scene, map.grids.back());
         } else {
-            box.h = std::min(box.h, 170.0F);
-            paint_refusal(canvas, box, scene, side);
+            box.h = paint_refusal(canvas, box, view);
         }
         bottom = std::max(bottom, box.bottom());
     }
@@ -222,39 +152,7 @@ void paint_links(Canvas& canvas, const Scene& scene, const StageMap& map) {
     for (const auto& [from, to] : links) canvas.line(from, to, with_alpha(canvas.theme().text, 0.9F));
 }
 
-void paint_caption(Canvas& canvas, Rect line, const Scene& scene, const StageMap& map) {
-    const LaunchView& view = scene.view();
-    const bool is_single = scene.side_count() == 1;
-    const std::size_t launches = scene.trace()->launches.size();
-    std::vector<std::string> parts{
-        launches > 1 ? tr("Launch {} of {}", grouped(view.number() + 1), grouped(launches)) : "",
-        is_single ? shape_text(view.launch()) : "", map.grids.empty() ? "" : zoom_note(map.grids[0]),
-        is_single ? run_name(view.trace(), view.number()) : ""};
-    // Where room is short, whole parts go: first what the grid itself shows.
-    for (const std::size_t part : {1, 0, 3}) {
-        if (canvas.width(joined(parts, "  ·  "), small_font) > line.w) parts[part].clear();
-    }
-    canvas.text_in(line, joined(parts, "  ·  "), small_font, canvas.theme().muted);
-}
-
 } // namespace
-
-std::string headline_of(const Scene& scene) {
-    if (scene.state.result_hidden) return tr("What will this launch do?");
-    if (scene.side_count() == 2) return comparison_sentence(scene.comparison());
-    return joined({summary_sentence(scene.trace()->program, scene.view().launch()), missed_sentence(scene)}, " ");
-}
-
-std::string subline_of(const Scene& scene) {
-    const Launch& launch = scene.view().launch();
-    if (scene.state.result_hidden) return launch_text(scene.trace()->program, launch);
-    if (!tells_divergence(scene)) return verdict_line(launch);
-    const auto [warps, idle] = scene.view().divergence();
-    if (warps == 0) return tr("No warp's lanes took different branches.");
-    return trn("In {} warp the lanes took different branches, which left {:.0f}% of all lane steps idle.",
-               "In {} warps the lanes took different branches, which left {:.0f}% of all lane steps idle.", warps,
-               grouped(warps), idle);
-}
 
 StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageOptions& options) {
     StageMap map;

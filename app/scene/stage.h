@@ -24,8 +24,4 @@ struct Picture {
 /// A `height` of 0 suits the content.
 Picture paint_picture(Fonts& fonts, const Theme& theme, const Scene& scene, float width, float height = 0);
 
-/// The sentences above the grid.
-std::string headline_of(const Scene& scene);
-std::string subline_of(const Scene& scene);
-
 } // namespace gridlens

@@ -264,10 +264,11 @@ bool Session::poll(double patience) {
     }
     const bool is_due = due_ && now() >= *due_;
     if (is_due) submit();
+    if (is_running_ && runner_.status().phase == Phase::Compiling) compiling_seen_ = now();
     std::shared_ptr<const Trace> trace = is_running_ ? runner_.wait(is_due ? patience : 0) : nullptr;
     if (trace) {
         is_running_ = false;
-        was_quick_ = now() - started_ < quick_run;
+        was_quick_ = now() - std::max(started_, compiling_seen_) < quick_run;
         take(std::move(trace));
         if (due_ && now() - edited_ > typing_pause) due_ = 0;
         if (was_quick_ && !due_) record_missing_detail();

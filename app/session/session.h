@@ -113,7 +113,7 @@ private:
 
     std::optional<double> due_; ///< When the changed request is to be submitted.
     bool is_running_ = false, other_is_running_ = false, was_quick_ = false;
-    double started_ = 0, disk_checked_ = 0, edited_ = -1e9;
+    double started_ = 0, compiling_seen_ = 0, disk_checked_ = 0, edited_ = -1e9;
 };
 
 } // namespace gridlens

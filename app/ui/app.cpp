@@ -66,7 +66,7 @@ void App::draw_desk() {
     Rect area = ui_.screen();
     const Rect top = area.cut_top(54);
     area = area.grown(-panel_gap);
-    const float usual_left = std::clamp(area.w * 0.28F, 440.0F, 620.0F);
+    const float usual_left = std::clamp(area.w * (session_.lesson ? 0.28F : 0.32F), 440.0F, 720.0F);
     Rect left = area.cut_left(
         std::round(std::clamp(left_width_ > 0 ? left_width_ : usual_left, 300.0F, std::max(area.w - 880, 300.0F))),
         panel_gap);

@@ -116,9 +116,8 @@ std::optional<std::string> LaunchPanel::number_control(Workspace& work, Rect row
         std::max(ui.canvas().width(fmt::format("{:.0f}", high), code_font) + 16, !is_whole     ? 76.0F
                                                                                  : row.w > 150 ? 50.0F
                                                                                                : 30.0F);
-    const std::optional<std::string> typed =
-        text_field(ui, name + " value", row.cut_right(std::min(field_width, 110.0F), 4), value,
-                   {.align = Align::Right, .is_quiet = true});
+    std::optional<std::string> typed = text_field(ui, name + " value", row.cut_right(std::min(field_width, 110.0F), 4),
+                                                  value, {.align = Align::Right, .is_quiet = true});
     const double share = high > low && number > low ? (number - low) / (high - low) : 0;
     const std::optional<double> moved = slider(ui, name, row, std::sqrt(share));
     if (!moved) return typed;

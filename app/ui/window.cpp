@@ -74,6 +74,10 @@ std::pair<int, int> usual_size() {
 } // namespace
 
 Window::Window(int width, int height, bool visible) {
+#ifdef GLFW_PLATFORM
+    // From 3.4 on it tries Wayland first, whose library complains where there is none.
+    if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     if (glfwInit() == GLFW_FALSE) {
         throw std::runtime_error(
             tr("No window can be opened ({}). Over SSH, connect with ssh -X; on WSL2, run wsl --update. "

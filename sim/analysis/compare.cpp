@@ -72,7 +72,7 @@ Comparison compare_launches(const Launch& first, const Launch& second) {
 std::string comparison_sentence(const Comparison& comparison) {
     const std::uint64_t compared = comparison.compared, missing = comparison.not_recorded;
     if (compared == 0) return tr("The two runs have no recorded result in common to compare.");
-    const std::string result =
+    std::string result =
         comparison.differing > 0
             ? trn("{} of {} elements differs between the two runs.", "{} of {} elements differ between the two runs.",
                   comparison.differing, grouped(comparison.differing), grouped(compared))

@@ -27,9 +27,11 @@ std::string worked_sentence(const Launch& launch, std::uint64_t total) {
         if (worked == total) return trn("{} thread did its work.", "All {} threads did their work.", total, all);
         return trn("{} of {} thread did work.", "{} of {} threads did work.", total, some, all);
     }
-    if (const std::uint32_t most = most_writes(launch); most > 1 && most < UINT16_MAX && total > 1) {
-        return worked == total ? tr("All {} threads worked, with up to {} writes each.", all, grouped(most))
-                               : tr("{} of {} threads worked, with up to {} writes each.", some, all, grouped(most));
+    if (const std::uint32_t most = most_writes(launch); most > 1) {
+        const std::string writes = most == UINT16_MAX ? tr("many") : tr("up to {}", grouped(most));
+        if (worked < total) return tr("{} of {} threads worked, with {} writes each.", some, all, writes);
+        return trn("{} thread worked, with {} writes.", "All {} threads worked, with {} writes each.", total, all,
+                   writes);
     }
     if (worked == total) return trn("{} thread handled an element.", "All {} threads handled an element.", total, all);
     return trn("{} of {} thread handled an element.", "{} of {} threads handled an element.", total, some, all);
@@ -58,7 +60,7 @@ std::string verdict_sentence(const OrderCheck& order) {
     case Verdict::Independent:
         return tr("Any block order gives this result: no block touches what another writes.");
     case Verdict::Atomics:
-        return order.explanation.empty() ? tr("Blocks meet only through atomics.") : order.explanation;
+        return joined({tr("Blocks meet only through atomics."), order.explanation}, " ");
     case Verdict::Conflict:
         return joined({order.reverse_differs.value_or(0) > 0 ? tr("The result depends on block order.")
                                                              : tr("Blocks race, so the result can depend on timing."),

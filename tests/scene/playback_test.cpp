@@ -1,4 +1,5 @@
 #include "app/scene/buffer_pane.h"
+#include "app/scene/stage_words.h"
 #include "sim/analysis/words.h"
 #include "tests/scene/runs.h"
 
