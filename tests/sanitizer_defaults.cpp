@@ -1,8 +1,9 @@
 // Linked into each program of a sanitized build.
 
-// The usual status, 1, is one that tests expect of gridlens.
+// The usual status, 1, is one that tests expect of gridlens. LLVM's allocators poison memory in the headers that we
+// compile, and its own libraries, which are not sanitized, never take the poison off.
 extern "C" const char* __asan_default_options() {
-    return "exitcode=99";
+    return "exitcode=99:allow_user_poisoning=0";
 }
 
 extern "C" const char* __ubsan_default_options() {
