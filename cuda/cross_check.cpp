@@ -10,7 +10,8 @@ namespace gridlens {
 namespace {
 
 constexpr std::uint64_t most_bytes = std::uint64_t{2} << 30, most_threads = 1 << 28;
-constexpr double launch_seconds = 8, program_seconds = 30;
+// A timing loop launches one kernel hundreds of times, and must not make the GPU wait for the simulator throughout.
+constexpr double launch_seconds = 8, kernel_seconds = 2, program_seconds = 15;
 constexpr const char* too_big =
     "The launch is too big for the simulator to check beside the GPU. --device cpu checks it.";
 
@@ -113,7 +114,8 @@ std::string CrossCheck::reason_to_skip(const LaunchSetting& setting, const std::
     if (bytes > most_bytes || request.grid.count() > most_threads / request.block.count()) return too_big;
     const auto slow = too_many_threads_.find(request.kernel);
     if (slow != too_many_threads_.end() && request.grid.count() * request.block.count() >= slow->second) return too_big;
-    if (seconds_ > program_seconds)
+    const auto spent = kernel_seconds_.find(request.kernel);
+    if (seconds_ > program_seconds || (spent != kernel_seconds_.end() && spent->second > kernel_seconds))
         return "Earlier launches used up the time for checks beside the GPU. --device cpu checks them all.";
     return "";
 }
@@ -147,6 +149,7 @@ std::optional<LaunchOutcome> CrossCheck::run(const LaunchSetting& setting, const
     const Stopwatch watch;
     LaunchOutcome outcome = simulate(setting, reachable);
     seconds_ += watch.seconds();
+    kernel_seconds_[setting.request.kernel] += watch.seconds();
     const auto is_bad_pointer = [](const Finding& finding) { return finding.kind == FindingKind::InvalidPointer; };
     if (outcome.ending && outcome.ending->kind == EndKind::Stopped) {
         too_many_threads_[setting.request.kernel] = setting.request.grid.count() * setting.request.block.count();

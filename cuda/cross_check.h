@@ -35,6 +35,7 @@ private:
     std::unique_ptr<Device> simulator_;
 
     double seconds_ = 0;
+    std::map<std::uint32_t, double> kernel_seconds_;
     std::map<std::uint32_t, std::uint64_t> too_many_threads_; ///< For each kernel that took too long.
     bool heap_differs_ = false;
 

@@ -78,7 +78,7 @@ bool wait_for_kernel(const LaunchRequest& request, RunControl& control) {
         if (seconds > 0.005) std::this_thread::sleep_for(std::chrono::microseconds(500));
         if (seconds < next_report || !control.report) continue;
         next_report = seconds + 0.25;
-        control.report({request.number, 0, request.grid.count(), seconds});
+        control.report({.launch = request.number, .seconds = seconds}); // The GPU does not say how far it is.
     }
     return true;
 }

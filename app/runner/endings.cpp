@@ -34,6 +34,10 @@ std::string cause_of_delay(const Activity& activity) {
             return "The kernel's threads were waiting for a flag or a lock that no thread releases. Check that some "
                    "thread sets it on every path.";
         }
+        if (launch.blocks == 0) {
+            return "The kernel was still running on the GPU. Try it on the simulator, which can tell an endless loop "
+                   "from a long one; if it only needs longer, raise --timeout.";
+        }
         if (launch.blocks_done == 0) {
             return "No block of the kernel had finished. Look for a loop in the kernel that never ends; if it only "
                    "needs longer, raise --timeout.";

@@ -85,7 +85,6 @@ Allocation& to_release(Runtime& runtime, const void* pointer, std::string_view r
 }
 
 void release(Runtime& runtime, void* pointer, std::string_view releaser, std::uint32_t stream, bool waits) {
-    if (pointer == nullptr && waits) runtime.wait();
     if (pointer == nullptr) return;
     Allocation& allocation = to_release(runtime, pointer, releaser);
     runtime.add_step(StepKind::Free, allocation.size, stream, waits);
