@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/text_report.h"
 #include "app/lessons/lessons.h"
+#include "app/render/headless_context.h"
 #include "sim/trace/resources.h"
 
 #include <fmt/core.h>
@@ -45,12 +46,21 @@ void choose_first_lesson(Options& options) {
 }
 
 /// A name in this folder that no file has, since the user did not choose it.
-std::string unused_picture_name(const fs::path& source) {
+std::string unused_picture_stem(const fs::path& source) {
     std::string stem = source.stem().string();
     for (int copy = 2; fs::exists(stem + ".png") || fs::exists(stem + ".svg"); ++copy) {
         stem = fmt::format("{}-{}", source.stem().string(), copy);
     }
-    return stem + ".png";
+    return stem;
+}
+
+bool can_draw_png() {
+    try {
+        const HeadlessContext context;
+        return true;
+    } catch (const std::runtime_error&) {
+        return false;
+    }
 }
 
 } // namespace
@@ -68,9 +78,10 @@ ExitCode window_command(Options options, char** argv) {
     OutputFiles& files = options.outputs;
     if (!(files.png + files.svg + files.gif).empty()) return run_command(options);
 
-    files.png = unused_picture_name(sources.empty() ? options.trace_file : sources.front().path);
+    const std::string stem = unused_picture_stem(sources.empty() ? options.trace_file : sources.front().path);
+    const std::string picture = can_draw_png() ? files.png = stem + ".png" : files.svg = stem + ".svg";
     const ExitCode code = run_command(options);
-    if (fs::exists(files.png)) say(fmt::format("The picture is in {}", fs::absolute(files.png).string()));
+    if (fs::exists(picture)) say(fmt::format("The picture is in {}", fs::absolute(picture).string()));
     return code;
 }
 

@@ -57,6 +57,14 @@ TEST_CASE("with no display, the first lesson runs in the terminal and overwrites
     CHECK(read_file(folder / "01_discount.png") == "mine");
 }
 
+TEST_CASE("with no display and no OpenGL, the picture is an SVG") {
+    const TempFolder folder;
+    Words environment = no_display();
+    environment.push_back("__EGL_VENDOR_LIBRARY_FILENAMES=" + folder / "none.json");
+    CHECK(run_gridlens({}, {.folder = folder.path(), .environment = environment}).exit_code == 0);
+    CHECK(contains(read_file(folder / "01_discount.svg"), "<svg"));
+}
+
 TEST_CASE("a file that must not or cannot be written is refused before the program runs") {
     const TempFolder folder;
     const std::string source = folder.write("a.cu", read_file(first_lesson()));
