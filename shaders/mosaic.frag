@@ -16,7 +16,7 @@ void main() {
     vec4 cell = texelFetch(image, max(place, 0), 0);
     int mark = int(cell.a * 255.0 + 0.5) - 1;
     bool inked = (mark == mark_slash && ((pixel.x + pixel.y) & 3) == 0) ||
-                 (mark == mark_dots && (pixel.x & 3) < 2 && (pixel.y & 3) < 1);
+                 (mark == mark_dots && pixel.x % 6 < 2 && pixel.y % 6 < 2);
     vec3 ink = dot(cell.rgb, vec3(0.3, 0.6, 0.1)) > 0.35 ? vec3(0.2) : vec3(0.62);
     colour = vec4(inked ? ink : cell.rgb, 1.0) * float(min(min(place.x, place.y), mark) >= 0);
 }

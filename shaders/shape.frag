@@ -31,7 +31,7 @@ void main() {
     if (mark == mark_cross) ink = max(ink, cover(min(strokes.x, strokes.y) + 0.2));
     if (mark == mark_corner) ink = cover((half_size.x + half_size.y - side * 0.8 - (local.x - local.y)) * 0.7071) * 0.85;
     if (mark == mark_dashes) ink *= step(0.4, fract((corner.x > corner.y ? local.y : local.x) / (width * 4.5) + 0.7));
-    if (mark == mark_dots) ink = float((int(gl_FragCoord.x) & 3) < 2 && (int(gl_FragCoord.y) & 3) < 1);
+    if (mark == mark_dots) ink = float(int(gl_FragCoord.x) % 6 < 2 && int(gl_FragCoord.y) % 6 < 2);
     if (mark == mark_rings) paint = cover(edge + 2.0 * width);
     if (mark == mark_rings) ink = max(ink, cover(abs(edge + 2.5 * width) - width / 2.0));
 

@@ -94,7 +94,7 @@ std::string encode_svg(const Picture& picture, Fonts& fonts, float scale) {
     svg += R"(
 <style>text{font-family:Inter,sans-serif;font-variant-ligatures:none;white-space:pre}
 .strong{font-weight:600}.code{font-family:'JetBrains Mono',monospace}</style>
-<pattern id="dots" width="4" height="4" patternUnits="userSpaceOnUse"><rect width="2" height="1" fill="#777"/></pattern>
+<pattern id="dots" width="6" height="6" patternUnits="userSpaceOnUse"><rect width="2" height="2" fill="#777"/></pattern>
 <pattern id="hatch" width="4" height="4" patternUnits="userSpaceOnUse"><path d="M0 4L4 0" stroke="#777"/></pattern>
 )";
     svg += "<rect" + box_attributes({0, 0, picture.width, picture.height}) + paint("fill", picture.background) + "/>\n";

@@ -64,7 +64,8 @@ std::vector<Entry> entries_of(const Scene& scene) {
     entries.push_back({Look::Stopped, tr("stopped by the guard"), stopped});
     entries.push_back({Look::Faulted, tr("invalid access"), faulted});
     entries.push_back({Look::Idle, tr("idle or untouched"), idle});
-    entries.push_back({Look::NeverWritten, tr("never written"), unset});
+    const bool is_last = scene.launch_number() + 1 == scene.trace()->launches.size();
+    entries.push_back({Look::NeverWritten, is_last ? tr("never written") : tr("not written so far"), unset});
     if (contested) entries.push_back({Look::Contested, tr("written by several threads")});
     if (unknown) entries.push_back({Look::NotRecorded, tr("not recorded")});
     return entries;

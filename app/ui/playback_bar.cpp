@@ -49,6 +49,12 @@ void keep_playing(Workspace& work) {
     work.redraw_at(*work.next_step_at);
 }
 
+/// Each form is shorter than the one before.
+std::string chip_label(Dim3 grid, std::uint64_t block, int form) {
+    if (form == 0) return tr("block {}", position_text(grid, block));
+    return form == 1 ? position_text(grid, block) : form == 2 ? std::to_string(block) : "";
+}
+
 void draw_scrubber(Workspace& work, Rect box) {
     const auto steps = static_cast<double>(work.scene.step_count());
     if (const std::optional<double> moved =
@@ -66,6 +72,12 @@ void PlaybackBar::draw_chips(Workspace& work, Rect track) {
     std::vector<std::uint64_t> order = dragged_order_.empty() ? view.launch().block_order() : dragged_order_;
     const bool can_order = work.can_change() && work.session.request().device == DeviceKind::Cpu && order.size() > 1;
     const float pitch = (track.w - 12) / static_cast<float>(order.size());
+    const Font font{Face::Text, pitch < 28 ? 10.5F : 13};
+    int form = 0;
+    const auto is_too_wide = [&](std::uint64_t block) {
+        return ui.canvas().width(chip_label(view.launch().grid, block, form), font) > pitch - (form < 2 ? 10 : 2);
+    };
+    while (form < 3 && std::ranges::any_of(order, is_too_wide)) ++form;
     bool is_held = false;
     for (std::size_t rank = 0; rank < order.size(); ++rank) {
         const std::uint64_t block = order[rank];
@@ -79,14 +91,8 @@ void PlaybackBar::draw_chips(Workspace& work, Rect track) {
                                          : Colour{},
                               pointer.hovered ? ui.theme().accent : ui.theme().border, 4,
                               has_run && !pointer.hovered ? 0 : 1.0F});
-        const std::string position = position_text(view.launch().grid, block);
-        const Font font{Face::Text, pitch < 28 ? 10.5F : 13};
-        for (const std::string& label : {tr("block {}", position), position, std::to_string(block)}) {
-            if (ui.canvas().width(label, font) > chip.w - (pitch < 28 ? -2 : 6)) continue;
-            ui.canvas().text(chip.centre(), label, font, is_dragged ? ui.theme().on_accent : ui.theme().text,
-                             Align::Centre);
-            break;
-        }
+        ui.canvas().text(chip.centre(), chip_label(view.launch().grid, block, form), font,
+                         is_dragged ? ui.theme().on_accent : ui.theme().text, Align::Centre);
         if (pointer.hovered && !pointer.held) {
             ui.tooltip(can_order ? tr("Click to play up to here. Drag to run this block earlier or later.")
                                  : tr("Click to play up to here."));
