@@ -3,6 +3,8 @@
 #include "sim/cpu/executor.h"
 #include "sim/cpu/order_check.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -111,6 +113,9 @@ private:
 
 std::unique_ptr<Device> make_simulator(std::shared_ptr<SimulatorCode> code, const Program& program,
                                        const Request& request, RunControl& control) {
+    // Left to itself, malloc hands each launch's records back to the system, and the next pays for fresh pages.
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
     return std::make_unique<Simulator>(std::move(code), program, request, control);
 }
 

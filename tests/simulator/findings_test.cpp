@@ -167,6 +167,15 @@ TEST_CASE("locks, and a last block that resets its counter, raise nothing") {
         "atomics");
 }
 
+TEST_CASE("the plain read that opens a compare-and-swap loop is no race") {
+    const Run run = run_kernel(
+        "int old = *a, guess;\ndo { guess = old; old = atomicCAS(a, guess, guess + 2); } while (old != guess);",
+        "--grid 4 --block 32");
+    check_clean(run, "atomics");
+    CHECK(run.launch()["buffers"]["a"][0] == 256);
+    CHECK(contains(run.err, "Blocks meet only through atomics"));
+}
+
 TEST_CASE("float atomics say whether the orders agreed") {
     const Run run = run_source("__global__ void k(const float* x, float* sum) { atomicAdd(sum, x[blockIdx.x]); }",
                                split("--grid 3 --block 1 --arg x=1e8,-1e8,1 --arg sum=zeros:1"));

@@ -8,9 +8,23 @@ using namespace llvm;
 
 namespace {
 
+/// The read that opens a compare-and-swap loop is only a first guess, which the swap checks: it cannot race.
+bool is_first_guess(const LoadInst& load) {
+    SmallVector<const Value*> guesses{&load};
+    for (std::size_t next = 0; next < guesses.size(); ++next) {
+        for (const User* user : guesses[next]->users()) {
+            const auto* swap = dyn_cast<AtomicCmpXchgInst>(user);
+            if (swap != nullptr && swap->getCompareOperand() == guesses[next]) return true;
+            if (isa<PHINode, CastInst>(user) && !is_contained(guesses, user)) guesses.push_back(user);
+        }
+    }
+    return false;
+}
+
 void add_accesses_of(Instruction& instruction, std::vector<Access>& accesses) {
     if (auto* load = dyn_cast<LoadInst>(&instruction)) {
-        accesses.push_back({load, 0, SiteKind::Read, load->getType(), load->getAlign(), !load->isSimple()});
+        accesses.push_back(
+            {load, 0, SiteKind::Read, load->getType(), load->getAlign(), !load->isSimple() || is_first_guess(*load)});
     } else if (auto* store = dyn_cast<StoreInst>(&instruction)) {
         accesses.push_back(
             {store, 1, SiteKind::Write, store->getOperand(0)->getType(), store->getAlign(), !store->isSimple()});

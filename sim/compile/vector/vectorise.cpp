@@ -156,8 +156,10 @@ std::optional<VectorisedKernel> vectorise(const DevicePlan& plan, std::uint32_t 
         return {};
     }
     const Function* resolve = module.getFunction(hooks::resolve);
-    const KernelTraits traits{group.lanes, atomic_use(thread, shapes.loops()), !shapes.loops().empty(),
-                              resolve != nullptr && !resolve->use_empty()};
+    const KernelTraits traits{
+        group.lanes, atomic_use(thread, shapes.loops()), !shapes.loops().empty(),
+        resolve != nullptr && !resolve->use_empty(),
+        any_of(instructions(thread), [](const Instruction& at) { return barrier_operation(callee_name(&at)); })};
     Widener(plan, kernel_plan, thread, shapes, group.lanes).run();
     thread.eraseFromParent();
     export_static_data(module);

@@ -25,6 +25,7 @@ struct KernelTraits {
     AtomicUse atomics = AtomicUse::None;
     bool has_loops = false;
     bool resolves_pointers = false;
+    bool has_barriers = false;
 };
 
 struct VectorisedKernel {

@@ -1,13 +1,18 @@
 #include "sim/cpu/check/snapshot.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 namespace gridlens {
 
 void AllocationSnapshot::save(std::uint64_t page) {
-    copies_[page] = pool_.take(size_of(page));
-    std::memcpy(copies_[page], live(page), size_of(page));
+    // A fresh output buffer is all zeros, and fresh memory for a copy of it would cost more than the kernel does.
+    static constexpr std::array<std::uint8_t, page_bytes> zeros{};
+    const bool is_zero = std::memcmp(live(page), zeros.data(), size_of(page)) == 0;
+    copies_[page] = is_zero
+                        ? zeros.data()
+                        : static_cast<std::uint8_t*>(std::memcpy(pool_.take(size_of(page)), live(page), size_of(page)));
     saved_.push_back(page);
 }
 

@@ -30,7 +30,7 @@ private:
 
     const Allocation& allocation_;
     PagePool& pool_;
-    ZeroedArray<std::uint8_t*> copies_;
+    ZeroedArray<const std::uint8_t*> copies_;
     std::vector<std::uint64_t> saved_;
 };
 

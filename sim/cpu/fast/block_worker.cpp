@@ -125,16 +125,8 @@ void BlockWorker::next_interval(bool starts_block) {
     shared_clock_.launch = shared_clock_.block = shared_clock_.interval;
 }
 
-void BlockWorker::run_block(BlockStart start) {
-    block_ = start.block;
-    index =
-        grid.y == 1 && grid.z == 1 ? Dim3{static_cast<std::uint32_t>(start.block), 0, 0} : grid.unflatten(start.block);
-    recorder_.clear();
-    next_interval(true);
-    for (Group& group : groups_) {
-        group.is_done = false;
-        group.in_invalid_accesses.clear();
-    }
+void BlockWorker::run_on_fibers() {
+    for (Group& group : groups_) group.is_done = false;
     for (started_ = 0; started_ < groups_.size() && !is_abandoned_;) {
         Group& group = groups_[started_++];
         group.fiber.start(run_groups);
@@ -147,6 +139,22 @@ void BlockWorker::run_block(BlockStart start) {
         for (Group& group : groups_) {
             if (!group.is_done && !is_abandoned_) resume(group);
         }
+    }
+}
+
+void BlockWorker::run_block(BlockStart start) {
+    block_ = start.block;
+    index =
+        grid.y == 1 && grid.z == 1 ? Dim3{static_cast<std::uint32_t>(start.block), 0, 0} : grid.unflatten(start.block);
+    recorder_.clear();
+    next_interval(true);
+    for (Group& group : groups_) group.in_invalid_accesses.clear();
+    const GroupKernel& kernel = launch_.kernel;
+    // With no barrier to wait at, and no loop to be stopped in, a group needs no stack of its own.
+    if (kernel.traits.has_barriers || kernel.traits.has_loops) {
+        run_on_fibers();
+    } else {
+        for (Group& group : groups_) kernel.function(&group, run_.setting.request.arguments.data());
     }
     if (in_doubt_) report();
     if (in_doubt_ || is_abandoned_) return;

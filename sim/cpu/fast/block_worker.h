@@ -67,6 +67,7 @@ private:
     };
 
     static void run_groups(context::transfer_t from);
+    void run_on_fibers();
     void resume(Group& group);
     void suspend();
     /// The proof has failed: the launch will be run again by the general engine.

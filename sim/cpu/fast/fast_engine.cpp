@@ -45,13 +45,15 @@ void FastEngine::run(LaunchRun& run, const GroupKernel& kernel, bool all_at_once
     FastLaunch launch{run, kernel, all_at_once ? nullptr : &marks_, cores > 1, {}};
     constexpr std::uint64_t spill_bytes = 256 << 10;
     fibers_.reset(2 * most_lanes * run.setting.kernel().frame_bytes + spill_bytes);
-    std::deque<BlockWorker> workers;
-    for (std::uint64_t core = 0; core < cores; ++core) workers.emplace_back(launch, fibers_);
 
     const std::uint64_t batch =
         std::clamp<std::uint64_t>(order.size() / (16 * cores), 1, kernel.traits.has_loops ? 16 : 128);
     std::atomic<std::uint64_t> next = 0;
-    const auto work = [&](BlockWorker& worker) {
+    const auto work = [&] {
+        // Made on its own thread, so that its memory shares no cache line with another's.
+        std::unique_lock lock(launch.mutex);
+        BlockWorker worker(launch, fibers_);
+        lock.unlock();
         for (std::uint64_t first = next.fetch_add(batch); first < order.size() && !launch.is_over;
              first = next.fetch_add(batch)) {
             for (std::uint64_t rank = first; rank < std::min(first + batch, order.size()) && !launch.is_over; ++rank) {
@@ -59,13 +61,15 @@ void FastEngine::run(LaunchRun& run, const GroupKernel& kernel, bool all_at_once
             }
             worker.report();
         }
+        lock.lock();
+        worker.finish();
     };
     {
         std::vector<std::jthread> others;
-        for (std::size_t core = 1; core < workers.size(); ++core) others.emplace_back(work, std::ref(workers[core]));
-        work(workers.front());
+        for (std::size_t core = 1; core < cores; ++core) others.emplace_back(work);
+        work();
     }
-    for (BlockWorker& worker : workers) worker.finish();
+
     // Marks as coarse as an earlier kernel's accesses may be what failed.
     if (run.given_up) marks_ = {};
 }
