@@ -32,6 +32,7 @@ Colour subline_colour(const Theme& theme, const Scene& scene) {
     if (tells_divergence(scene)) return theme.text;
     const OrderCheck& order = scene.view().launch().order;
     if (order.verdict == Verdict::Conflict || order.gpu_differs.value_or(0) > 0) return theme.fault;
+    if (order.verdict == Verdict::Independent && !order.explanation.empty()) return theme.warning;
     if (order.verdict == Verdict::Atomics && order.reverse_differs.value_or(0) > 0) return theme.warning;
     // An order that does not matter is no comfort beside an error.
     const bool has_error = std::ranges::any_of(scene.trace()->findings, [&](const Finding& finding) {

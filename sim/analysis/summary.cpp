@@ -58,6 +58,7 @@ std::string size_text(Dim3 size) {
 std::string verdict_sentence(const OrderCheck& order) {
     switch (order.verdict) {
     case Verdict::Independent:
+        if (!order.explanation.empty()) return tr("No block touches what another writes.") + " " + order.explanation;
         return tr("Any block order gives this result: no block touches what another writes.");
     case Verdict::Atomics:
         return joined({tr("Blocks meet only through atomics."), order.explanation}, " ");
