@@ -86,11 +86,23 @@ def compare_compiling(binaries: Path) -> None:
                 output_of("nvcc", source, "-o", Path(folder) / "edited")
                 theirs.append(time.perf_counter() - start)
     heading("An edited file with <iostream>, in seconds", "gridlens, start to result", "nvcc, build only", "ratio")
-    row(figure(median(ours)), *([figure(median(theirs)), figure(median(theirs) / median(ours))] if theirs else ["no nvcc", ""]))
+    row(
+        figure(median(ours)),
+        *([figure(median(theirs)), figure(median(theirs) / median(ours))] if theirs else ["no nvcc", ""]),
+    )
 
 
 def measure_scale(binaries: Path) -> None:
-    heading("Vector add at scale", "elements", "launches", "options", "seconds in launches", "seconds in all", "peak MB", "peak / buffers")
+    heading(
+        "Vector add at scale",
+        "elements",
+        "launches",
+        "options",
+        "seconds in launches",
+        "seconds in all",
+        "peak MB",
+        "peak / buffers",
+    )
     for elements, launches, options in (
         (10**7, 1, ""),
         (10**8, 1, ""),
@@ -101,7 +113,15 @@ def measure_scale(binaries: Path) -> None:
     ):
         run = add(binaries, PROGRAMS / "add.cu", options, elements, launches, watch_memory=True)
         share = figure(run.peak_bytes / (6 * 4 * elements)) if launches == 1 else ""
-        row(f"{elements:,}", f"{launches:,}", options, figure(sum(run.launch_seconds)), figure(run.wall_seconds), figure(run.peak_bytes / 1e6), share)
+        row(
+            f"{elements:,}",
+            f"{launches:,}",
+            options,
+            figure(sum(run.launch_seconds)),
+            figure(run.wall_seconds),
+            figure(run.peak_bytes / 1e6),
+            share,
+        )
 
 
 def measure_frames(binaries: Path) -> None:

@@ -31,7 +31,9 @@ def resident_bytes(process: int) -> int:
     """Of a process and its descendants. Pages that they share count for each, so it errs high."""
     try:
         pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
-        children = [child for path in Path(f"/proc/{process}/task").glob("*/children") for child in path.read_text().split()]
+        children = [
+            child for path in Path(f"/proc/{process}/task").glob("*/children") for child in path.read_text().split()
+        ]
     except OSError:
         return 0
     return pages * os.sysconf("SC_PAGE_SIZE") + sum(resident_bytes(int(child)) for child in children)
