@@ -69,7 +69,9 @@ RARE u64 append_event(u32 thread, u32 site, i64 first, u64 second, u32 origin, u
 }
 
 __device__ void tell(Thread& thread, u32 site, i64 first, u64 second, u32 origin = no_origin, u32 flags = 0) {
-    if (thread.story != no_story) thread.latest_event = append_event(thread.story, site, first, second, origin, flags);
+    if (thread.story == no_story) return;
+    thread.latest_event = append_event(thread.story, site, first, second, origin, flags);
+    if (thread.latest_event == no_event) thread.story = no_story; // The log is full.
 }
 
 RARE u64 first_bytes(const void* address, u64 size) {

@@ -59,6 +59,7 @@ int run_main(const HostCode& host, const Request& request) {
     static std::vector<std::string> texts = request.program_arguments;
     static std::vector<char*> arguments;
     texts.insert(texts.begin(), request.sources.files.front().path);
+    arguments.reserve(texts.size() + 1);
     for (std::string& text : texts) arguments.push_back(text.data());
     arguments.push_back(nullptr);
 
