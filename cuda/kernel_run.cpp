@@ -75,7 +75,8 @@ bool wait_for_kernel(const LaunchRequest& request, RunControl& control) {
     while (driver().cuStreamQuery(nullptr) == CUDA_ERROR_NOT_READY) {
         if (control.stop) return false;
         const double seconds = watch.seconds();
-        if (seconds > 0.005) std::this_thread::sleep_for(std::chrono::microseconds(500));
+        // Before the first report, a sleep here would be taken for the program's own.
+        if (seconds > 0.3) std::this_thread::sleep_for(std::chrono::microseconds(500));
         if (seconds < next_report || !control.report) continue;
         next_report = seconds + 0.25;
         control.report({.launch = request.number, .seconds = seconds}); // The GPU does not say how far it is.
