@@ -9,7 +9,7 @@
 namespace gridlens {
 namespace {
 
-constexpr int repeats = 15;
+constexpr int repeats = 15, sweeps = 4;
 
 Options options_for(std::uint32_t elements, const char* checks) {
     return parse_options({FRAME_KERNEL, "--size", "1600x900", "--checks", checks, "--block", "256", "--grid",
@@ -55,11 +55,23 @@ std::vector<std::pair<double, double>> sweep_zoom(App& app) {
     }
 }
 
+/// The best of some sweeps at each zoom, since another program's burst can spoil a whole median.
+std::vector<std::pair<double, double>> best_sweep(App& app) {
+    auto best = sweep_zoom(app);
+    for (int round = 1; round < sweeps; ++round) {
+        app.workspace().scene.state.cameras.clear();
+        const auto frames = sweep_zoom(app);
+        for (std::size_t zoom = 0; zoom < best.size(); ++zoom)
+            best[zoom].second = std::min(best[zoom].second, frames.at(zoom).second);
+    }
+    return best;
+}
+
 void time_frames(App& app) {
     run_to_end(app, options_for(1000, "bounds"));
-    const auto small = sweep_zoom(app);
+    const auto small = best_sweep(app);
     run_to_end(app, options_for(100'000'000, "bounds"));
-    const auto large = sweep_zoom(app);
+    const auto large = best_sweep(app);
     const double usual = small.front().second;
     fmt::print("\n{:<22}{:>18}{:>10}{:>8}\n", "frame", "pixels a thread", "ms", "ratio");
     for (const auto& [name, frames] : {std::pair{"1,000 threads", small}, std::pair{"100,000,000 threads", large}}) {
@@ -104,7 +116,8 @@ int main() {
     try {
         setenv("XDG_STATE_HOME", "/dev/null", 1); // The user's recent files stay as they are.
         App app(options_for(1000, "bounds"));
-        fmt::print("{}, 1600 x 900, medians of {}\n", app.workspace().ui.window.gl_description(), repeats);
+        fmt::print("{}, 1600 x 900, medians of {}; for frames, the best of {} medians\n",
+                   app.workspace().ui.window.gl_description(), repeats, sweeps);
         time_frames(app);
         time_changes(app);
         return 0;
