@@ -104,7 +104,8 @@ void* BlockWorker::access_whole(Group& group, std::uint32_t origin, std::uint64_
                 watch(target, kind, offset + static_cast<std::uint64_t>(std::countr_zero(left)) * stride, bytes);
         }
     }
-    if (target.marks != nullptr) {
+    if (target.marks != nullptr &&
+        (kind != Shadow::Reads || !is_widely_read(*target.marks, *target.clock, lowest, end))) {
         const auto prove = stride != 0 ? prove_contiguous : prove_same_place;
         accept(target, prove(*target.marks, *target.clock, kind, group.first.flat, lanes, offset, bytes), offset,
                stride, bytes);

@@ -12,7 +12,11 @@ struct Judge {
     Mark launch, block, interval, span;
 
     bool is_foreign(Mark mark) const { return mark - launch < block - launch; }
-    bool conflicts(Mark mark, Mark own) const { return is_foreign(mark) | ((mark >= interval) & (mark != own)); }
+    bool conflicts(Mark mark, Mark own) const {
+        const bool is_anothers = (mark != own) | (own == interval + span - 1);
+        const bool is_earlier_block = is_foreign(mark);
+        return is_earlier_block | ((mark >= interval) & is_anothers);
+    }
     bool is_other_writer(Mark mark, Mark own) const { return (mark >= block) & (((mark - own) & (span - 1)) != 0); }
     /// The interval's last number is no thread's: it stands for several.
     Mark several() const { return interval + span - 1; }
@@ -65,35 +69,50 @@ template <Shadow::Kind kind>
                                   : judge_all<Shadow::Atomics>(judge, marks, count, own, step);
 }
 
+/// In pieces of a fixed length, each of which becomes a few vector instructions.
+[[gnu::always_inline]] inline Mark judge_pieces(Shadow::Kind kind, Judge judge, std::array<Mark*, 3> marks,
+                                                std::size_t count, Mark own) {
+    constexpr std::size_t piece = 16;
+    Mark outcome = 0;
+    for (; count >= piece; count -= piece, own += piece) {
+        outcome |= judge_kind(kind, judge, marks, piece, own, 1);
+        for (Mark*& of_kind : marks) of_kind += of_kind != nullptr ? piece : 0;
+    }
+    return count == 0 ? outcome : outcome | judge_kind(kind, judge, marks, count, own, 1);
+}
+
 #if defined(__x86_64__)
-[[gnu::target("avx2")]] Mark judge_with_avx2(Shadow::Kind kind, Judge judge, const std::array<Mark*, 3>& marks,
+[[gnu::target("avx2")]] Mark judge_with_avx2(Shadow::Kind kind, const Judge& judge, const std::array<Mark*, 3>& marks,
                                              std::size_t count, Mark own) {
-    return judge_kind(kind, judge, marks, count, own, 1);
+    return judge_pieces(kind, judge, marks, count, own);
 }
 #endif
 
-Mark judge_run(Shadow::Kind kind, Judge judge, const std::array<Mark*, 3>& marks, std::size_t count, Mark own) {
+Mark judge_run(Shadow::Kind kind, const Judge& judge, const std::array<Mark*, 3>& marks, std::size_t count, Mark own) {
 #if defined(__x86_64__)
     static const bool has_avx2 = __builtin_cpu_supports("avx2");
     if (has_avx2) return judge_with_avx2(kind, judge, marks, count, own);
 #endif
-    return judge_kind(kind, judge, marks, count, own, 1);
+    return judge_pieces(kind, judge, marks, count, own);
+}
+
+[[gnu::noinline]] void start_using(Marks& marks, Shadow::Kind kind, int shift) {
+    if (marks.shift < 0) marks.shift = shift;
+    const std::uint64_t bytes = ((marks.bytes >> marks.shift) + 1) * sizeof(Mark);
+    if (marks.by_kind[kind].data() == nullptr) marks.by_kind[kind] = Mapping(bytes, bytes >= PagePool::chunk_bytes);
+    marks.in_use[kind] = true;
 }
 
 /// False if the access is finer than the marks.
-bool prepare(Marks& marks, MarkClock& clock, Shadow::Kind kind, std::uint64_t offset, std::uint32_t size) {
+[[gnu::always_inline]] inline bool prepare(Marks& marks, MarkClock& clock, Shadow::Kind kind, std::uint64_t offset,
+                                           std::uint32_t size) {
     const int shift = std::countr_zero(offset | size);
-    if (marks.shift < 0) marks.shift = shift;
-    if (!marks.in_use[kind]) {
-        const std::uint64_t bytes = ((marks.bytes >> marks.shift) + 1) * sizeof(Mark);
-        if (marks.by_kind[kind].data() == nullptr) marks.by_kind[kind] = Mapping(bytes, bytes >= PagePool::chunk_bytes);
-        marks.in_use[kind] = true;
-    }
+    if (!marks.in_use[kind]) start_using(marks, kind, shift);
     clock.touched = true;
     return shift >= marks.shift;
 }
 
-std::array<Mark*, 3> marks_at(const Marks& marks, std::uint64_t offset) {
+[[gnu::always_inline]] inline std::array<Mark*, 3> marks_at(const Marks& marks, std::uint64_t offset) {
     std::array<Mark*, 3> found{};
     for (std::size_t kind = 0; kind < found.size(); ++kind) {
         if (marks.in_use[kind])
@@ -129,14 +148,9 @@ ProofResult prove_same_place(Marks& marks, MarkClock& clock, Shadow::Kind kind, 
     const Judge judge{clock.launch, clock.block, clock.interval, clock.span};
     const std::array<Mark*, 3> found = marks_at(marks, offset);
     const std::size_t count = size >> marks.shift;
-    // The first and the last lane speak for all: any earlier access is by another thread than one of the two.
-    const Mark lowest = clock.interval + first + std::countr_zero(lanes),
-               highest = clock.interval + first + std::bit_width(lanes) - 1;
-    Mark outcome =
-        count == 1 ? judge_kind(kind, judge, found, 1, lowest, 0) : judge_kind(kind, judge, found, count, lowest, 0);
-    if (!is_alone)
-        outcome |= count == 1 ? judge_kind(kind, judge, found, 1, highest, 0)
-                              : judge_kind(kind, judge, found, count, highest, 0);
+    const Mark own = is_alone ? clock.interval + first + std::countr_zero(lanes) : judge.several();
+    const Mark outcome =
+        count == 1 ? judge_kind(kind, judge, found, 1, own, 0) : judge_kind(kind, judge, found, count, own, 0);
     ProofResult result;
     add(result, outcome, lanes);
     return result;

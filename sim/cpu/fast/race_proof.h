@@ -46,6 +46,22 @@ struct ProofResult {
     LaneMask contested = 0;     ///< Lanes that overwrote another thread's write.
 };
 
+/// Whether several threads have read all these bytes since the last barrier, so that one more read changes nothing.
+inline bool is_widely_read(const Marks& marks, const MarkClock& clock, std::uint64_t begin, std::uint64_t end) {
+    if (!marks.in_use[Shadow::Reads]) return false;
+    const auto* reads = reinterpret_cast<const std::uint32_t*>(marks.by_kind[Shadow::Reads].data());
+    const std::uint32_t several = clock.interval + clock.span - 1;
+    const std::uint32_t* at = reads + (begin >> marks.shift);
+    const std::uint32_t* last = reads + ((end - 1) >> marks.shift);
+    if (*last != several) return false;
+    std::uint32_t others = 0;
+    for (; at + 7 <= last; at += 8) {
+        for (int index = 0; index < 8; ++index) others |= at[index] ^ several;
+    }
+    for (; at < last; ++at) others |= *at ^ several;
+    return others == 0;
+}
+
 /// `first` is the flat number of lane 0, and lane N accesses `size` bytes at `offset + N * size`.
 ProofResult prove_contiguous(Marks& marks, MarkClock& clock, Shadow::Kind kind, std::uint32_t first, LaneMask lanes,
                              std::uint64_t offset, std::uint32_t size);
