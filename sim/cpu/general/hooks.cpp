@@ -111,7 +111,7 @@ std::string read_string(Thread& thread, std::uint64_t address) {
 }
 
 int on_printf(ThreadContext* context, std::uint32_t site, std::uint64_t format, const std::uint8_t* arguments) {
-    constexpr std::size_t most_output = 256 << 20;
+    constexpr std::size_t most_output = 64 << 20;
     Thread& thread = thread_of(context);
     LaunchRun& run = *thread.run;
     thread.record->worked = true;
@@ -128,7 +128,7 @@ int on_printf(ThreadContext* context, std::uint32_t site, std::uint64_t format, 
         run.printed.clear();
         end_program(
             thread, EndKind::HitLimit, run.setting.program.sites[site].where,
-            "took one launch's printf output past 256 MB. Check for an endless loop, or print from fewer threads.");
+            "took one launch's printf output past 64 MB. Check for an endless loop, or print from fewer threads.");
     }
     return count;
 }
