@@ -10,6 +10,6 @@ gridlens_library(cpu
           check/snapshot.cpp
           fast/block_worker.cpp fast/fast_engine.cpp fast/group_accesses.cpp fast/group_record.cpp fast/race_proof.cpp
           general/access_hooks.cpp general/block_run.cpp general/device_printf.cpp general/fiber.cpp
-          general/grid_run.cpp general/hooks.cpp general/race_check.cpp general/warp_operations.cpp
+          general/grid_run.cpp general/hooks.cpp general/print_order.cpp general/race_check.cpp general/warp_operations.cpp
   USES Threads::Threads gridlens_vector_passes gridlens_device_math gridlens_record ${BOOST_CONTEXT_LIBRARY})
 target_include_directories(gridlens_cpu SYSTEM PRIVATE ${BOOST_CONTEXT_INCLUDE})

@@ -208,6 +208,13 @@ TEST_CASE("a constant limit on threadIdx is a guard only if it is the buffer's l
     CHECK(guards("if (i < 256 && a[i] > 0) b[i] = 1;") == 1);
 }
 
+TEST_CASE("threads pass each printf together, as a warp does") {
+    const std::string table =
+        R"(for (int row = 0; row < 2; row++) { if (t == 0) printf("row:"); printf(" %d", row * 3 + t); if (t == 0) printf("\n"); })";
+    CHECK(run_kernel(table, "--grid 1 --block 3").out == "row: 0 1 2\nrow: 3 4 5\n");
+    CHECK(run_kernel(table, "--grid 1 --block 3 --thread-order reverse").out == "row: 2 1 0\nrow: 5 4 3\n");
+}
+
 TEST_CASE("operations that C leaves undefined give a GPU's results") {
     const Run run =
         run_kernel("int zero = a[0]; b[0] = 7 / zero; b[1] = 1 << (zero + 40); b[2] = (int)(1e20f + zero);\n"

@@ -153,6 +153,7 @@ BlockRun::Stop BlockRun::advance() {
     for (;;) {
         while (head_ < ready_.size()) resume(*ready_[head_++]);
         if (run_.is_cut_short()) return Stop::CutShort;
+        print_order_.settle(run_.printed);
         if (++rounds_ % long_spin == 0) wake_spinners();
         if (std::exchange(should_give_way_, false)) return Stop::Spinning;
         ready_.clear();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/cpu/check/block_clocks.h"
+#include "sim/cpu/general/print_order.h"
 #include "sim/cpu/general/thread.h"
 #include "sim/cpu/launch_run.h"
 
@@ -28,6 +29,7 @@ public:
 
     ThreadId id_of(const Thread& thread) const { return {start_.block, thread.flat}; }
     BlockClocks& clocks() { return clocks_; }
+    PrintOrder& print_order() { return print_order_; }
     Shadow& shared_shadow() { return *shared_shadow_; }
     std::uint64_t shared_bytes() const { return shared_bytes_; }
     /// The block that a stamp speaks of.
@@ -70,6 +72,7 @@ private:
     ZeroedArray<std::uint8_t> shared_memory_;
     std::optional<Shadow> shared_shadow_;
     BlockClocks clocks_;
+    PrintOrder print_order_;
     BlockStory story_;
     std::uint32_t events_a_thread_ = 0;
 

@@ -120,15 +120,16 @@ int on_printf(ThreadContext* context, std::uint32_t site, std::uint64_t format, 
     const int count = format_device_printf(
         read_string(thread, format), arguments, stack_bytes_from(thread, reinterpret_cast<std::uint64_t>(arguments)),
         [&](std::uint64_t address) { return read_string(thread, address); }, run.printed);
+    if (run.printed.size() > start) thread.block->print_order().note(thread.flat, site, start, run.printed.size());
     if (BlockStory* story = thread.story) {
         tell(thread, {.first = static_cast<std::int64_t>(story->printed.size()), .site = site});
         if (thread.story != nullptr) story->printed.push_back(run.printed.substr(start));
     }
     if (run.printed.size() > most_output) {
         run.printed.clear();
-        end_program(
-            thread, EndKind::HitLimit, run.setting.program.sites[site].where,
-            "took one launch's printf output past 64 MB. Check for an endless loop, or print from fewer threads.");
+        end_program(thread, EndKind::HitLimit, run.setting.program.sites[site].where,
+                    "took one launch's printf output past 64 MB. Look for a loop that never ends, or print from fewer "
+                    "threads.");
     }
     return count;
 }
