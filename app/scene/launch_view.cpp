@@ -32,9 +32,11 @@ void LaunchView::study_patterns() {
     std::vector<std::uint64_t> uses(launch().patterns.size());
     has_unknown_ = playback_.block_count() < launch().grid.count();
     for (const BlockRecord& block : launch().blocks) {
-        last_sm_ = std::max(last_sm_, block.sm);
+        if (block.sm >= 0) sms_.push_back(block.sm);
         if (block.pattern < uses.size()) ++uses[block.pattern];
     }
+    std::ranges::sort(sms_);
+    sms_ = {sms_.begin(), std::unique(sms_.begin(), sms_.end())};
     std::uint64_t warps = 0, lost = 0;
     for (const BlockPattern& pattern : launch().patterns) {
         const std::uint64_t blocks = uses[patterns_.size()];
@@ -119,14 +121,14 @@ Touch LaunchView::touch_of(const ThreadCell& cell) const {
 }
 
 bool LaunchView::supports(ColourMode mode) const {
-    if (mode == ColourMode::Sm) return last_sm_ >= 0;
+    if (mode == ColourMode::Sm) return !sms_.empty();
     if (mode == ColourMode::ElementCount) return launch().colour_buffer != no_buffer;
     return mode != ColourMode::Divergence || has_divergence_;
 }
 
 std::uint64_t LaunchView::ramp_end(ColourMode mode) const {
     if (mode == ColourMode::StartOrder) return playback_.block_count();
-    if (mode == ColourMode::Sm) return std::max(last_sm_, 0);
+    if (mode == ColourMode::Sm) return sms_.empty() ? 0 : sms_.back();
     if (mode == ColourMode::ElementCount) return most_elements_;
     if (mode == ColourMode::Divergence) return most_idle_;
     if (launch().colour_buffer >= launch().buffers.size()) return launch().grid.count() * launch().block.count() - 1;
@@ -170,6 +172,9 @@ Cell LaunchView::thread_cell(ThreadId id, ColourMode mode) const {
         return {look, category(at.x + 2ULL * at.y + 3ULL * at.z)};
     }
     if (mode == ColourMode::Warp) return {look, category(*value)};
+    // A small launch lands on a few SMs with close numbers, so the ramp is shared among those in use.
+    if (mode == ColourMode::Sm)
+        return {look, ramp(share(std::ranges::lower_bound(sms_, *value) - sms_.begin(), sms_.size() - 1))};
     if (mode == ColourMode::StartOrder) return {look, ramp(share(*value - 1, ramp_end(mode) - 1))};
     if (mode == ColourMode::Element && touch_of(cell).buffer < launch().buffers.size()) {
         return {look, element_colour(launch().buffers[touch_of(cell).buffer], *value)};

@@ -51,6 +51,7 @@ public:
     Touch touch_of(const ThreadCell& cell) const;
 
     bool supports(ColourMode mode) const;
+    const std::vector<std::uint64_t>& sms() const { return sms_; }
     /// The highest value on the ramp.
     std::uint64_t ramp_end(ColourMode mode) const;
     bool has_guarded_threads() const { return has_guarded_; }
@@ -76,7 +77,7 @@ private:
     mutable ElementHistory elements_;
     std::vector<PatternFacts> patterns_;
     std::uint64_t most_elements_ = 1;
-    std::int32_t last_sm_ = -1;
+    std::vector<std::uint64_t> sms_; ///< Those in use, sorted.
     std::uint8_t most_idle_ = 1;
     bool has_guarded_ = false, has_unknown_ = false, has_divergence_ = false;
     std::pair<std::uint64_t, double> divergence_;

@@ -28,7 +28,7 @@ std::string colour_meaning(const LaunchView& view, ColourMode mode) {
     case ColourMode::StartOrder:
         return tr("its block started 1st to {}", ordinal(view.ramp_end(mode)));
     case ColourMode::Sm:
-        return tr("ran on SM 0 to {}", view.ramp_end(mode));
+        return tr("ran on SM {} to {}", view.sms().empty() ? 0 : view.sms().front(), view.ramp_end(mode));
     case ColourMode::ElementCount:
         return tr("handled up to {} elements", grouped(view.ramp_end(mode)));
     default:

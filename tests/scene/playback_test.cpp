@@ -130,11 +130,12 @@ TEST_CASE("elements that were missed, or written by several threads, are marked"
 TEST_CASE("a GPU's trace is coloured by SM, and played in the order in which its blocks started") {
     auto trace = std::make_shared<Trace>(*regular_launch(3, 3, 3));
     for (std::uint32_t block = 0; block < 3; ++block) {
-        trace->launches[0].blocks[block].sm = static_cast<std::int32_t>(10 * block);
+        trace->launches[0].blocks[block].sm = static_cast<std::int32_t>(124 + 2 * block);
         trace->launches[0].blocks[block].start_rank = (block + 1) % 3;
     }
     const LaunchView view(trace, 0);
-    CHECK(view.thread_label({2, 0}, ColourMode::Sm) == "20");
+    CHECK(view.thread_label({2, 0}, ColourMode::Sm) == "128");
+    CHECK(view.thread_cell({0, 0}, ColourMode::Sm).colour == ramp(0));
     CHECK(view.thread_cell({2, 0}, ColourMode::Sm).colour == ramp(1));
     CHECK(view.thread_label({2, 0}, ColourMode::StartOrder) == "1");
     CHECK(view.playback().has_run({1}, {2, 0}));

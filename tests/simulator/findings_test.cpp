@@ -105,6 +105,11 @@ TEST_CASE("threads at different barriers are an error") {
                "barrier-divergence", "error", {"mask 0xffffffff"});
 }
 
+TEST_CASE("a lost update is recognised when the read and the write are apart") {
+    check_says(run_kernel("int seen = a[0]; __syncthreads(); a[0] = seen + 1;", "--grid 3 --block 4"), "race", "error",
+               {"updates get lost"});
+}
+
 TEST_CASE("a race inside a block is found in any thread order") {
     for (const char* order : {"forward", "reverse", "shuffle:3"}) {
         const Run run = run_kernel("a[t] = t; b[t] = a[(t + 1) % 64];", "--grid 1 --block 64 --thread-order", order);

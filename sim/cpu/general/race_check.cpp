@@ -83,8 +83,10 @@ private:
         const auto is_own_read = [&](Stamp read) {
             return is_own(read) && sites[read.site].where.line <= sites[access_.site].where.line;
         };
-        return reads_ != nullptr && (is_own_read(reads_[0]) || is_own_read(reads_[1])) ? RaceKind::LostUpdate
-                                                                                       : RaceKind::WriteWrite;
+        const bool has_read =
+            thread_.latest_checked_read == access_.target.begin + access_.target.shared_offset + access_.offset ||
+            (reads_ != nullptr && (is_own_read(reads_[0]) || is_own_read(reads_[1])));
+        return has_read ? RaceKind::LostUpdate : RaceKind::WriteWrite;
     }
 
     [[gnu::noinline]] void examine(Stamp earlier, Shadow::Kind kind) {
@@ -127,6 +129,7 @@ bool check_for_races(Thread& thread, const CheckedAccess& access) {
                                       access.kind != Shadow::Reads);
     }
 
+    if (access.kind == Shadow::Reads) thread.latest_checked_read = start + target.begin;
     LocationCheck check(thread, access);
     const auto shift = static_cast<std::uint8_t>(std::countr_zero(start | access.bytes | 8));
     bool was_set = false;
