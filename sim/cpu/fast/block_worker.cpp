@@ -71,7 +71,7 @@ std::uint32_t BlockWorker::resolve(std::uint64_t address) {
 /// One stack serves group after group, until one of them waits at a barrier.
 void BlockWorker::run_groups(context::transfer_t from) {
     BlockWorker& worker = *static_cast<BlockWorker*>(from.data);
-    worker.scheduler_ = from.fctx;
+    *worker.leaving_ = from.fctx;
     const std::uint8_t* arguments = worker.run_.setting.request.arguments.data();
     for (;;) {
         Group& group = *worker.running_;
@@ -81,17 +81,22 @@ void BlockWorker::run_groups(context::transfer_t from) {
         worker.running_ = &worker.groups_[worker.started_++];
         std::swap(worker.running_->fiber, group.fiber);
     }
-    for (;;) context::jump_fcontext(worker.scheduler_, nullptr);
+    for (;;) worker.suspend();
+}
+
+void BlockWorker::switch_to(context::fcontext_t target, context::fcontext_t& own) {
+    leaving_ = &own;
+    const context::fcontext_t left_at = context::jump_fcontext(target, this).fctx;
+    *leaving_ = left_at;
 }
 
 void BlockWorker::resume(Group& group) {
     running_ = &group;
-    const context::fcontext_t stopped_at = context::jump_fcontext(group.fiber.resume_at, this).fctx;
-    running_->fiber.resume_at = stopped_at;
+    switch_to(group.fiber.resume_at, scheduler_);
 }
 
 void BlockWorker::suspend() {
-    scheduler_ = context::jump_fcontext(scheduler_, nullptr).fctx;
+    switch_to(scheduler_, running_->fiber.resume_at);
 }
 
 std::uint32_t BlockWorker::wait_at_barrier(std::uint32_t site, BarrierOperation operation, LaneMask lanes,
@@ -99,8 +104,14 @@ std::uint32_t BlockWorker::wait_at_barrier(std::uint32_t site, BarrierOperation 
     if (gathering_.groups++ != 0 && gathering_.site != site && launch_.marks != nullptr) doubt();
     gathering_.site = site;
     gathering_.threads += std::popcount(lanes);
-    gathering_.votes += std::popcount(votes);
-    suspend();
+    gathering_.votes += votes == 0 ? 0 : std::popcount(votes);
+    // Going straight to the next group halves the switches, and its stack has the returns that the CPU expects.
+    if (resumed_ < groups_.size() && !groups_[resumed_].is_done) {
+        Group& own = *std::exchange(running_, &groups_[resumed_++]);
+        switch_to(running_->fiber.resume_at, own.fiber.resume_at);
+    } else {
+        suspend();
+    }
     if (operation == BarrierOperation::All) return released_.votes == released_.threads ? 1 : 0;
     return operation == BarrierOperation::Any ? std::min(released_.votes, 1U) : released_.votes;
 }
@@ -127,6 +138,7 @@ void BlockWorker::next_interval(bool starts_block) {
 
 void BlockWorker::run_on_fibers() {
     for (Group& group : groups_) group.is_done = false;
+    resumed_ = groups_.size();
     for (started_ = 0; started_ < groups_.size() && !is_abandoned_;) {
         Group& group = groups_[started_++];
         group.fiber.start(run_groups);
@@ -136,8 +148,8 @@ void BlockWorker::run_on_fibers() {
         if (gathering_.threads != size.count() && launch_.marks != nullptr) doubt();
         released_ = std::exchange(gathering_, {});
         next_interval(false);
-        for (Group& group : groups_) {
-            if (!group.is_done && !is_abandoned_) resume(group);
+        for (resumed_ = 0; resumed_ < groups_.size() && !is_abandoned_;) {
+            if (Group& group = groups_[resumed_++]; !group.is_done) resume(group);
         }
     }
 }

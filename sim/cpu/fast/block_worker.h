@@ -68,6 +68,8 @@ private:
 
     static void run_groups(context::transfer_t from);
     void run_on_fibers();
+    /// Whatever runs next stores in `own` where this stack stopped.
+    void switch_to(context::fcontext_t target, context::fcontext_t& own);
     void resume(Group& group);
     void suspend();
     /// The proof has failed: the launch will be run again by the general engine.
@@ -97,8 +99,9 @@ private:
     MarkClock shared_clock_;
 
     context::fcontext_t scheduler_ = nullptr;
+    context::fcontext_t* leaving_ = nullptr;
     Group* running_ = nullptr;
-    std::size_t started_ = 0;
+    std::size_t started_ = 0, resumed_ = 0;
     Barrier gathering_, released_;
     bool records_, in_doubt_ = false, is_abandoned_ = false;
 };
