@@ -15,7 +15,7 @@ endif()
 
 # The recorder is compiled when gridlens runs, by its own Clang, so its text is built in.
 set(recorder_source "")
-foreach(part sim/compile/device/hooks.h cuda/recording.h cuda/recorder.cu)
+foreach(part sim/device/hooks.h cuda/recording.h cuda/recorder.cu)
   file(READ ${PROJECT_SOURCE_DIR}/${part} text)
   string(REGEX REPLACE "#(pragma once|include \"[^\n]*)" "" text "${text}")
   string(APPEND recorder_source "${text}")
@@ -23,11 +23,7 @@ foreach(part sim/compile/device/hooks.h cuda/recording.h cuda/recorder.cu)
 endforeach()
 configure_file(recorder_source.h.in generated/cuda/recorder_source.h @ONLY)
 
-gridlens_library(
-  cuda
-  SOURCES compile_for_gpu.cpp cross_check.cpp driver.cpp gpu.cpp gpu_memory.cpp kernel_failure.cpp kernel_run.cpp
-          loaded_module.cpp lower_for_gpu.cpp origin_map.cpp probe.cpp read_faults.cpp read_picture.cpp
-          read_stories.cpp recorder.cpp toolkit.cpp
-  USES gridlens_cpu gridlens_device_passes gridlens_frontend gridlens_record ${CMAKE_DL_LIBS})
+gridlens_library(cuda EXCEPT no_toolkit.cpp
+                 USES gridlens_cpu gridlens_instrument gridlens_frontend gridlens_record ${CMAKE_DL_LIBS})
 target_include_directories(gridlens_cuda SYSTEM PRIVATE ${GRIDLENS_CUDA_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set_source_files_properties(compile_for_gpu.cpp lower_for_gpu.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -3,6 +3,7 @@
 #include "cuda/lower_for_gpu.h"
 #include "cuda/recorder_source.h"
 #include "cuda/toolkit.h"
+#include "sim/compile/frontend/translate.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/text/words.h"
 

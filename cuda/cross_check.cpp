@@ -1,6 +1,6 @@
 #include "cuda/cross_check.h"
 
-#include "sim/cpu/stopwatch.h"
+#include "sim/os/stopwatch.h"
 #include "sim/text/words.h"
 
 #include <algorithm>

@@ -5,7 +5,7 @@
 #include "cuda/kernel_failure.h"
 #include "cuda/kernel_run.h"
 #include "cuda/recorder.h"
-#include "sim/cpu/stopwatch.h"
+#include "sim/os/stopwatch.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,7 +1,7 @@
 // A program's device side as PTX, with what the host must know to run it.
 #pragma once
 
-#include "sim/compile/device/plan.h"
+#include "sim/device/plan.h"
 
 namespace gridlens {
 

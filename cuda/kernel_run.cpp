@@ -1,7 +1,7 @@
 #include "cuda/kernel_run.h"
 
-#include "sim/cpu/stopwatch.h"
-#include "sim/trace/format/descriptor.h"
+#include "sim/os/descriptor.h"
+#include "sim/os/stopwatch.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

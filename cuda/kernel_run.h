@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/driver.h"
-#include "sim/runtime/device.h"
+#include "sim/device/device.h"
 
 namespace gridlens {
 

@@ -1,8 +1,8 @@
 #include "cuda/lower_for_gpu.h"
 
 #include "cuda/recording.h"
-#include "sim/compile/device/hooks.h"
 #include "sim/compile/ir_tools.h"
+#include "sim/device/hooks.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>

@@ -1,7 +1,7 @@
 #include "cuda/recorder.h"
 
-#include "sim/compile/device/hooks.h"
-#include "sim/cpu/general/grid_run.h"
+#include "sim/device/hooks.h"
+#include "sim/record/story_budget.h"
 
 #include <algorithm>
 #include <bit>

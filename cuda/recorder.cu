@@ -1,7 +1,7 @@
-// The hooks of sim/compile/device/hooks.h on a GPU. This text is built into gridlens, which compiles it like any
+// The hooks of sim/device/hooks.h on a GPU. This text is built into gridlens, which compiles it like any
 // other CUDA source and links it into the user's kernels.
 #include "cuda/recording.h"
-#include "sim/compile/device/hooks.h"
+#include "sim/device/hooks.h"
 
 using namespace gridlens::recording;
 namespace hooks = gridlens::hooks;

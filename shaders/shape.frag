@@ -9,7 +9,7 @@ flat in vec3 style; // radius, stroke width, mark
 
 out vec4 colour;
 
-// As Mark in app/scene/canvas.h.
+// As Mark in app/canvas/canvas.h.
 const float mark_slash = 1.0, mark_cross = 2.0, mark_corner = 3.0, mark_dashes = 4.0, mark_dots = 5.0, mark_rings = 6.0;
 
 float cover(float distance_outside) {

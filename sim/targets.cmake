@@ -19,9 +19,21 @@ if(GRIDLENS_SANITIZE)
                  $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${PROJECT_SOURCE_DIR}/tests/sanitizer_defaults.cpp>)
 endif()
 
-# gridlens_library(NAME SOURCES ... USES ...) makes the static library gridlens_NAME.
+# gridlens_sources(VARIABLE [SOURCES PATTERN...] [EXCEPT FILE...]) lists the folder's .cpp files, or those that match.
+function(gridlens_sources result)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;EXCEPT")
+  if(NOT ARG_SOURCES)
+    set(ARG_SOURCES *.cpp)
+  endif()
+  file(GLOB found RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${ARG_SOURCES})
+  list(REMOVE_ITEM found ${ARG_EXCEPT} "")
+  set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+# gridlens_library(NAME [SOURCES ...] [EXCEPT ...] USES ...) makes the static library gridlens_NAME.
 function(gridlens_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES")
-  add_library(gridlens_${name} STATIC ${ARG_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;EXCEPT;USES")
+  gridlens_sources(sources SOURCES ${ARG_SOURCES} EXCEPT ${ARG_EXCEPT})
+  add_library(gridlens_${name} STATIC ${sources})
   target_link_libraries(gridlens_${name} PUBLIC gridlens_options fmt::fmt ${ARG_USES})
 endfunction()

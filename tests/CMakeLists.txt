@@ -4,12 +4,13 @@ add_library(gridlens_test_main OBJECT main.cpp)
 target_link_libraries(gridlens_test_main PUBLIC doctest::doctest gridlens_options)
 target_compile_definitions(gridlens_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
-# gridlens_test(NAME SOURCES ... USES ...) makes the doctest program test_NAME and the CTest test NAME.
+# gridlens_test(NAME [SOURCES ...] [EXCEPT ...] USES ...) makes the doctest program test_NAME and the CTest test NAME.
 # Each doctest suite listed after SUITES is a CTest test of its own. A program with the suite "gpu" goes into the
 # portable archive.
 function(gridlens_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES;SUITES")
-  add_executable(test_${name} ${ARG_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;EXCEPT;USES;SUITES")
+  gridlens_sources(sources SOURCES ${ARG_SOURCES} EXCEPT ${ARG_EXCEPT})
+  add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE gridlens_test_main ${ARG_USES})
   target_compile_options(test_${name} PRIVATE -O0)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,8 +1,8 @@
 // The commands of `gridlens`, one a file.
 #pragma once
 
-#include "app/cli/outcome.h"
 #include "app/options/options.h"
+#include "app/report/outcome.h"
 
 namespace gridlens {
 

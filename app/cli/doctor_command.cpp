@@ -1,10 +1,10 @@
+#include "app/canvas/font_search.h"
 #include "app/cli/commands.h"
-#include "app/cli/escape.h"
 #include "app/cli/progress.h"
 #include "app/render/headless_context.h"
+#include "app/report/escape.h"
 #include "app/runner/limits.h"
-#include "app/scene/font_search.h"
-#include "sim/trace/resources.h"
+#include "sim/os/resources.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
-#include "app/cli/escape.h"
-#include "app/cli/text_report.h"
 #include "app/lessons/lessons.h"
+#include "app/report/escape.h"
+#include "app/report/text_report.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 // `gridlens`: everything but the window, which is a program of its own so that this one needs no graphics library.
 #include "app/cli/commands.h"
-#include "app/cli/text_report.h"
+#include "app/report/text_report.h"
 
 #include <fmt/core.h>
 

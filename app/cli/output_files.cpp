@@ -1,9 +1,9 @@
 #include "app/cli/output_files.h"
 
-#include "app/cli/json_report.h"
-#include "app/cli/text_report.h"
 #include "app/options/values.h"
 #include "app/render/export.h"
+#include "app/report/json_report.h"
+#include "app/report/text_report.h"
 #include "sim/trace/format/trace_file.h"
 
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/output_files.h"
 #include "app/cli/progress.h"
-#include "app/cli/text_report.h"
-#include "app/cli/what_if.h"
+#include "app/options/derived_changes.h"
+#include "app/report/text_report.h"
 #include "sim/trace/format/trace_file.h"
 
 #include <cstdio>

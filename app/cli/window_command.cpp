@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
-#include "app/cli/text_report.h"
 #include "app/lessons/lessons.h"
 #include "app/render/headless_context.h"
-#include "sim/trace/resources.h"
+#include "app/report/text_report.h"
+#include "sim/os/resources.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

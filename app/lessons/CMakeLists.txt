@@ -1,4 +1,4 @@
-gridlens_library(lessons SOURCES lessons.cpp USES gridlens_arguments gridlens_text)
+gridlens_library(lessons EXCEPT list_text.cpp USES gridlens_arguments gridlens_text)
 
 add_executable(list-lesson-text EXCLUDE_FROM_ALL list_text.cpp)
 target_link_libraries(list-lesson-text PRIVATE gridlens_lessons)

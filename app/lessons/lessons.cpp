@@ -1,9 +1,9 @@
 #include "app/lessons/lessons.h"
 
 #include "app/options/values.h"
+#include "sim/os/resources.h"
 #include "sim/text/text_file.h"
 #include "sim/text/words.h"
-#include "sim/trace/resources.h"
 
 #include <algorithm>
 #include <cstdlib>

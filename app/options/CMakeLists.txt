@@ -1,1 +1,1 @@
-gridlens_library(arguments SOURCES options.cpp table.cpp values.cpp USES gridlens_trace gridlens_words)
+gridlens_library(arguments USES gridlens_describe)

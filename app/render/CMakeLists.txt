@@ -32,9 +32,7 @@ find_path(PNG_FOLDER png.h REQUIRED)
 find_path(GIF_FOLDER gif_lib.h REQUIRED)
 find_path(EGL_FOLDER EGL/egl.h REQUIRED)
 
-gridlens_library(render
-  SOURCES export.cpp gif.cpp gl_object.cpp headless_context.cpp png.cpp renderer.cpp svg.cpp
-  USES gridlens_scene gridlens_glad ${GRIDLENS_PNG} ${GRIDLENS_ZLIB} ${GRIDLENS_GIF})
+gridlens_library(render USES gridlens_scene gridlens_glad ${GRIDLENS_PNG} ${GRIDLENS_ZLIB} ${GRIDLENS_GIF})
 target_include_directories(gridlens_render SYSTEM PRIVATE ${PNG_FOLDER} ${GIF_FOLDER} ${EGL_FOLDER})
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gridlens)

@@ -1,7 +1,7 @@
 // Writes the picture of a launch to a file, with no display. The target is gridlens_render; it links no GL library.
 #pragma once
 
-#include "app/scene/colour_mode.h"
+#include "app/options/colour_mode.h"
 #include "sim/trace/trace.h"
 
 #include <filesystem>

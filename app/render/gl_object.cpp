@@ -1,7 +1,7 @@
 #include "app/render/gl_object.h"
 
+#include "sim/os/resources.h"
 #include "sim/text/words.h"
-#include "sim/trace/resources.h"
 
 #include <array>
 #include <fstream>

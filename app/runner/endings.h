@@ -2,7 +2,8 @@
 #pragma once
 
 #include "app/runner/process_facts.h"
-#include "sim/runtime/device.h"
+#include "sim/trace/progress.h"
+#include "sim/trace/trace.h"
 
 namespace gridlens {
 

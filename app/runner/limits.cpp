@@ -1,7 +1,7 @@
 #include "app/runner/limits.h"
 
+#include "app/protocol/linux_features.h"
 #include "app/runner/process_facts.h"
-#include "app/worker/kernel_features.h"
 
 namespace gridlens {
 

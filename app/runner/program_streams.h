@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/runner/runner.h"
-#include "sim/trace/format/descriptor.h"
+#include "sim/os/descriptor.h"
 
 #include <cstdint>
 #include <string>

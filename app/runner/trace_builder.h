@@ -2,8 +2,9 @@
 // is.
 #pragma once
 
-#include "app/worker/protocol.h"
-#include "sim/runtime/device.h"
+#include "app/protocol/protocol.h"
+#include "sim/trace/progress.h"
+#include "sim/trace/trace.h"
 
 namespace gridlens {
 

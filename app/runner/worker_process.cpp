@@ -1,7 +1,7 @@
 #include "app/runner/worker_process.h"
 
+#include "sim/os/resources.h"
 #include "sim/text/words.h"
-#include "sim/trace/resources.h"
 
 #include <array>
 #include <csignal>

@@ -1,7 +1,7 @@
 // A running gridlens-worker, and what it is doing.
 #pragma once
 
-#include "app/worker/protocol.h"
+#include "app/protocol/protocol.h"
 
 #include <chrono>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "app/scene/buffer_pane.h"
 
-#include "sim/analysis/summary.h"
+#include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
 #include <algorithm>

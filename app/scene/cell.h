@@ -1,7 +1,7 @@
 // How a thread or an element looks. Every state has a shape as well as a colour.
 #pragma once
 
-#include "app/scene/canvas.h"
+#include "app/canvas/canvas.h"
 
 namespace gridlens {
 

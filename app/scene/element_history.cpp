@@ -1,7 +1,7 @@
 #include "app/scene/element_history.h"
 
-#include "sim/analysis/compare.h"
-#include "sim/analysis/story.h"
+#include "sim/describe/compare.h"
+#include "sim/describe/story.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,7 +1,7 @@
 // Who touched each element of a launch's buffers, and what it held at each moment of playback.
 #pragma once
 
-#include "app/scene/palette.h"
+#include "app/canvas/palette.h"
 #include "app/scene/playback.h"
 
 #include <map>

@@ -1,6 +1,6 @@
 #include "app/scene/grid_painter.h"
 
-#include "sim/analysis/summary.h"
+#include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
 #include <array>

@@ -1,7 +1,7 @@
 // Where cells lie, by arithmetic alone, so that nothing costs more for a larger launch. A cell is 1 unit wide.
 #pragma once
 
-#include "app/scene/canvas.h"
+#include "app/canvas/canvas.h"
 
 #include <optional>
 

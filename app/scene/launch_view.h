@@ -1,8 +1,8 @@
 // One launch of a trace, with the indexes that let any part of it be drawn in constant time.
 #pragma once
 
+#include "app/options/colour_mode.h"
 #include "app/scene/cell.h"
-#include "app/scene/colour_mode.h"
 #include "app/scene/element_history.h"
 #include "app/scene/grid_layout.h"
 

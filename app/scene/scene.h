@@ -3,7 +3,7 @@
 
 #include "app/scene/launch_view.h"
 #include "app/scene/selection.h"
-#include "sim/analysis/compare.h"
+#include "sim/describe/compare.h"
 
 #include <array>
 

@@ -1,7 +1,7 @@
 #include "app/scene/selection.h"
 
-#include "sim/analysis/story.h"
-#include "sim/analysis/summary.h"
+#include "sim/describe/story.h"
+#include "sim/describe/summary.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "app/scene/stage_words.h"
 
 #include "app/scene/grid_painter.h"
-#include "sim/analysis/summary.h"
+#include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "app/scene/timeline.h"
 
-#include "sim/analysis/expression.h"
+#include "sim/describe/expression.h"
 #include "sim/text/words.h"
 
 namespace gridlens {

@@ -1,7 +1,7 @@
 // Host calls and device work side by side, in the order that CUDA promises. It is not to scale.
 #pragma once
 
-#include "app/scene/canvas.h"
+#include "app/canvas/canvas.h"
 #include "sim/trace/trace.h"
 
 namespace gridlens {

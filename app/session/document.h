@@ -1,7 +1,7 @@
 // A source file that is open: its text on disk, the user's edits, and their draft, which outlives a crash.
 #pragma once
 
-#include "app/scene/text_edit.h"
+#include "app/editor/text_edit.h"
 #include "sim/text/text_file.h"
 
 #include <optional>

@@ -1,9 +1,9 @@
 #include "app/session/session.h"
 
-#include "app/cli/what_if.h"
+#include "app/options/derived_changes.h"
 #include "app/options/values.h"
 #include "app/session/user_state.h"
-#include "sim/analysis/summary.h"
+#include "sim/describe/summary.h"
 #include "sim/text/words.h"
 #include "sim/trace/format/trace_file.h"
 

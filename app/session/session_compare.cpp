@@ -1,7 +1,7 @@
 // The second run of a comparison.
 #include "app/session/session.h"
 
-#include "sim/analysis/summary.h"
+#include "sim/describe/summary.h"
 #include "sim/text/words.h"
 #include "sim/trace/format/trace_file.h"
 

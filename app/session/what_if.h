@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/session/session.h"
-#include "sim/analysis/fit.h"
+#include "sim/describe/fit.h"
 
 namespace gridlens {
 

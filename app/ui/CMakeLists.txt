@@ -7,10 +7,7 @@ if(NOT imgui_FOUND)
   add_library(imgui::imgui ALIAS PkgConfig::IMGUI)
 endif()
 
-gridlens_library(ui
-  SOURCES app.cpp block_chips.cpp details_panel.cpp drawer.cpp editor.cpp file_dialog.cpp keys.cpp launch_panel.cpp notices.cpp
-          playback_bar.cpp source_panel.cpp stage_panel.cpp top_bar.cpp ui.cpp widgets.cpp window.cpp workspace.cpp
-  USES gridlens_session)
+gridlens_library(ui EXCEPT main.cpp USES gridlens_session)
 target_link_libraries(gridlens_ui PRIVATE imgui::imgui glfw)
 
 add_executable(gridlens-window main.cpp)

@@ -1,6 +1,6 @@
 // The blocks in the order in which they ran, to be clicked, or dragged into another order.
 #include "app/ui/panels.h"
-#include "sim/analysis/summary.h"
+#include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
 #include <cmath>

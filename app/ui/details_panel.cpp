@@ -1,8 +1,8 @@
 #include "app/scene/buffer_pane.h"
 #include "app/ui/panels.h"
-#include "sim/analysis/expression.h"
-#include "sim/analysis/story.h"
-#include "sim/analysis/summary.h"
+#include "sim/describe/expression.h"
+#include "sim/describe/story.h"
+#include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
 namespace gridlens {

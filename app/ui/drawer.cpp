@@ -1,5 +1,5 @@
 #include "app/ui/panels.h"
-#include "sim/analysis/summary.h"
+#include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
 #include <cmath>

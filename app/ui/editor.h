@@ -1,7 +1,7 @@
 // The mouse, the keys and the caret of source text that is being edited.
 #pragma once
 
-#include "app/scene/source_layout.h"
+#include "app/editor/source_layout.h"
 #include "app/ui/ui.h"
 
 namespace gridlens {

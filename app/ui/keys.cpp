@@ -1,6 +1,6 @@
 // The keys, and the help that lists them.
 #include "app/ui/panels.h"
-#include "sim/analysis/summary.h"
+#include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
 namespace gridlens {

@@ -1,7 +1,7 @@
 #include "app/options/values.h"
 #include "app/ui/panels.h"
 
-#include "sim/analysis/summary.h"
+#include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
 #include <cmath>

@@ -2,7 +2,7 @@
 #include "app/scene/legend.h"
 #include "app/scene/stage.h"
 #include "app/ui/panels.h"
-#include "sim/analysis/summary.h"
+#include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
 #include <cmath>

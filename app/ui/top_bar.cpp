@@ -1,6 +1,6 @@
 #include "app/options/values.h"
 #include "app/ui/panels.h"
-#include "sim/analysis/summary.h"
+#include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
 namespace gridlens {

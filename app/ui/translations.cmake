@@ -2,7 +2,7 @@
 file(GLOB_RECURSE worded RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/app/*.cpp ${PROJECT_SOURCE_DIR}/app/*.h ${PROJECT_SOURCE_DIR}/cuda/*.cpp
      ${PROJECT_SOURCE_DIR}/cuda/*.h ${PROJECT_SOURCE_DIR}/sim/*.cpp ${PROJECT_SOURCE_DIR}/sim/*.h)
-list(FILTER worded EXCLUDE REGEX "^sim/runtime/include/") # The headers of the user's program.
+list(FILTER worded EXCLUDE REGEX "^sim/headers/") # The headers of the user's program.
 set(lesson_text ${CMAKE_CURRENT_BINARY_DIR}/lesson_text.cpp)
 file(GLOB lessons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lessons/*.cu)
 list(TRANSFORM worded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE worded_paths)

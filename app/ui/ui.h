@@ -2,7 +2,7 @@
 // text is never a format string or an ID.
 #pragma once
 
-#include "app/scene/text_edit.h"
+#include "app/editor/text_edit.h"
 #include "app/ui/window.h"
 
 namespace gridlens {

@@ -1,6 +1,6 @@
 #include "app/worker/call_filter.h"
 
-#include "sim/trace/format/descriptor.h"
+#include "sim/os/descriptor.h"
 
 #include <seccomp.h>
 

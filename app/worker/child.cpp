@@ -1,6 +1,6 @@
 #include "app/worker/child.h"
 
-#include "app/worker/protocol.h"
+#include "app/protocol/protocol.h"
 #include "app/worker/refusals.h"
 #include "sim/text/words.h"
 

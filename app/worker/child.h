@@ -3,7 +3,7 @@
 
 #include "app/worker/crash.h"
 #include "app/worker/sandbox.h"
-#include "sim/trace/format/descriptor.h"
+#include "sim/os/descriptor.h"
 
 namespace gridlens {
 

@@ -1,8 +1,8 @@
 // Catches the signals that end the child, and notes where and why.
 #pragma once
 
+#include "app/worker/compiled_program.h"
 #include "app/worker/last_words.h"
-#include "sim/run/compiled_program.h"
 
 #include <csignal>
 

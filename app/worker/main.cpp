@@ -1,7 +1,7 @@
 // gridlens-worker compiles the user's program, keeps the code, and forks a child for each run. The runner starts it.
+#include "app/protocol/protocol.h"
 #include "app/worker/child.h"
 #include "app/worker/program_cache.h"
-#include "app/worker/protocol.h"
 #include "cuda/probe.h"
 #include "sim/text/words.h"
 

@@ -1,6 +1,6 @@
 #include "app/worker/program_cache.h"
 
-#include "sim/trace/format/descriptor.h"
+#include "sim/os/descriptor.h"
 
 #include <algorithm>
 #include <ctime>

@@ -1,7 +1,7 @@
 // Keeps the compiled program for as long as its sources and their files stay the same.
 #pragma once
 
-#include "sim/run/compiled_program.h"
+#include "app/worker/compiled_program.h"
 
 #include <map>
 

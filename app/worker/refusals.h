@@ -4,7 +4,7 @@
 // call. They enforce nothing: the kernel does.
 #pragma once
 
-#include "sim/runtime/trace_sink.h"
+#include "sim/device/trace_sink.h"
 
 namespace gridlens {
 

@@ -1,8 +1,8 @@
 #include "app/worker/sandbox.h"
 
+#include "app/protocol/linux_features.h"
 #include "app/worker/call_filter.h"
-#include "app/worker/kernel_features.h"
-#include "sim/trace/format/descriptor.h"
+#include "sim/os/descriptor.h"
 
 #include <cstdlib>
 #include <fcntl.h>

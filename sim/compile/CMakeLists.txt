@@ -9,10 +9,8 @@ if(GRIDLENS_SANITIZE) # This check needs type information that parts of LLVM are
 endif()
 target_link_libraries(gridlens_llvm INTERFACE ${llvm_libraries})
 
-gridlens_library(jit SOURCES ir_tools.cpp jit.cpp USES gridlens_llvm gridlens_words)
+gridlens_library(jit USES gridlens_llvm gridlens_words)
 
 add_subdirectory(frontend)
-add_subdirectory(device)
-add_subdirectory(cpu)
-add_subdirectory(vector)
+add_subdirectory(instrument)
 add_subdirectory(host)

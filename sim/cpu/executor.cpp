@@ -1,6 +1,7 @@
 #include "sim/cpu/executor.h"
 
 #include "sim/cpu/general/grid_run.h"
+#include "sim/record/story_budget.h"
 
 namespace gridlens {
 namespace {

@@ -1,7 +1,7 @@
 // Says whether the order of a launch's blocks matters, and where it does, runs the launch again to show how.
 #pragma once
 
-#include "sim/cpu/launch_run.h"
+#include "sim/cpu/engine/launch_run.h"
 
 namespace gridlens {
 

@@ -1,7 +1,7 @@
 // The CPU grid simulator.
 #pragma once
 
-#include "sim/compile/device/prepare.h"
+#include "sim/device/plan.h"
 
 namespace gridlens {
 

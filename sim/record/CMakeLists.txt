@@ -1,2 +1,1 @@
-gridlens_library(record SOURCES launch_memory.cpp picture.cpp invalid_accesses.cpp grid_coverage.cpp wording.cpp
-                 USES gridlens_analysis gridlens_memory)
+gridlens_library(record USES gridlens_describe gridlens_device)

@@ -1,7 +1,7 @@
 // Ties the origins of a kernel's pointers to the program's allocations, for one launch on either device.
 #pragma once
 
-#include "sim/compile/device/plan.h"
+#include "sim/device/plan.h"
 
 #include <deque>
 #include <unordered_map>

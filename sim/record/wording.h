@@ -1,7 +1,7 @@
 // Phrases that the findings about kernels share.
 #pragma once
 
-#include "sim/analysis/summary.h"
+#include "sim/describe/summary.h"
 #include "sim/record/invalid_accesses.h"
 #include "sim/text/words.h"
 

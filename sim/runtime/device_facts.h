@@ -1,8 +1,8 @@
 // What a device says of itself: its attributes, properties and occupancy.
 #pragma once
 
-#include "sim/runtime/device.h"
-#include "sim/runtime/include/driver_types.h"
+#include "sim/device/device.h"
+#include "sim/headers/driver_types.h"
 
 namespace gridlens {
 

@@ -1,6 +1,6 @@
 #include "sim/runtime/host_blocks.h"
 
-#include "sim/runtime/entry_points.h"
+#include "sim/device/host_hooks.h"
 
 #include <cstdlib>
 #include <map>

@@ -1,9 +1,9 @@
 // Checks a launch against the device's limits, and explains one that breaks them.
 #pragma once
 
-#include "sim/runtime/call_text.h"
-#include "sim/runtime/device.h"
-#include "sim/runtime/include/driver_types.h"
+#include "sim/describe/call_text.h"
+#include "sim/device/device.h"
+#include "sim/headers/driver_types.h"
 
 namespace gridlens {
 

@@ -1,7 +1,7 @@
 // Takes a launch from the program to the device and into the trace: what-ifs, limits and the trace's budget.
 #pragma once
 
-#include "sim/runtime/device.h"
+#include "sim/device/device.h"
 
 namespace gridlens {
 

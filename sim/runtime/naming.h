@@ -1,7 +1,7 @@
 // How the runtime's messages name things.
 #pragma once
 
-#include "sim/runtime/allocation.h"
+#include "sim/device/allocation.h"
 #include "sim/text/words.h"
 
 namespace gridlens {

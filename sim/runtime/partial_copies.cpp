@@ -1,6 +1,6 @@
 #include "sim/runtime/partial_copies.h"
 
-#include "sim/runtime/call_text.h"
+#include "sim/describe/call_text.h"
 #include "sim/runtime/naming.h"
 #include "sim/text/words.h"
 

@@ -1,7 +1,7 @@
 // Finds copies whose size was given in elements where CUDA wants bytes.
 #pragma once
 
-#include "sim/runtime/allocation.h"
+#include "sim/device/allocation.h"
 #include "sim/trace/finding.h"
 
 #include <array>

@@ -1,9 +1,9 @@
 // The state of the CUDA runtime in a running program: its memory, errors, streams and held device output.
 #pragma once
 
-#include "sim/runtime/call_text.h"
-#include "sim/runtime/device.h"
-#include "sim/runtime/include/cuda_runtime_api.h"
+#include "sim/describe/call_text.h"
+#include "sim/device/device.h"
+#include "sim/headers/cuda_runtime_api.h"
 #include "sim/runtime/launcher.h"
 #include "sim/runtime/partial_copies.h"
 #include "sim/runtime/timeline.h"

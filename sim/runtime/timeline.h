@@ -1,7 +1,7 @@
 // Times the steps of a run and sends the first few thousand of them to the trace.
 #pragma once
 
-#include "sim/runtime/trace_sink.h"
+#include "sim/device/trace_sink.h"
 
 #include <chrono>
 

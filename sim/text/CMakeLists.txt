@@ -1,5 +1,5 @@
-gridlens_library(words SOURCES words.cpp)
-gridlens_library(text SOURCES encoding.cpp text_file.cpp USES gridlens_words)
+gridlens_library(words SOURCES words.cpp USES gridlens_os)
+gridlens_library(text EXCEPT words.cpp USES gridlens_words)
 
 find_package(Iconv REQUIRED)
 find_library(UCHARDET_LIBRARY NAMES libuchardet.a uchardet REQUIRED)

@@ -1,6 +1,6 @@
 #include "sim/text/words.h"
 
-#include "sim/trace/resources.h"
+#include "sim/os/resources.h"
 
 #include <libintl.h>
 

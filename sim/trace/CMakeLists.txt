@@ -1,2 +1,2 @@
-gridlens_library(trace SOURCES launch.cpp value_type.cpp finding.cpp USES gridlens_words)
+gridlens_library(trace USES gridlens_words)
 add_subdirectory(format)

@@ -1,7 +1,7 @@
 // Every case, on both paths of the simulator and on a GPU.
 #include "tests/support/cases.h"
 
-#include "sim/trace/resources.h"
+#include "sim/os/resources.h"
 
 #include <doctest/doctest.h>
 

@@ -1,5 +1,5 @@
 // The files that the command line writes, and an installed tree.
-#include "sim/trace/resources.h"
+#include "sim/os/resources.h"
 #include "tests/support/report.h"
 
 #include <doctest/doctest.h>

@@ -1,7 +1,7 @@
 // The lessons as files. What they do when run is in tests/cases/lessons.
 #include "app/lessons/lessons.h"
+#include "sim/os/resources.h"
 #include "sim/text/text_file.h"
-#include "sim/trace/resources.h"
 #include "tests/support/command.h"
 
 #include <doctest/doctest.h>

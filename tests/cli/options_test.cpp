@@ -1,7 +1,7 @@
 // The parser and the escaping, with no program run.
-#include "app/cli/escape.h"
 #include "app/options/table.h"
 #include "app/options/values.h"
+#include "app/report/escape.h"
 #include "tests/support/command.h"
 
 #include <doctest/doctest.h>

@@ -1,5 +1,5 @@
 // `gridlens run`: its streams, exit codes, report and what-ifs.
-#include "sim/trace/resources.h"
+#include "sim/os/resources.h"
 #include "tests/support/report.h"
 
 #include <doctest/doctest.h>

@@ -1,2 +1,2 @@
-gridlens_test(format SOURCES file_test.cpp validate_test.cpp USES gridlens_format gridlens_test_support)
+gridlens_test(format USES gridlens_format gridlens_test_support)
 target_compile_definitions(test_format PRIVATE SAMPLE_TRACE="${CMAKE_CURRENT_SOURCE_DIR}/version1.gltrace")

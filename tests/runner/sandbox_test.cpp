@@ -1,7 +1,7 @@
 // Each attempt is aimed at a file, a process or a loopback server of this test, and is shown to work when lifted.
+#include "app/protocol/linux_features.h"
 #include "app/runner/limits.h"
-#include "app/worker/kernel_features.h"
-#include "sim/trace/format/descriptor.h"
+#include "sim/os/descriptor.h"
 #include "tests/runner/rig.h"
 
 #include <algorithm>

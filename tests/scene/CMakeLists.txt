@@ -1,2 +1,1 @@
-gridlens_test(scene SOURCES editing_test.cpp export_test.cpp layout_test.cpp playback_test.cpp runs.cpp story_test.cpp
-              USES gridlens_session gridlens_test_support)
+gridlens_test(scene USES gridlens_session gridlens_test_support)

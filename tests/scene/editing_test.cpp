@@ -1,4 +1,4 @@
-#include "app/scene/source_layout.h"
+#include "app/editor/source_layout.h"
 #include "app/session/document.h"
 #include "tests/support/command.h"
 

@@ -1,6 +1,6 @@
-#include "sim/analysis/fit.h"
-#include "sim/analysis/story.h"
-#include "sim/analysis/summary.h"
+#include "sim/describe/fit.h"
+#include "sim/describe/story.h"
+#include "sim/describe/summary.h"
 #include "tests/scene/runs.h"
 #include "tests/support/command.h"
 

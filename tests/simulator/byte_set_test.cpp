@@ -1,4 +1,4 @@
-#include "sim/runtime/byte_set.h"
+#include "sim/device/byte_set.h"
 #include "tests/simulator/rig.h"
 
 #include <doctest/doctest.h>

@@ -1,5 +1,6 @@
 #include "tests/simulator/rig.h"
 
+#include "sim/compile/frontend/translate.h"
 #include "sim/cpu/simulator.h"
 
 #include <algorithm>

@@ -1,7 +1,8 @@
 // Compiles kernels once and launches them many times on the simulator, in this process.
 #pragma once
 
-#include "sim/cpu/simulator_code.h"
+#include "sim/compile/instrument/prepare.h"
+#include "sim/cpu/engine/simulator_code.h"
 
 namespace gridlens::testing {
 

@@ -1,6 +1,6 @@
 #include "tests/support/command.h"
 
-#include "sim/trace/resources.h"
+#include "sim/os/resources.h"
 
 #include <fcntl.h>
 #include <sys/wait.h>

@@ -1,11 +1,11 @@
 // What the window would show under a translation, from real runs through the runner and the worker.
 #include "app/lessons/lessons.h"
 #include "app/runner/limits.h"
-#include "sim/analysis/summary.h"
+#include "sim/describe/summary.h"
+#include "sim/os/resources.h"
 #include "sim/text/text_file.h"
 #include "sim/text/words.h"
 #include "sim/trace/format/trace_file.h"
-#include "sim/trace/resources.h"
 #include "tests/runner/rig.h"
 #include "tests/translation/pseudo_language.h"
 

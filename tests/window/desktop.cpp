@@ -1,6 +1,6 @@
 #include "tests/window/desktop.h"
 
-#include "sim/trace/resources.h"
+#include "sim/os/resources.h"
 #include "tests/window/file_drop.h"
 
 #include <fcntl.h>

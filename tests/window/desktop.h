@@ -2,8 +2,8 @@
 // times.
 #pragma once
 
-#include "app/scene/geometry.h"
-#include "app/scene/palette.h"
+#include "app/canvas/geometry.h"
+#include "app/canvas/palette.h"
 #include "tests/support/command.h"
 
 #include <functional>

@@ -1,9 +1,4 @@
-gridlens_library(
-  frontend
-  SOURCES amend.cpp code_scanner.cpp compile_unit.cpp explain.cpp header_cache.cpp inspect_ast.cpp
-          leading_includes.cpp link_side.cpp lookalikes.cpp mend_ir.cpp repair.cpp source_store.cpp toolchain.cpp
-          translate.cpp unsupported.cpp user_file_system.cpp
-  USES gridlens_jit gridlens_text gridlens_trace Threads::Threads)
+gridlens_library(frontend USES gridlens_jit gridlens_text gridlens_trace Threads::Threads)
 
 # Clang's own CMake package insists on every one of its tools being installed, so its libraries are named directly,
 # each before those that it uses.

@@ -3,7 +3,7 @@
 
 #include "sim/compile/frontend/source_store.h"
 #include "sim/compile/frontend/toolchain.h"
-#include "sim/compile/frontend/translate.h"
+#include "sim/compile/translation.h"
 
 #include <memory>
 

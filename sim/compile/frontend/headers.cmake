@@ -17,7 +17,7 @@ endfunction()
 
 find_path(CLANG_HEADER_DIR __clang_cuda_cmath.h PATHS ${LLVM_LIBRARY_DIRS}
           PATH_SUFFIXES clang/${LLVM_VERSION_MAJOR}/include NO_DEFAULT_PATH REQUIRED)
-copy_headers(${PROJECT_SOURCE_DIR}/sim/runtime/include ${header_folder} *.h */*.h)
+copy_headers(${PROJECT_SOURCE_DIR}/sim/headers ${header_folder} *.h */*.h)
 copy_headers(${CLANG_HEADER_DIR} ${header_folder}/clang
              std*.h __std*.h float.h inttypes.h iso646.h limits.h tgmath.h cuda_wrappers/* cuda_wrappers/bits/*
              __clang_cuda_cmath.h __clang_cuda_complex_builtins.h __clang_cuda_math_forward_declares.h)

@@ -1,6 +1,6 @@
 #include "sim/compile/frontend/source_store.h"
 
-#include "sim/compile/frontend/repair.h"
+#include "sim/compile/frontend/clean_pasted_text.h"
 #include "sim/text/text_file.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // The user's files, each read and decoded once, so that both sides compile the same text.
 #pragma once
 
-#include "sim/compile/frontend/amend.h"
+#include "sim/compile/frontend/accept_as_nvcc.h"
 #include "sim/trace/request.h"
 
 #include <deque>

@@ -1,8 +1,8 @@
 #include "sim/compile/frontend/toolchain.h"
 
 #include "sim/compile/frontend/code_scanner.h"
+#include "sim/os/resources.h"
 #include "sim/text/words.h"
-#include "sim/trace/resources.h"
 
 #include <algorithm>
 #include <cstdlib>

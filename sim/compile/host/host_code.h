@@ -1,9 +1,9 @@
 // The host side of the user's program, as native code in this process.
 #pragma once
 
-#include "sim/compile/frontend/translate.h"
 #include "sim/compile/host/line_table.h"
 #include "sim/compile/jit.h"
+#include "sim/compile/translation.h"
 
 namespace gridlens {
 

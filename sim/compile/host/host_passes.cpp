@@ -1,6 +1,6 @@
 #include "sim/compile/host/host_passes.h"
 
-#include "sim/runtime/entry_points.h"
+#include "sim/device/host_hooks.h"
 #include "sim/text/words.h"
 
 #include <llvm/Analysis/MemoryBuiltins.h>

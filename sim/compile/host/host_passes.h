@@ -1,8 +1,8 @@
 // The changes that make Clang's host module fit to run inside the worker, in the order in which they are made.
 #pragma once
 
-#include "sim/compile/frontend/translate.h"
 #include "sim/compile/jit.h"
+#include "sim/compile/translation.h"
 
 namespace gridlens {
 

@@ -1,7 +1,7 @@
 // Maps addresses of generated host code to the user's lines.
 #pragma once
 
-#include "sim/compile/frontend/translate.h"
+#include "sim/compile/translation.h"
 
 namespace gridlens {
 

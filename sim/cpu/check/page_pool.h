@@ -1,7 +1,7 @@
 // Scratch memory for one launch's checks. It is kept for the next, because fresh pages cost more than a kernel does.
 #pragma once
 
-#include "sim/cpu/mapping.h"
+#include "sim/os/mapping.h"
 
 #include <vector>
 

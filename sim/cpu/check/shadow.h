@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/cpu/check/page_pool.h"
-#include "sim/cpu/check/zeroed_array.h"
+#include "sim/os/zeroed_array.h"
 
 #include <array>
 

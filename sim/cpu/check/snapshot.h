@@ -2,8 +2,8 @@
 #pragma once
 
 #include "sim/cpu/check/page_pool.h"
-#include "sim/cpu/check/zeroed_array.h"
-#include "sim/runtime/allocation.h"
+#include "sim/device/allocation.h"
+#include "sim/os/zeroed_array.h"
 
 namespace gridlens {
 

@@ -1,6 +1,6 @@
 #include "sim/cpu/fast/block_worker.h"
 
-#include "sim/compile/device/hooks.h"
+#include "sim/device/hooks.h"
 
 #include <bit>
 

@@ -1,10 +1,10 @@
 // Runs whole blocks of a vectorised kernel on one core, a group at a time between barriers.
 #pragma once
 
+#include "sim/cpu/engine/fiber.h"
+#include "sim/cpu/engine/launch_run.h"
 #include "sim/cpu/fast/group_record.h"
 #include "sim/cpu/fast/race_proof.h"
-#include "sim/cpu/general/fiber.h"
-#include "sim/cpu/launch_run.h"
 
 #include <mutex>
 

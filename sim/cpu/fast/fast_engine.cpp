@@ -1,6 +1,6 @@
 #include "sim/cpu/fast/fast_engine.h"
 
-#include "sim/cpu/sequence.h"
+#include "sim/cpu/engine/sequence.h"
 
 #include <sched.h>
 

@@ -1,7 +1,7 @@
 // The checks and records of general/access_hooks.cpp, for all the lanes of a group at once.
-#include "sim/compile/device/hooks.h"
 #include "sim/cpu/fast/block_worker.h"
 #include "sim/cpu/fast/lane_atomics.h"
+#include "sim/device/hooks.h"
 
 #include <cstring>
 

@@ -1,8 +1,8 @@
 // What a group's threads did. While they all do the same, one lane's story and a stride tell it for all.
 #pragma once
 
-#include "sim/compile/vector/group_context.h"
-#include "sim/compile/vector/vectorise.h"
+#include "sim/cpu/vectorise/group_context.h"
+#include "sim/cpu/vectorise/vectorise.h"
 #include "sim/record/picture.h"
 
 namespace gridlens {

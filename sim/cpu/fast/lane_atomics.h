@@ -1,7 +1,7 @@
 // Performs one lane's atomic operation.
 #pragma once
 
-#include "sim/compile/vector/group_context.h"
+#include "sim/cpu/vectorise/group_context.h"
 
 #include <algorithm>
 #include <atomic>

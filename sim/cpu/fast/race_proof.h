@@ -5,9 +5,9 @@
 // general engine runs the launch again.
 #pragma once
 
-#include "sim/compile/vector/group_context.h"
 #include "sim/cpu/check/shadow.h"
-#include "sim/cpu/mapping.h"
+#include "sim/cpu/vectorise/group_context.h"
+#include "sim/os/mapping.h"
 
 #include <map>
 

@@ -1,7 +1,7 @@
 // What happens at every read, write and atomic: the bounds check, the thread's record, and the other checks.
-#include "sim/compile/device/hooks.h"
 #include "sim/cpu/general/hooks.h"
 #include "sim/cpu/general/race_check.h"
+#include "sim/device/hooks.h"
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "sim/cpu/general/block_run.h"
 
-#include "sim/cpu/sequence.h"
+#include "sim/cpu/engine/sequence.h"
 
 #include <algorithm>
 #include <cstring>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "sim/cpu/check/block_clocks.h"
+#include "sim/cpu/engine/launch_run.h"
 #include "sim/cpu/general/print_order.h"
 #include "sim/cpu/general/thread.h"
-#include "sim/cpu/launch_run.h"
 
 namespace gridlens {
 

@@ -1,7 +1,8 @@
 #include "sim/cpu/general/grid_run.h"
 
+#include "sim/cpu/engine/sequence.h"
 #include "sim/cpu/general/block_run.h"
-#include "sim/cpu/sequence.h"
+#include "sim/record/story_budget.h"
 #include "sim/text/words.h"
 
 #include <algorithm>
@@ -9,7 +10,7 @@
 namespace gridlens {
 namespace {
 
-constexpr std::uint64_t story_threads = 1 << 14, story_events = 1 << 18, focus_events = 1 << 21;
+constexpr std::uint64_t story_events = 1 << 18, focus_events = 1 << 21;
 /// As many as an H100 runs at once.
 constexpr std::uint64_t most_resident_threads = 132 * 2048, most_resident_blocks = 132 * 32;
 constexpr std::uint64_t recursion_bytes = 512 << 10, shadow_budget = std::uint64_t{2} << 30, handover_budget = 1 << 23;
@@ -140,13 +141,6 @@ private:
 };
 
 } // namespace
-
-bool wants_every_story(const LaunchSetting& setting) {
-    const LaunchRequest& request = setting.request;
-    if (setting.run.checks == Checks::None) return false;
-    return setting.run.detail || (request.keep == Keep::Stories && setting.run.engine != Engine::Fast &&
-                                  request.grid.count() <= story_threads / request.block.count());
-}
 
 void run_thread_by_thread(LaunchRun& run, FiberPool& fibers) {
     GridRun(run, fibers).run();

@@ -1,8 +1,8 @@
 #include "sim/cpu/general/hooks.h"
 
-#include "sim/compile/device/hooks.h"
 #include "sim/cpu/general/block_run.h"
 #include "sim/cpu/general/device_printf.h"
+#include "sim/device/hooks.h"
 #include "sim/record/wording.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// The general engine's side of sim/compile/device/hooks.h and sim/compile/cpu/thread_context.h.
+// The general engine's side of sim/device/hooks.h and sim/cpu/lower/thread_context.h.
 #pragma once
 
 #include "sim/cpu/general/thread.h"

@@ -1,7 +1,7 @@
 #include "sim/cpu/math/device_math.h"
 
 #include "sim/cpu/math/special_functions.h"
-#include "sim/runtime/include/gridlens/libdevice.h"
+#include "sim/headers/gridlens/libdevice.h"
 
 #include <bit>
 #include <cfenv>

@@ -1,7 +1,7 @@
 // The functions that Clang's code for a CUDA program calls: registration at start-up, and the second half of <<<>>>.
 #pragma once
 
-#include "sim/runtime/include/cuda_runtime_api.h"
+#include "sim/headers/cuda_runtime_api.h"
 
 extern "C" {
 

@@ -1,7 +1,7 @@
 #include "sim/trace/format/trace_file.h"
 
+#include "sim/os/descriptor.h"
 #include "sim/text/words.h"
-#include "sim/trace/format/descriptor.h"
 #include "sim/trace/format/validate.h"
 
 #include <fmt/core.h>

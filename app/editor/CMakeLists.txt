@@ -1,0 +1,1 @@
+gridlens_library(editor USES gridlens_canvas gridlens_trace)

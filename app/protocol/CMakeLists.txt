@@ -1,0 +1,1 @@
+gridlens_library(protocol USES gridlens_format)

@@ -1,0 +1,1 @@
+gridlens_library(report USES gridlens_describe)

@@ -1,0 +1,1 @@
+gridlens_library(bare USES gridlens_runtime)

@@ -1,0 +1,61 @@
+// Gives a site to every barrier, warp operation, fence, printf, malloc, free and assert, and notes calls that leave the
+// module.
+#include "sim/compile/instrument/passes.h"
+#include "sim/compile/ir_tools.h"
+
+namespace gridlens {
+using namespace llvm;
+
+namespace {
+
+std::optional<SiteKind> kind_of(const Instruction& instruction) {
+    StringRef name = callee_name(&instruction);
+    if (isa<FenceInst>(instruction)) return SiteKind::Fence;
+    if (name == "vprintf") return SiteKind::Print;
+    if (name == "malloc" || name == "free") return SiteKind::Write;
+    if (name == "__assertfail" || name == "llvm.trap") return SiteKind::Assert;
+    if (!name.consume_front("llvm.nvvm.")) return {};
+    if (name.starts_with("membar.")) return SiteKind::Fence;
+    if (name.starts_with("barrier") || name == "bar.sync") return SiteKind::Barrier;
+    for (const char* prefix : {"bar.warp.sync", "shfl.sync.", "vote.", "match.", "activemask"}) {
+        if (name.starts_with(prefix)) return SiteKind::WarpSync;
+    }
+    return {};
+}
+
+void note_call(Preparation& preparation, const CallInst& call, KernelPlan& kernel) {
+    DevicePlan& plan = preparation.plan;
+    const StringRef name = callee_name(&call);
+    plan.has_function_pointers |= call.isIndirectCall();
+    kernel.uses_heap |= name == "malloc" || name == "free";
+    if (call.isInlineAsm() && plan.inline_assembly.line == 0) plan.inline_assembly = preparation.location_of(call);
+    if (!name.empty() && call.getCalledFunction()->isDeclaration() && !name.starts_with("__gl_") &&
+        none_of(plan.external_functions, [&](const auto& known) { return known.first == name; })) {
+        plan.external_functions.emplace_back(name.str(), preparation.location_of(call));
+    }
+}
+
+} // namespace
+
+void mark_calls(Preparation& preparation) {
+    for (Function& function : preparation.module) {
+        KernelPlan& plan = preparation.plan_of(function);
+        for (Instruction* instruction : instructions_of(function)) {
+            if (const auto* call = dyn_cast<CallInst>(instruction)) note_call(preparation, *call, plan);
+            const auto kind = kind_of(*instruction);
+            if (!kind) continue;
+            plan.has_fence |= kind == SiteKind::Fence;
+            IRBuilder<> builder(instruction);
+            call_named(builder, kind == SiteKind::Print ? hooks::print : hooks::mark, builder.getVoidTy(),
+                       {builder.getInt32(preparation.add_site(*instruction, {.kind = *kind}))});
+        }
+    }
+    for (std::size_t number = 0; number < preparation.plan.kernels.size(); ++number) {
+        KernelPlan& plan = preparation.plan.kernels[number];
+        plan.has_fence |= plan.has_calls && preparation.out_of_line.has_fence;
+        plan.uses_heap |= plan.has_calls && preparation.out_of_line.uses_heap;
+        preparation.interface.kernels[number].uses_heap = plan.uses_heap;
+    }
+}
+
+} // namespace gridlens

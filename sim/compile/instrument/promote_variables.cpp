@@ -1,0 +1,62 @@
+// Moves local variables into registers, so that the later passes can see where each value comes from.
+#include "sim/compile/instrument/accesses.h"
+#include "sim/compile/ir_tools.h"
+#include "sim/compile/jit.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace gridlens {
+using namespace llvm;
+
+namespace {
+
+/// A variable that was never set reads as zero. Left undefined, it would let the optimiser delete the code around it.
+void zero_undefined_values(Function& function) {
+    for (Instruction& instruction : instructions(function)) {
+        for (Use& operand : instruction.operands()) {
+            if (isa<UndefValue>(operand)) operand = Constant::getNullValue(operand->getType());
+        }
+    }
+}
+
+/// Reads each built-in variable once, at the entry, so that two mentions of threadIdx.x are one value.
+void hoist_built_ins(Function& function) {
+    StringMap<CallInst*> first;
+    for (CallInst* call : instructions_of<CallInst>(function)) {
+        StringRef name = callee_name(call);
+        if (!name.consume_front("llvm.nvvm.read.ptx.sreg.") || !(name.contains("tid.") || name.contains("ctaid."))) {
+            continue;
+        }
+        if (const auto [known, is_new] = first.try_emplace(name, call); is_new) {
+            if (Instruction* entry = &function.getEntryBlock().front(); entry != call) call->moveBefore(entry);
+        } else {
+            call->replaceAllUsesWith(known->second);
+            call->eraseFromParent();
+        }
+    }
+}
+
+} // namespace
+
+void promote_variables(Preparation& preparation) {
+    // SROA deletes an access that it sees is out of bounds, unless the variable's address escapes.
+    constexpr const char* escape = "__gl_escape";
+    run_passes(preparation.module, "function(mem2reg)", nullptr);
+    for (Function& function : preparation.module) {
+        for (Value* local : overrun_locals(function)) {
+            IRBuilder<> builder(cast<AllocaInst>(local)->getNextNode());
+            call_named(builder, escape, builder.getVoidTy(), {local});
+        }
+    }
+    run_passes(preparation.module, "function(sroa<preserve-cfg>)", nullptr);
+    erase_calls(preparation.module, escape);
+
+    for (Function& function : preparation.module) {
+        for (AllocaInst* local : instructions_of<AllocaInst>(function))
+            local->setAlignment(std::max(local->getAlign(), widest_access));
+        zero_undefined_values(function);
+        hoist_built_ins(function);
+    }
+}
+
+} // namespace gridlens

@@ -1,0 +1,61 @@
+#include "sim/cpu/engine/simulator_code.h"
+
+#include "sim/cpu/lower/lower_for_cpu.h"
+#include "sim/cpu/math/device_math.h"
+#include "sim/os/stopwatch.h"
+
+namespace gridlens {
+
+SimulatorCode::SimulatorCode(DeviceCode code, Jit::Resolver thread_hooks)
+    : device_code(std::move(code)), thread_hooks_(std::move(thread_hooks)) {
+    const DevicePlan& plan = *device_code.plan;
+    add(lower_for_stories(plan), "function(early-cse,lower-atomic)", Jit::Effort::Quick, static_data_symbol,
+        thread_hooks_);
+    for (const KernelPlan& kernel : plan.kernels) {
+        story_kernels_.push_back(reinterpret_cast<KernelFunction>(jits_.front()->address_of(kernel.body)));
+    }
+    optimised_kernels_.resize(plan.kernels.size());
+    for (const DeviceVariable& variable : device_code.module.variables) {
+        variables_.push_back(static_cast<std::uint8_t*>(jits_.front()->address_of(variable.symbol)));
+    }
+}
+
+void* SimulatorCode::add(OwnedModule module, std::string_view pipeline, Jit::Effort effort, const std::string& function,
+                         const Jit::Resolver& hooks) {
+    const Jit& jit =
+        *jits_.emplace_back(std::make_unique<Jit>(std::move(module), pipeline, effort, [&](std::string_view name) {
+            return name.starts_with("__nv_") ? find_device_math(name) : hooks(name);
+        }));
+    struct Entry {
+        std::uint64_t address, size;
+    };
+    for (const auto* entry = static_cast<const Entry*>(jit.address_of(static_data_symbol)); entry->address != 0;
+         ++entry) {
+        if (entry->size == 0) {
+            functions_.insert(entry->address);
+        } else {
+            static_data_[entry->address + entry->size] = entry->address;
+        }
+    }
+    return jit.address_of(function);
+}
+
+KernelFunction SimulatorCode::optimised_kernel(std::uint32_t kernel) {
+    if (optimised_kernels_[kernel] == nullptr) {
+        const Stopwatch watch;
+        const DevicePlan& plan = *device_code.plan;
+        optimised_kernels_[kernel] = reinterpret_cast<KernelFunction>(
+            add(lower_for_speed(plan, kernel),
+                "function(lower-atomic,early-cse,simplifycfg,instcombine<no-verify-fixpoint>)", Jit::Effort::Full,
+                plan.kernels[kernel].body, thread_hooks_));
+        compile_seconds += watch.seconds();
+    }
+    return optimised_kernels_[kernel];
+}
+
+std::uint64_t SimulatorCode::static_bytes_at(std::uint64_t address) const {
+    const auto found = static_data_.upper_bound(address);
+    return found != static_data_.end() && found->second <= address ? found->first - address : 0;
+}
+
+} // namespace gridlens

@@ -1,0 +1,1 @@
+gridlens_library(lower USES gridlens_device gridlens_jit)

@@ -1,0 +1,34 @@
+// Reads the fields of ThreadContext and BlockContext from generated code.
+#pragma once
+
+#include "sim/cpu/lower/thread_context.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace gridlens {
+
+inline llvm::Value* field_address(llvm::IRBuilder<>& builder, llvm::Value* object, std::size_t offset) {
+    return builder.CreateConstGEP1_64(builder.getInt8Ty(), object, offset);
+}
+
+/// For a field that stays the same while the thread runs. It is loaded at the entry, where `object` must be known, so
+/// that no loop loads it again. `invariant.load` would promise too much: the next thread finds another value there.
+inline llvm::Value* fixed_field(const llvm::IRBuilder<>& builder, llvm::Type* type, llvm::Value* object,
+                                std::size_t offset) {
+    llvm::BasicBlock& block = builder.GetInsertBlock()->getParent()->getEntryBlock();
+    auto* loaded = llvm::dyn_cast<llvm::Instruction>(object);
+    llvm::IRBuilder<> entry(&block, loaded != nullptr ? std::next(loaded->getIterator()) : block.begin());
+    return entry.CreateLoad(type, field_address(entry, object, offset));
+}
+
+inline llvm::Value* thread_context(const llvm::IRBuilder<>& builder) {
+    return builder.GetInsertBlock()->getParent()->getArg(0);
+}
+
+inline llvm::Value* block_field(llvm::IRBuilder<>& builder, llvm::Type* type, std::size_t offset) {
+    llvm::Value* block =
+        fixed_field(builder, builder.getPtrTy(), thread_context(builder), offsetof(ThreadContext, block_context));
+    return fixed_field(builder, type, block, offset);
+}
+
+} // namespace gridlens

@@ -1,0 +1,170 @@
+// Lays the blocks out in one line, and moves lanes and the values of phis along the edges.
+#include "sim/compile/ir_tools.h"
+#include "sim/cpu/lower/context_fields.h"
+#include "sim/cpu/vectorise/vectorise.h"
+#include "sim/cpu/vectorise/widener.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/MDBuilder.h>
+
+namespace gridlens {
+using namespace llvm;
+
+Widener::Widener(const DevicePlan& plan, const KernelPlan& kernel, Function& thread, const LaneShapes& shapes,
+                 std::uint32_t lanes)
+    : plan_(plan), kernel_(kernel), thread_(thread), shapes_(shapes), lanes_(lanes),
+      group_(Function::Create(thread.getFunctionType(), GlobalValue::ExternalLinkage, group_kernel_symbol,
+                              thread.getParent())),
+      builder_(BasicBlock::Create(thread.getContext(), "", group_)) {
+    group_->addFnAttr(Attribute::NoUnwind);
+    group_->addFnAttr(Attribute::NullPointerIsValid);
+    append_range(order_, ReversePostOrderTraversal<Function*>(&thread));
+}
+
+void Widener::run() {
+    set(&thread_.getEntryBlock(), Mask, context_field(builder_.getInt64Ty(), offsetof(GroupContext, lanes)));
+    emit_blocks(nullptr);
+    builder_.CreateRetVoid();
+}
+
+AllocaInst* Widener::variable(const Value* of, Form form) {
+    AllocaInst*& place = variables_[{of, form}];
+    if (place == nullptr) {
+        IRBuilder<> entry(&group_->getEntryBlock(), group_->getEntryBlock().begin());
+        Type* type = form == Mask ? entry.getInt64Ty() : of->getType();
+        place = entry.CreateAlloca(form == AllLanes || form == IncomingAllLanes ? widened(type) : type);
+        if (form == Mask) entry.CreateStore(entry.getInt64(0), place);
+    }
+    return place;
+}
+
+Value* Widener::get(const Value* of, Form form) {
+    return builder_.CreateLoad(variable(of, form)->getAllocatedType(), variable(of, form));
+}
+
+void Widener::set(const Value* of, Form form, Value* value) {
+    builder_.CreateStore(value, variable(of, form));
+}
+
+void Widener::forget(const Value* of, Form form) {
+    set(of, form, PoisonValue::get(variable(of, form)->getAllocatedType()));
+}
+
+SmallVector<Widener::Form, 2> Widener::forms_of(const Instruction& instruction) const {
+    if (instruction.getType()->isVoidTy()) return {};
+    const LaneShape shape = shapes_.of(&instruction);
+    if (!shape.stride) return {AllLanes};
+    // Other strided values are spread out again where they are needed.
+    if (shape.is_widened && isa<PHINode>(instruction)) return {FirstLane, AllLanes};
+    return {FirstLane};
+}
+
+void Widener::when(Value* condition, function_ref<void()> body, bool is_rare) {
+    LLVMContext& context = builder_.getContext();
+    BasicBlock* then = BasicBlock::Create(context, "", group_);
+    BasicBlock* after = BasicBlock::Create(context, "", group_);
+    builder_.CreateCondBr(condition, then, after, is_rare ? MDBuilder(context).createUnlikelyBranchWeights() : nullptr);
+    builder_.SetInsertPoint(then);
+    body();
+    builder_.CreateBr(after);
+    builder_.SetInsertPoint(after);
+}
+
+void Widener::either(Value* condition, function_ref<void()> if_true, function_ref<void()> if_false) {
+    LLVMContext& context = builder_.getContext();
+    BasicBlock* one = BasicBlock::Create(context, "", group_);
+    BasicBlock* other = BasicBlock::Create(context, "", group_);
+    BasicBlock* after = BasicBlock::Create(context, "", group_);
+    builder_.CreateCondBr(condition, one, other);
+    for (const auto& [block, body] : {std::pair{one, if_true}, {other, if_false}}) {
+        builder_.SetInsertPoint(block);
+        body();
+        builder_.CreateBr(after);
+    }
+    builder_.SetInsertPoint(after);
+}
+
+void Widener::emit_blocks(const Loop* loop) {
+    for (BasicBlock* block : order_) {
+        const Loop* own = shapes_.loops().getLoopFor(block);
+        if (own == loop) {
+            emit_block(*block);
+        } else if (own != nullptr && own->getHeader() == block && own->getParentLoop() == loop) {
+            emit_loop(*own);
+        }
+    }
+}
+
+void Widener::emit_loop(const Loop& loop) {
+    LLVMContext& context = builder_.getContext();
+    BasicBlock* head = BasicBlock::Create(context, "", group_);
+    builder_.CreateBr(head);
+    builder_.SetInsertPoint(head);
+    emit_blocks(&loop);
+
+    BasicBlock* again = BasicBlock::Create(context, "", group_);
+    BasicBlock* after = BasicBlock::Create(context, "", group_);
+    builder_.CreateCondBr(builder_.CreateIsNotNull(get(loop.getHeader(), Mask)), again, after);
+    builder_.SetInsertPoint(again);
+    Value* place = field_address(builder_, group_->getArg(0), offsetof(ThreadContext, fuel));
+    Value* fuel = builder_.CreateSub(builder_.CreateLoad(builder_.getInt32Ty(), place), builder_.getInt32(1));
+    builder_.CreateStore(fuel, place);
+    when(
+        builder_.CreateIsNeg(fuel),
+        [&] { call_named(builder_, cpu_hooks::poll, builder_.getVoidTy(), {group_->getArg(0)}); }, true);
+    builder_.CreateBr(head);
+    builder_.SetInsertPoint(after);
+}
+
+void Widener::emit_block(BasicBlock& block) {
+    mask_ = get(&block, Mask);
+    set(&block, Mask, builder_.getInt64(0));
+    for (Instruction& instruction : block) {
+        for (const Form form : forms_of(instruction)) {
+            if (!isa<PHINode>(instruction)) {
+                forget(&instruction, form);
+                continue;
+            }
+            const Form incoming = form == FirstLane ? IncomingFirstLane : IncomingAllLanes;
+            set(&instruction, form, get(&instruction, incoming));
+            forget(&instruction, incoming);
+        }
+    }
+    const auto emit_body = [&] {
+        for (Instruction& instruction : make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator()))
+            emit(instruction);
+        if (auto* branch = dyn_cast<BranchInst>(block.getTerminator())) emit_branch(*branch);
+    };
+    if (block.isEntryBlock()) {
+        emit_body();
+    } else {
+        when(builder_.CreateIsNotNull(mask_), emit_body);
+    }
+}
+
+void Widener::emit_branch(BranchInst& branch) {
+    std::array<Value*, 2> lanes{mask_, nullptr};
+    if (branch.isConditional()) {
+        lanes[0] = lanes_where(branch.getCondition());
+        lanes[1] = builder_.CreateXor(mask_, lanes[0]);
+        if (shapes_.of(branch.getCondition()).is_uniform()) {
+            lanes[1] = builder_.CreateSelect(scalar(branch.getCondition()), builder_.getInt64(0), mask_);
+        }
+    }
+    for (unsigned edge = 0; edge < branch.getNumSuccessors(); ++edge) {
+        BasicBlock* target = branch.getSuccessor(edge);
+        set(target, Mask, builder_.CreateOr(get(target, Mask), lanes[edge]));
+        for (PHINode& phi : target->phis()) {
+            Value* incoming = phi.getIncomingValueForBlock(branch.getParent());
+            for (const Form form : forms_of(phi)) {
+                const bool is_scalar = form == FirstLane;
+                const Form slot = is_scalar ? IncomingFirstLane : IncomingAllLanes;
+                set(&phi, slot,
+                    builder_.CreateSelect(is_scalar ? builder_.CreateIsNotNull(lanes[edge]) : as_lanes(lanes[edge]),
+                                          is_scalar ? scalar(incoming) : vector(incoming), get(&phi, slot)));
+            }
+        }
+    }
+}
+
+} // namespace gridlens

@@ -1,0 +1,1 @@
+gridlens_library(device USES gridlens_trace)

@@ -1,0 +1,95 @@
+#include "sim/device/byte_set.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace gridlens {
+namespace {
+
+/// The bits of the word at `base` that lie in the range, which must reach into that word.
+std::uint64_t bits_within(std::uint64_t base, Range range) {
+    std::uint64_t mask = ~std::uint64_t{0};
+    if (range.begin > base) mask <<= range.begin - base;
+    if (range.end < base + 64) mask &= ~(~std::uint64_t{0} << (range.end - base));
+    return mask;
+}
+
+} // namespace
+
+void ByteSet::set_bits(Range range, bool value) {
+    if (range.begin >= range.end) return;
+    if (bits_.empty()) bits_.resize((size_ + 63) / 64);
+    for (std::uint64_t base = range.begin & ~std::uint64_t{63}; base < range.end; base += 64) {
+        const std::uint64_t mask = bits_within(base, range);
+        bits_[base / 64] = value ? bits_[base / 64] | mask : bits_[base / 64] & ~mask;
+    }
+}
+
+void ByteSet::add_apart(std::uint64_t offset, std::uint64_t bytes) {
+    set_bits(run_, true);
+    run_ = {offset, offset + bytes};
+}
+
+void ByteSet::add(const ByteSet& other) {
+    if (!other.bits_.empty()) {
+        bits_.resize(other.bits_.size());
+        for (std::size_t word = 0; word < bits_.size(); ++word) bits_[word] |= other.bits_[word];
+    }
+    add(other.run_.begin, other.run_.end - other.run_.begin);
+}
+
+void ByteSet::assign(std::uint64_t offset, const ByteSet& from, std::uint64_t from_offset, std::uint64_t bytes) {
+    if (from.contains(from_offset, bytes)) {
+        add(offset, bytes);
+        return;
+    }
+    std::vector<Range> members;
+    const std::uint64_t end = from_offset + bytes;
+    for (std::uint64_t at = from.next(from_offset, end, true); at < end; at = from.next(at, end, true)) {
+        members.push_back({at, from.next(at, end, false)});
+        at = members.back().end;
+    }
+    set_bits(run_, true);
+    run_ = {};
+    set_bits({offset, offset + bytes}, false);
+    for (const Range member : members) add(member.begin - from_offset + offset, member.end - member.begin);
+}
+
+std::uint64_t ByteSet::next(std::uint64_t offset, std::uint64_t end, bool member) const {
+    if (bits_.empty()) {
+        const bool inside = offset >= run_.begin && offset < run_.end;
+        if (inside == member) return std::min(offset, end);
+        if (inside) return std::min(run_.end, end);
+        return offset < run_.begin && run_.begin < run_.end ? std::min(run_.begin, end) : end;
+    }
+    for (std::uint64_t base = offset & ~std::uint64_t{63}; base < end; base += 64) {
+        std::uint64_t word = bits_[base / 64];
+        if (run_.begin < base + 64 && run_.end > base) word |= bits_within(base, run_);
+        word = (member ? word : ~word) & bits_within(base, {offset, end});
+        if (word != 0) return base + static_cast<std::uint64_t>(std::countr_zero(word));
+    }
+    return end;
+}
+
+bool ByteSet::contains_apart(std::uint64_t offset, std::uint64_t bytes) const {
+    return next(offset, offset + bytes, false) == offset + bytes;
+}
+
+std::vector<Range> ByteSet::stretches(bool member, std::size_t most) const {
+    std::vector<Range> found;
+    for (std::uint64_t at = next(0, size_, member); at < size_ && found.size() < most; at = next(at, size_, member)) {
+        found.push_back({at, next(at, size_, !member)});
+        at = found.back().end;
+    }
+    return found;
+}
+
+std::vector<Range> ByteSet::ranges(std::size_t most) const {
+    return stretches(true, most);
+}
+
+std::vector<Range> ByteSet::gaps(std::size_t most) const {
+    return stretches(false, most);
+}
+
+} // namespace gridlens
