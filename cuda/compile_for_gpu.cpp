@@ -18,14 +18,14 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
-namespace gridlens {
+namespace gridlens::gpu {
 using namespace llvm;
 
 namespace {
 
 const std::string& recorder_bitcode() {
     static const std::string bitcode = [] {
-        Translation recorder = translate({.files = {{"gridlens_recorder.cu", recorder_source}}});
+        ir::Translation recorder = ir::translate({.files = {{"gridlens_recorder.cu", recorder_source}}});
         if (!recorder.succeeded()) {
             throw std::runtime_error("internal error: the GPU's recorder did not compile: " +
                                      recorder.program.diagnostics.front().message);
@@ -90,7 +90,7 @@ void define_pure_virtual(Module& module) {
     Function* function = module.getFunction("__cxa_pure_virtual");
     if (function == nullptr || !function->isDeclaration()) return;
     IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", function));
-    call_named(builder, "llvm.trap", builder.getVoidTy(), {});
+    ir::call_named(builder, "llvm.trap", builder.getVoidTy(), {});
     builder.CreateUnreachable();
 }
 
@@ -148,7 +148,7 @@ void optimise(Module& module, TargetMachine& machine) {
         if (function.isIntrinsic() && name.ends_with(".rz") && name.contains('2'))
             function.setName((disguise + name).str());
     }
-    run_passes(module, "default<O2>", &machine);
+    ir::run_passes(module, "default<O2>", &machine);
     for (Function& function : module) {
         if (function.getName().starts_with(disguise))
             function.setName(function.getName().drop_front(disguise.size()).str());
@@ -168,7 +168,7 @@ std::string write_ptx(Module& module, TargetMachine& machine) {
 
 std::shared_ptr<const GpuCode> compile_for_gpu(const DeviceCode& source, Checks checks) {
     auto code = std::make_shared<GpuCode>(GpuCode{.source = source});
-    const OwnedModule owned = checks == Checks::None ? lower_untouched(*code) : lower_recording(*code);
+    const ir::OwnedModule owned = checks == Checks::None ? lower_untouched(*code) : lower_recording(*code);
     Module& module = *owned.module;
     if (code->records) link_recorder(module);
     link_libdevice(module);
@@ -182,4 +182,4 @@ std::shared_ptr<const GpuCode> compile_for_gpu(const DeviceCode& source, Checks 
     return code;
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <utility>
 
-namespace gridlens {
+namespace gridlens::gpu {
 namespace {
 
 constexpr std::uint64_t most_bytes = std::uint64_t{2} << 30, most_threads = 1 << 28;
@@ -16,7 +16,8 @@ constexpr double launch_seconds = 8, kernel_seconds = 2, program_seconds = 15;
 constexpr const char* too_big =
     tr_later("The launch is too big for the simulator to check beside the GPU. --device cpu checks it.");
 
-std::vector<Allocation*> reachable_allocations(const LaunchSetting& setting, const LaunchMemory& memory, bool all) {
+std::vector<Allocation*> reachable_allocations(const record::LaunchSetting& setting, const record::LaunchMemory& memory,
+                                               bool all) {
     std::vector<Allocation*> found;
     for (const auto& [address, allocation] : setting.allocations.live()) {
         const std::vector<OriginUse>& uses = setting.kernel().origins;
@@ -31,7 +32,7 @@ std::vector<Allocation*> reachable_allocations(const LaunchSetting& setting, con
 }
 
 /// What the simulator did not follow may have been written, and must raise no alarm later.
-void assume_written(const LaunchSetting& setting, const LaunchMemory& memory) {
+void assume_written(const record::LaunchSetting& setting, const record::LaunchMemory& memory) {
     const auto mark = [](Allocation& allocation) {
         allocation.initialized.add(0, allocation.size);
         allocation.kernel_written.add(0, allocation.size);
@@ -86,12 +87,12 @@ std::uint64_t count_unequal(const std::uint8_t* one, const std::uint8_t* other, 
 
 } // namespace
 
-CrossCheck::CrossCheck(Device& gpu, const std::shared_ptr<SimulatorCode>& code, const Program& program,
+CrossCheck::CrossCheck(Device& gpu, const std::shared_ptr<cpu::SimulatorCode>& code, const Program& program,
                        const Request& request, RunControl& control)
     : gpu_(gpu), outer_control_(control), request_{.engine = request.engine} {
     control_.report = [this](const Progress& progress) { watch(progress); };
     if (code != nullptr && request.checks == Checks::All)
-        simulator_ = make_simulator(code, program, request_, control_);
+        simulator_ = cpu::make_simulator(code, program, request_, control_);
     if (request.checks != Checks::All) skipped_because_ = tr("Block order is checked only with --checks all.");
     if (request.checks == Checks::All && code == nullptr) {
         skipped_because_ = tr("The simulator, which makes this check, cannot run this program. --device cpu says why.");
@@ -108,8 +109,9 @@ void CrossCheck::watch(const Progress& progress) {
     if (outer_control_.report) outer_control_.report(progress);
 }
 
-std::string CrossCheck::reason_to_skip(const LaunchSetting& setting, const std::vector<Allocation*>& reachable) const {
-    const LaunchRequest& request = setting.request;
+std::string CrossCheck::reason_to_skip(const record::LaunchSetting& setting,
+                                       const std::vector<Allocation*>& reachable) const {
+    const LaunchRequest& request = setting.launch;
     std::uint64_t bytes = 0;
     for (const Allocation* allocation : reachable) bytes += allocation->size;
     if (bytes > most_bytes || request.grid.count() > most_threads / request.block.count()) return tr(too_big);
@@ -122,7 +124,7 @@ std::string CrossCheck::reason_to_skip(const LaunchSetting& setting, const std::
     return "";
 }
 
-LaunchOutcome CrossCheck::simulate(const LaunchSetting& setting, const std::vector<Allocation*>& reachable) {
+LaunchOutcome CrossCheck::simulate(const record::LaunchSetting& setting, const std::vector<Allocation*>& reachable) {
     std::vector<std::uint8_t*> own_storage;
     for (Allocation* allocation : reachable) {
         Bytes& mirror = mirrors_[allocation->id];
@@ -130,7 +132,7 @@ LaunchOutcome CrossCheck::simulate(const LaunchSetting& setting, const std::vect
         gpu_.read(*allocation, 0, mirror.data(), mirror.size());
         own_storage.push_back(std::exchange(allocation->storage, mirror.data()));
     }
-    LaunchRequest request = setting.request;
+    LaunchRequest request = setting.launch;
     request.keep = std::min(request.keep, Keep::Picture);
     control_.stop = false;
     LaunchOutcome outcome = simulator_->launch(request, setting.allocations);
@@ -138,7 +140,7 @@ LaunchOutcome CrossCheck::simulate(const LaunchSetting& setting, const std::vect
     return outcome;
 }
 
-std::optional<LaunchOutcome> CrossCheck::run(const LaunchSetting& setting, const LaunchMemory& memory,
+std::optional<LaunchOutcome> CrossCheck::run(const record::LaunchSetting& setting, const record::LaunchMemory& memory,
                                              bool reaches_anything) {
     if (simulator_ == nullptr) return std::nullopt;
     const std::vector<Allocation*> reachable = reachable_allocations(setting, memory, reaches_anything);
@@ -151,10 +153,10 @@ std::optional<LaunchOutcome> CrossCheck::run(const LaunchSetting& setting, const
     const Stopwatch watch;
     LaunchOutcome outcome = simulate(setting, reachable);
     seconds_ += watch.seconds();
-    kernel_seconds_[setting.request.kernel] += watch.seconds();
+    kernel_seconds_[setting.launch.kernel] += watch.seconds();
     const auto is_bad_pointer = [](const Finding& finding) { return finding.kind == FindingKind::InvalidPointer; };
     if (outcome.ending && outcome.ending->kind == EndKind::Stopped) {
-        too_many_threads_[setting.request.kernel] = setting.request.grid.count() * setting.request.block.count();
+        too_many_threads_[setting.launch.kernel] = setting.launch.grid.count() * setting.launch.block.count();
         skipped_because_ = tr(too_big);
     } else if (has_foreign_pointers &&
                (outcome.ending || std::any_of(outcome.findings.begin(), outcome.findings.end(), is_bad_pointer))) {
@@ -172,7 +174,7 @@ std::optional<LaunchOutcome> CrossCheck::run(const LaunchSetting& setting, const
     return std::nullopt;
 }
 
-std::uint64_t CrossCheck::count_differences(const LaunchSetting& setting, const Launch& launch) {
+std::uint64_t CrossCheck::count_differences(const record::LaunchSetting& setting, const Launch& launch) {
     std::map<std::uint32_t, std::uint32_t> element_sizes; // Of each allocation that either device may have written.
     for (const Launch* either : {static_cast<const Launch*>(&simulated_->launch), &launch}) {
         for (const Buffer& buffer : either->buffers) {
@@ -193,7 +195,8 @@ std::uint64_t CrossCheck::count_differences(const LaunchSetting& setting, const 
     return count;
 }
 
-void CrossCheck::merge(const LaunchSetting& setting, const LaunchMemory& memory, LaunchOutcome& outcome) {
+void CrossCheck::merge(const record::LaunchSetting& setting, const record::LaunchMemory& memory,
+                       LaunchOutcome& outcome) {
     OrderCheck& order = outcome.launch.order;
     if (simulated_) {
         order = simulated_->launch.order;
@@ -225,4 +228,4 @@ std::vector<Finding> CrossCheck::finish(const AllocationTable& allocations) {
     return findings;
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -4,29 +4,30 @@
 #include "sim/cpu/simulator.h"
 #include "sim/record/launch_memory.h"
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 class CrossCheck {
 public:
     /// `gpu` reads the GPU's memory. `code` is null for a program that the simulator cannot run.
-    CrossCheck(Device& gpu, const std::shared_ptr<SimulatorCode>& code, const Program& program, const Request& request,
-               RunControl& control);
+    CrossCheck(Device& gpu, const std::shared_ptr<cpu::SimulatorCode>& code, const Program& program,
+               const Request& request, RunControl& control);
 
     /// Before the GPU runs the launch. `reaches_anything` if the kernel may follow pointers that it loads.
     /// Returns an outcome only if the kernel would never end, and so must not go to the GPU.
-    std::optional<LaunchOutcome> run(const LaunchSetting& setting, const LaunchMemory& memory, bool reaches_anything);
+    std::optional<LaunchOutcome> run(const record::LaunchSetting& setting, const record::LaunchMemory& memory,
+                                     bool reaches_anything);
     /// Adds the verdict, the findings and the comparison of results to the GPU's outcome.
-    void merge(const LaunchSetting& setting, const LaunchMemory& memory, LaunchOutcome& outcome);
+    void merge(const record::LaunchSetting& setting, const record::LaunchMemory& memory, LaunchOutcome& outcome);
 
     void set_limit(int number, std::uint64_t value);
     void release(Allocation& allocation);
     std::vector<Finding> finish(const AllocationTable& allocations);
 
 private:
-    std::string reason_to_skip(const LaunchSetting& setting, const std::vector<Allocation*>& reachable) const;
-    LaunchOutcome simulate(const LaunchSetting& setting, const std::vector<Allocation*>& reachable);
+    std::string reason_to_skip(const record::LaunchSetting& setting, const std::vector<Allocation*>& reachable) const;
+    LaunchOutcome simulate(const record::LaunchSetting& setting, const std::vector<Allocation*>& reachable);
     void watch(const Progress& progress);
-    std::uint64_t count_differences(const LaunchSetting& setting, const Launch& launch);
+    std::uint64_t count_differences(const record::LaunchSetting& setting, const Launch& launch);
 
     Device& gpu_;
     RunControl& outer_control_;
@@ -45,4 +46,4 @@ private:
     std::string skipped_because_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -3,7 +3,7 @@
 #include <array>
 #include <dlfcn.h>
 
-namespace gridlens {
+namespace gridlens::gpu {
 namespace {
 
 /// The first that reads the PTX version which gridlens writes.
@@ -139,4 +139,4 @@ void GpuBuffer::release() {
     capacity_ = 0;
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

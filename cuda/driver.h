@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 // cuda.h turns some of these names into those of later versions, such as cuMemAlloc_v2; the members follow.
 // clang-format off
@@ -114,4 +114,4 @@ private:
     std::size_t capacity_ = 0;
 };
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::gpu {
 namespace {
 
 /// A recording function's frame is several times the plain one's.
@@ -20,8 +20,8 @@ constexpr std::uint64_t printf_bytes = 64 << 20;
 
 class Gpu final : public Device {
 public:
-    Gpu(std::shared_ptr<const GpuCode> code, const std::shared_ptr<SimulatorCode>& simulator, const Program& program,
-        const Request& request, RunControl& control)
+    Gpu(std::shared_ptr<const GpuCode> code, const std::shared_ptr<cpu::SimulatorCode>& simulator,
+        const Program& program, const Request& request, RunControl& control)
         : code_(std::move(code)), program_(program), request_(request), control_(control),
           context_(request.device_number), module_(context_, *code_), memory_(code_->records),
           recorder_(context_, module_, *code_), cross_check_(*this, simulator, program, request, control) {
@@ -150,16 +150,17 @@ private:
         }
     }
 
-    Bytes values_of(const LaunchSetting& setting, const Region& region, const Buffer& buffer) const {
-        if (region.problem != PointerProblem::None || region.address < region.begin) return {};
-        Bytes values(bytes_to_keep(setting, buffer));
+    Bytes values_of(const record::LaunchSetting& setting, const record::Region& region, const Buffer& buffer) const {
+        if (region.problem != record::PointerProblem::None || region.address < region.begin) return {};
+        Bytes values(record::bytes_to_keep(setting, buffer));
         move_bytes(reinterpret_cast<std::uint64_t>(values.data()), region.address, values.size());
         return values;
     }
 
-    void describe_buffers_before(const LaunchSetting& setting, const LaunchMemory& memory, Launch& launch) const {
+    void describe_buffers_before(const record::LaunchSetting& setting, const record::LaunchMemory& memory,
+                                 Launch& launch) const {
         for (const OriginUse& use : setting.kernel().origins) {
-            const Region& region = memory[use.origin];
+            const record::Region& region = memory[use.origin];
             if (region.buffer == no_buffer) continue;
             Buffer& buffer = launch.buffers[region.buffer];
             buffer.is_read = use.read;
@@ -168,9 +169,10 @@ private:
         }
     }
 
-    void describe_buffers_after(const LaunchSetting& setting, const LaunchMemory& memory, Launch& launch) const {
+    void describe_buffers_after(const record::LaunchSetting& setting, const record::LaunchMemory& memory,
+                                Launch& launch) const {
         for (std::uint32_t origin = 0; origin < memory.size(); ++origin) {
-            const Region& region = memory[origin];
+            const record::Region& region = memory[origin];
             if (region.buffer == no_buffer) continue;
             Buffer& buffer = launch.buffers[region.buffer];
             buffer.after = values_of(setting, region, buffer);
@@ -185,7 +187,7 @@ private:
     }
 
     /// False if the kernel did not run to its end; the outcome then says why.
-    bool accept(const LaunchSetting& setting, const KernelResult& result, LaunchOutcome& outcome) {
+    bool accept(const record::LaunchSetting& setting, const KernelResult& result, LaunchOutcome& outcome) {
         Launch& launch = outcome.launch;
         launch.kernel_seconds = result.seconds;
         launch.finished = !result.stopped && result.status == CUDA_SUCCESS;
@@ -203,11 +205,11 @@ private:
         return false;
     }
 
-    LaunchOutcome run_untouched(const LaunchSetting& setting) {
+    LaunchOutcome run_untouched(const record::LaunchSetting& setting) {
         LaunchOutcome outcome;
-        const LaunchMemory memory(setting, outcome.launch);
+        const record::LaunchMemory memory(setting, outcome.launch);
         describe_buffers_before(setting, memory, outcome.launch);
-        const LaunchRequest& request = setting.request;
+        const LaunchRequest& request = setting.launch;
         const std::vector<Range>& places = code_->source.module.kernels[request.kernel].parameters;
         KernelResult result{.status = failure_};
         if (enter())
@@ -219,22 +221,22 @@ private:
         return outcome;
     }
 
-    LaunchOutcome run(const LaunchSetting& setting) {
+    LaunchOutcome run(const record::LaunchSetting& setting) {
         if (!enter() || !code_->records) return run_untouched(setting);
         LaunchOutcome outcome;
-        LaunchMemory memory(setting, outcome.launch);
+        record::LaunchMemory memory(setting, outcome.launch);
         if (auto endless = cross_check_.run(setting, memory, code_->resolves)) return std::move(*endless);
         describe_buffers_before(setting, memory, outcome.launch);
 
-        Picture picture(setting, memory, outcome.launch);
+        record::Picture picture(setting, memory, outcome.launch);
         OriginMap origins(setting, memory);
         if (code_->resolves) origins.offer_allocations(module_.literals(), memory_.held_ids());
         const bool in_detail = recorder_.prepare(setting, memory, origins, picture);
         const Range all_arguments;
         KernelResult result{.stopped = true};
         if (!control_.stop) {
-            result = run_kernel(module_.function(setting.request.kernel, in_detail), setting.request,
-                                {&all_arguments, 1}, code_->prints, control_);
+            result = run_kernel(module_.function(setting.launch.kernel, in_detail), setting.launch, {&all_arguments, 1},
+                                code_->prints, control_);
         }
         if (accept(setting, result, outcome)) {
             recorder_.read(setting, origins, picture, result.printed, outcome);
@@ -259,9 +261,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode> code, const std::shared_ptr<SimulatorCode>& simulator,
-                                 const Program& program, const Request& request, RunControl& control) {
+std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode> code,
+                                 const std::shared_ptr<cpu::SimulatorCode>& simulator, const Program& program,
+                                 const Request& request, RunControl& control) {
     return std::make_unique<Gpu>(std::move(code), simulator, program, request, control);
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

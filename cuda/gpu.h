@@ -3,7 +3,7 @@
 
 #include "sim/cpu/simulator.h"
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 struct GpuCode;
 
@@ -13,7 +13,8 @@ std::shared_ptr<const GpuCode> compile_for_gpu(const DeviceCode& code, Checks ch
 
 /// Opens the driver. `simulator` checks each launch's snapshot, and may be null. The arguments must outlive the device.
 /// Throws std::runtime_error, with the cause and the next step, where the GPU cannot be used.
-std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode> code, const std::shared_ptr<SimulatorCode>& simulator,
-                                 const Program& program, const Request& request, RunControl& control);
+std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode> code,
+                                 const std::shared_ptr<cpu::SimulatorCode>& simulator, const Program& program,
+                                 const Request& request, RunControl& control);
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -3,7 +3,7 @@
 
 #include "sim/device/plan.h"
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 /// The arguments of a call of __assertfail. Line 0 for __trap().
 struct AssertText {
@@ -40,4 +40,4 @@ inline constexpr const char* regions = "__gl_regions";
 /// These stand before the number of a printf's event, after it, and after the printf's text.
 inline constexpr std::string_view tag_opener = "\x1e\x1f", tag_closer = "\x1f", text_closer = "\x1f\x1e";
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::gpu {
 namespace {
 
 constexpr std::uint64_t gap = 256, most_held_bytes = 256 << 20, most_held = 256;
@@ -86,4 +86,4 @@ void GpuMemory::place_variable(const LoadedModule& module, std::uint32_t variabl
            sizeof host_address);
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -5,7 +5,7 @@
 
 #include <deque>
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 class GpuMemory {
 public:
@@ -37,4 +37,4 @@ private:
     std::map<std::uint32_t, Bytes> initial_values_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -1,6 +1,6 @@
 #include "cuda/kernel_failure.h"
 
-namespace gridlens {
+namespace gridlens::gpu {
 namespace {
 
 struct KnownFailure {
@@ -57,14 +57,14 @@ std::string explain_failure(CUresult status, Checks checks) {
 
 } // namespace
 
-Finding failure_of(const LaunchSetting& setting, CUresult status) {
+Finding failure_of(const record::LaunchSetting& setting, CUresult status) {
     return {.kind = FindingKind::ApiError,
             .severity = Severity::Warning,
-            .where = setting.request.where,
-            .launch = setting.request.number,
+            .where = setting.launch.where,
+            .launch = setting.launch.number,
             .count = 1,
-            .message = tr("The GPU failed to run {}: {}. {}", setting.program.kernels[setting.request.kernel].name,
-                          describe(status), explain_failure(status, setting.run.checks))};
+            .message = tr("The GPU failed to run {}: {}. {}", setting.program.kernels[setting.launch.kernel].name,
+                          describe(status), explain_failure(status, setting.request.checks))};
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -4,8 +4,8 @@
 #include "cuda/driver.h"
 #include "sim/record/launch_memory.h"
 
-namespace gridlens {
+namespace gridlens::gpu {
 
-Finding failure_of(const LaunchSetting& setting, CUresult status);
+Finding failure_of(const record::LaunchSetting& setting, CUresult status);
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <thread>
 
-namespace gridlens {
+namespace gridlens::gpu {
 namespace {
 
 /// The driver prints a kernel's text on this process's standard output, and offers no other way to get it.
@@ -116,4 +116,4 @@ KernelResult run_kernel(CUfunction function, const LaunchRequest& request, std::
     return result;
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

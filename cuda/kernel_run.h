@@ -4,7 +4,7 @@
 #include "cuda/driver.h"
 #include "sim/device/device.h"
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 struct KernelResult {
     CUresult status = CUDA_SUCCESS;
@@ -19,4 +19,4 @@ void allow_shared_memory(CUfunction function, std::uint64_t bytes);
 KernelResult run_kernel(CUfunction function, const LaunchRequest& request, std::span<const Range> places, bool prints,
                         RunControl& control);
 
-} // namespace gridlens
+} // namespace gridlens::gpu

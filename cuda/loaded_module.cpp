@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace gridlens {
+namespace gridlens::gpu {
 namespace {
 
 constexpr int oldest_architecture = 60;
@@ -112,4 +112,4 @@ std::uint64_t LoadedModule::address_of(const std::string& symbol) const {
     return address;
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -4,7 +4,7 @@
 #include "cuda/driver.h"
 #include "cuda/gpu_code.h"
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 /// The GPU's primary context. Every thread that calls the driver must enter it first.
 class GpuContext {
@@ -48,4 +48,4 @@ private:
     std::vector<Range> literals_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::gpu

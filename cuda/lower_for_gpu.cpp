@@ -9,14 +9,14 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 
-namespace gridlens {
+namespace gridlens::gpu {
 using namespace llvm;
 
 namespace {
 
 GlobalVariable* define_global(Module& module, const Twine& name, Constant* value, bool is_constant) {
     return new GlobalVariable(module, value->getType(), is_constant, GlobalValue::ExternalLinkage, value, name, nullptr,
-                              GlobalValue::NotThreadLocal, global_space);
+                              GlobalValue::NotThreadLocal, ir::global_space);
 }
 
 void annotate(Function& function, StringRef key, std::uint32_t value) {
@@ -41,7 +41,7 @@ void export_variables(Module& module, const DeviceModule& interface) {
         global->setComdat(nullptr);
         global->setConstant(false);
         if (!interface.variables[number].is_managed) continue;
-        replace_global_uses(*global, [&](IRBuilder<>& builder) {
+        ir::replace_global_uses(*global, [&](IRBuilder<>& builder) {
             return builder.CreateLoad(pointer, builder.CreateConstGEP1_64(pointer, addresses, number));
         });
     }
@@ -50,7 +50,7 @@ void export_variables(Module& module, const DeviceModule& interface) {
 /// A check compares a kernel's pointer with the host's address for the same memory, which only global memory has.
 void move_constants_to_global_memory(Module& module) {
     for (GlobalVariable& old : make_early_inc_range(module.globals())) {
-        if (old.getAddressSpace() != constant_space || old.isDeclaration()) continue;
+        if (old.getAddressSpace() != ir::constant_space || old.isDeclaration()) continue;
         GlobalVariable* moved = define_global(module, "", old.getInitializer(), old.isConstant());
         moved->setLinkage(old.getLinkage());
         moved->setAlignment(old.getAlign());
@@ -70,7 +70,7 @@ bool overflows_constant_memory(const Module& module) {
     constexpr std::uint64_t most_bytes = 64 << 10;
     std::uint64_t bytes = 0;
     for (const GlobalVariable& global : module.globals()) {
-        if (global.getAddressSpace() != constant_space || global.isDeclaration()) continue;
+        if (global.getAddressSpace() != ir::constant_space || global.isDeclaration()) continue;
         bytes = alignTo(bytes, global.getAlign().valueOrOne()) +
                 module.getDataLayout().getTypeAllocSize(global.getValueType()).getFixedValue();
     }
@@ -140,7 +140,7 @@ Value* tag_printf(IRBuilder<>& builder, CallInst& call) {
     Function& function = *call.getFunction();
     AllocaInst* tagged = IRBuilder<>(&function.getEntryBlock().front())
                              .CreateAlloca(ArrayType::get(builder.getInt64Ty(), 2 + bytes / tag_bytes));
-    builder.CreateStore(call_named(builder, "__gl_print_tag", builder.getInt64Ty(), {function.getArg(0)}), tagged);
+    builder.CreateStore(ir::call_named(builder, "__gl_print_tag", builder.getInt64Ty(), {function.getArg(0)}), tagged);
     if (values != nullptr) {
         builder.CreateMemCpy(builder.CreateConstGEP1_64(builder.getInt8Ty(), tagged, tag_bytes), Align(tag_bytes),
                              values, values->getAlign(), bytes);
@@ -153,7 +153,8 @@ Value* tag_printf(IRBuilder<>& builder, CallInst& call) {
 /// The usual barrier is undefined unless a whole warp reaches it. These wait for every thread that has not exited,
 /// which matters now that a thread that returns early still has its record to write.
 Value* per_thread_barrier(IRBuilder<>& builder, CallInst& call, StringRef name) {
-    if (name.empty()) return call_named(builder, "llvm.nvvm.barrier.sync", builder.getVoidTy(), {builder.getInt32(0)});
+    if (name.empty())
+        return ir::call_named(builder, "llvm.nvvm.barrier.sync", builder.getVoidTy(), {builder.getInt32(0)});
     const std::string reduction = name == ".popc"
                                       ? "barrier.red.popc.u32 $0, 0, p;"
                                       : ("barrier.red" + name + ".pred p, 0, p; selp.u32 $0, 1, 0, p;").str();
@@ -168,10 +169,11 @@ Value* per_thread_barrier(IRBuilder<>& builder, CallInst& call, StringRef name) 
 /// Null to leave the call as it is. `site` is that of the latest mark.
 Value* replace_call(CallInst& call, Value* site, GpuCode& code) {
     IRBuilder<> builder(&call);
-    StringRef name = callee_name(&call);
+    StringRef name = ir::callee_name(&call);
     Value* const thread = call.getFunction()->getArg(0);
     if (name == "vprintf") return tag_printf(builder, call);
-    if (name == "malloc") return call_named(builder, "__gl_malloc", call.getType(), {thread, call.getArgOperand(0)});
+    if (name == "malloc")
+        return ir::call_named(builder, "__gl_malloc", call.getType(), {thread, call.getArgOperand(0)});
     if (name.consume_front("llvm.nvvm.barrier0")) return per_thread_barrier(builder, call, name);
     if (name != "__assertfail" && name != "llvm.trap") return nullptr;
     AssertText& text = code.asserts[static_cast<std::uint32_t>(cast<ConstantInt>(site)->getZExtValue())];
@@ -180,13 +182,13 @@ Value* replace_call(CallInst& call, Value* site, GpuCode& code) {
         text = {text_at(call.getArgOperand(0)), text_at(call.getArgOperand(1)), text_at(call.getArgOperand(3)),
                 line != nullptr ? static_cast<std::uint32_t>(line->getZExtValue()) : 1};
     }
-    return call_named(builder, "__gl_fail", builder.getVoidTy(), {thread, site});
+    return ir::call_named(builder, "__gl_fail", builder.getVoidTy(), {thread, site});
 }
 
 void replace_calls(Function& function, GpuCode& code) {
     Value* site = nullptr;
-    for (CallInst* call : instructions_of<CallInst>(function)) {
-        if (callee_name(call) == hooks::mark) site = call->getArgOperand(1);
+    for (CallInst* call : ir::instructions_of<CallInst>(function)) {
+        if (ir::callee_name(call) == hooks::mark) site = call->getArgOperand(1);
         if (Value* replacement = replace_call(*call, site, code)) {
             if (!call->use_empty()) call->replaceAllUsesWith(replacement);
             call->eraseFromParent();
@@ -198,7 +200,7 @@ void replace_calls(Function& function, GpuCode& code) {
 bool threads_may_wait(const Function& body, const KernelPlan& plan) {
     return plan.has_calls || any_of(instructions(body), [](const Instruction& instruction) {
                const auto* call = dyn_cast<CallInst>(&instruction);
-               return call != nullptr && (call->isInlineAsm() || callee_name(call) == hooks::mark);
+               return call != nullptr && (call->isInlineAsm() || ir::callee_name(call) == hooks::mark);
            });
 }
 
@@ -207,7 +209,7 @@ bool is_short(const Function& body, const KernelPlan& plan) {
     SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> loops;
     FindFunctionBackedges(body, loops);
     const auto accesses = count_if(instructions(body), [](const Instruction& instruction) {
-        return is_contained({hooks::read, hooks::write, hooks::atomic, hooks::range}, callee_name(&instruction));
+        return is_contained({hooks::read, hooks::write, hooks::atomic, hooks::range}, ir::callee_name(&instruction));
     });
     return !plan.has_calls && loops.empty() && accesses <= int{recording::most_short_accesses} &&
            body.getInstructionCount() <= most_instructions;
@@ -240,11 +242,11 @@ void define_entry(Module& module, const DeviceCode& code, std::size_t kernel, bo
     AllocaInst* kept_faults = builder.CreateAlloca(
         ArrayType::get(builder.getInt8Ty(), recording::most_short_accesses * sizeof(recording::Fault)));
     kept_faults->setAlignment(alignment);
-    call_named(builder, "__gl_begin", builder.getVoidTy(),
-               {thread, builder.getInt32(static_cast<std::uint32_t>(kind)), kept_faults});
+    ir::call_named(builder, "__gl_begin", builder.getVoidTy(),
+                   {thread, builder.getInt32(static_cast<std::uint32_t>(kind)), kept_faults});
     builder.CreateCall(&body, {thread, entry->getArg(0)});
-    call_named(builder, "__gl_end", builder.getVoidTy(),
-               {thread, builder.getInt32(threads_may_wait(body, code.plan->kernels[kernel]) ? 0 : 1)});
+    ir::call_named(builder, "__gl_end", builder.getVoidTy(),
+                   {thread, builder.getInt32(threads_may_wait(body, code.plan->kernels[kernel]) ? 0 : 1)});
     builder.CreateRetVoid();
 }
 
@@ -255,8 +257,8 @@ bool is_called(const Module& module, StringRef name) {
 
 } // namespace
 
-OwnedModule lower_untouched(GpuCode& code) {
-    OwnedModule owned(code.source.plan->plain_bitcode);
+ir::OwnedModule lower_untouched(GpuCode& code) {
+    ir::OwnedModule owned(code.source.plan->plain_bitcode);
     Module& module = *owned.module;
     StripDebugInfo(module);
     if (overflows_constant_memory(module)) move_constants_to_global_memory(module);
@@ -272,8 +274,8 @@ OwnedModule lower_untouched(GpuCode& code) {
     return owned;
 }
 
-OwnedModule lower_recording(GpuCode& code) {
-    OwnedModule owned(code.source.plan->bitcode);
+ir::OwnedModule lower_recording(GpuCode& code) {
+    ir::OwnedModule owned(code.source.plan->bitcode);
     Module& module = *owned.module;
     code.records = true;
     code.prints = is_called(module, "vprintf");
@@ -289,4 +291,4 @@ OwnedModule lower_recording(GpuCode& code) {
     return owned;
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -4,11 +4,11 @@
 #include "cuda/gpu_code.h"
 #include "sim/compile/jit.h"
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 /// The kernels as Clang made them.
-OwnedModule lower_untouched(GpuCode& code);
+ir::OwnedModule lower_untouched(GpuCode& code);
 /// The instrumented kernels, with entries that call recorder.cu's hooks. Those are only declared.
-OwnedModule lower_recording(GpuCode& code);
+ir::OwnedModule lower_recording(GpuCode& code);
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -5,7 +5,7 @@
 
 #include <stdexcept>
 
-namespace gridlens {
+namespace gridlens::gpu {
 namespace {
 
 [[noreturn]] void refuse() {
@@ -25,9 +25,9 @@ std::shared_ptr<const GpuCode> compile_for_gpu(const DeviceCode&, Checks) {
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the real device keeps the code.
-std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode>, const std::shared_ptr<SimulatorCode>&, const Program&,
-                                 const Request&, RunControl&) {
+std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode>, const std::shared_ptr<cpu::SimulatorCode>&,
+                                 const Program&, const Request&, RunControl&) {
     refuse();
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::gpu {
 
-OriginMap::OriginMap(const LaunchSetting& setting, LaunchMemory& memory)
+OriginMap::OriginMap(const record::LaunchSetting& setting, record::LaunchMemory& memory)
     : setting_(setting), memory_(memory), offered_(setting, unused_) {}
 
 void OriginMap::offer(const Allocation& allocation) {
@@ -30,20 +30,20 @@ std::vector<recording::Region> OriginMap::regions() const {
     namespace facts = recording::facts;
     std::vector<recording::Region> regions;
     for (std::uint32_t origin = 0; origin < offered_.size(); ++origin) {
-        const Region& region = offered_[origin];
+        const record::Region& region = offered_[origin];
         const std::uint32_t known = region.element_size << facts::size_shift | (region.is_based ? facts::is_based : 0) |
                                     (region.space == Space::Global ? facts::is_global : 0);
         const bool has_elements = region.allocation != nullptr && !offered_.is_passed_over(region.buffer);
         const std::uint64_t starts = region.size < region.element_size ? 0 : region.size - region.element_size + 1;
         regions.push_back({region.begin, region.size, region.address, starts, known, has_elements,
-                           region.problem != PointerProblem::None});
+                           region.problem != record::PointerProblem::None});
     }
     constexpr std::uint64_t everything = ~std::uint64_t{0};
     regions.push_back({0, everything, 0, everything, 1 << facts::size_shift | facts::is_global});
     return regions;
 }
 
-const Region& OriginMap::operator[](std::uint32_t origin) {
+const record::Region& OriginMap::operator[](std::uint32_t origin) {
     if (origin <= memory_.host_origin()) return memory_[origin];
     if (origin >= offered_.size()) return memory_[memory_.unchecked_origin()];
     const auto [known, is_new] = resolved_.try_emplace(origin);
@@ -51,4 +51,4 @@ const Region& OriginMap::operator[](std::uint32_t origin) {
     return memory_[known->second];
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -4,13 +4,13 @@
 #include "cuda/recording.h"
 #include "sim/record/launch_memory.h"
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 /// A GPU cannot ask the host about a loaded pointer, so it is told of every allocation beforehand. Only those that the
 /// recording mentions become buffers of the launch.
 class OriginMap {
 public:
-    OriginMap(const LaunchSetting& setting, LaunchMemory& memory);
+    OriginMap(const record::LaunchSetting& setting, record::LaunchMemory& memory);
 
     /// For a program that has pointers to resolve. `freed` holds allocations' ids.
     void offer_allocations(const std::vector<Range>& literals, const std::deque<std::uint32_t>& freed);
@@ -21,17 +21,17 @@ public:
     std::uint32_t heap_origin() const { return static_cast<std::uint32_t>(offered_.size()); }
 
     /// The launch's own region for one of the GPU's origins.
-    const Region& operator[](std::uint32_t origin);
+    const record::Region& operator[](std::uint32_t origin);
 
 private:
     void offer(const Allocation& allocation);
 
-    const LaunchSetting& setting_;
-    LaunchMemory& memory_;
+    const record::LaunchSetting& setting_;
+    record::LaunchMemory& memory_;
     Launch unused_;
-    LaunchMemory offered_;
+    record::LaunchMemory offered_;
     std::vector<recording::Stretch> stretches_;
     std::unordered_map<std::uint32_t, std::uint32_t> resolved_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -3,7 +3,7 @@
 #include "cuda/driver.h"
 #include "cuda/toolkit.h"
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 GpuProbe probe_cuda() {
     GpuProbe probe{.built_with_toolkit = true, .libdevice = find_libdevice()};
@@ -28,4 +28,4 @@ GpuProbe probe_cuda() {
     return probe;
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

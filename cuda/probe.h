@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 struct GpuProbe {
     std::vector<std::string> names; ///< Empty if no GPU can be used; then `problem` and `next_step` are set.
@@ -17,4 +17,4 @@ struct GpuProbe {
 /// Opens the driver, after which a process must not fork to run a program.
 GpuProbe probe_cuda();
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace gridlens {
+namespace gridlens::gpu {
 namespace {
 
 using recording::Fault;
@@ -28,19 +28,19 @@ ThreadId thread_of(const Launch& launch, const Fault& fault) {
     return {fault.thread / launch.block.count(), static_cast<std::uint32_t>(fault.thread % launch.block.count())};
 }
 
-InvalidAccess access_of(Recorded& recorded, const Fault& fault) {
+record::InvalidAccess access_of(Recorded& recorded, const Fault& fault) {
     return {thread_of(recorded.launch, fault), fault.site, recorded.origins[fault.origin], fault.offset,
             fault.kind == FaultKind::Misaligned};
 }
 
 void read_invalid_accesses(Recorded& recorded, const std::vector<Fault>& faults, const std::vector<SiteFaults>& sums,
                            LaunchOutcome& outcome) {
-    InvalidAccessLog log(recorded.setting);
+    record::InvalidAccessLog log(recorded.setting);
     std::map<std::size_t, std::uint64_t> latest_thread;      ///< By entry.
     std::map<std::pair<std::uint32_t, bool>, Fault> samples; ///< By site, and by whether it is no plain overrun.
     for (const Fault& fault : faults) {
         if (fault.kind == FaultKind::Assert) continue;
-        const InvalidAccess access = access_of(recorded, fault);
+        const record::InvalidAccess access = access_of(recorded, fault);
         const std::size_t entry = log.add(access);
         const auto [latest, is_first] = latest_thread.try_emplace(entry, fault.thread);
         if (std::exchange(latest->second, fault.thread) != fault.thread || is_first)
@@ -50,7 +50,7 @@ void read_invalid_accesses(Recorded& recorded, const std::vector<Fault>& faults,
     if (recorded.counters.faults > recording::listed_faults) {
         for (const auto& [entry, thread] : latest_thread) log[entry].threads.count = 0;
         for (const auto& [key, fault] : samples) {
-            InvalidAccess access = access_of(recorded, fault);
+            record::InvalidAccess access = access_of(recorded, fault);
             const SiteFaults& sum = sums[fault.site];
             access.offset = sum.lowest;
             log.add(access);
@@ -66,7 +66,7 @@ void read_asserts(const Recorded& recorded, const std::vector<Fault>& faults, co
                   const GpuCode& code, LaunchOutcome& outcome) {
     constexpr std::size_t most_text = 1 << 16;
     const Launch& launch = recorded.launch;
-    std::map<std::uint32_t, Culprits> by_site;
+    std::map<std::uint32_t, record::Culprits> by_site;
     for (const Fault& fault : faults) {
         if (fault.kind != FaultKind::Assert) continue;
         const ThreadId id = thread_of(launch, fault);
@@ -82,7 +82,7 @@ void read_asserts(const Recorded& recorded, const std::vector<Fault>& faults, co
     for (auto& [site, threads] : by_site) {
         threads.count = sums[site].threads[1];
         outcome.findings.push_back(
-            failed_assert(recorded.setting, launch, site, code.asserts.at(site).condition, threads));
+            record::failed_assert(recorded.setting, launch, site, code.asserts.at(site).condition, threads));
     }
 }
 
@@ -96,4 +96,4 @@ void read_faults(Recorded& recorded, const GpuCode& code, LaunchOutcome& outcome
     read_asserts(recorded, faults, sums, code, outcome);
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace gridlens {
+namespace gridlens::gpu {
 namespace {
 
 using recording::Group;
@@ -65,7 +65,7 @@ private:
         return shape;
     }
 
-    void add_block(BlockStart start, std::span<const Group> leading) {
+    void add_block(record::BlockStart start, std::span<const Group> leading) {
         std::optional<std::int64_t> write_base, read_base;
         std::uint64_t threads = 0;
         bool lacks_elements = false;
@@ -88,20 +88,20 @@ private:
         // Where the recording ran out of room, the block stays "not recorded".
         if (threads != threads_) return;
 
-        Picture::Shape shape = shape_for(start.block);
+        record::Picture::Shape shape = shape_for(start.block);
         shape.write_base += write_base.value_or(0);
         shape.read_base += read_base.value_or(0);
         recorded_.picture.add_block(start, shape);
         if (lacks_elements) keep_only_counts(start.block);
     }
 
-    Picture::Shape shape_for(std::uint64_t block) {
+    record::Picture::Shape shape_for(std::uint64_t block) {
         constexpr std::size_t most_known = 4096;
         if (!recorded_.steps.empty()) return recorded_.picture.add_shape(expand(), recorded_.steps_of(block));
         if (latest_ == known_.end() || latest_->first != key_) latest_ = known_.find(key_);
         if (latest_ != known_.end()) return latest_->second;
-        const std::span<ThreadRecord> threads = expand();
-        const Picture::Shape shape = recorded_.picture.add_shape(threads, steps_entered_, false);
+        const std::span<record::ThreadRecord> threads = expand();
+        const record::Picture::Shape shape = recorded_.picture.add_shape(threads, steps_entered_, false);
         if (known_.size() < most_known) known_.emplace(key_, shape);
         return shape;
     }
@@ -111,7 +111,7 @@ private:
         return buffer == no_buffer ? Touch{} : Touch{element, buffer, static_cast<std::uint16_t>(count)};
     }
 
-    std::span<ThreadRecord> expand() {
+    std::span<record::ThreadRecord> expand() {
         const std::size_t steps = layout_.step_count <= recording::most_marked_steps ? layout_.step_count : 0;
         records_.resize(threads_);
         steps_entered_.resize(threads_ * steps);
@@ -152,9 +152,9 @@ private:
     std::size_t next_stray_ = 0;
 
     BlockKey key_;
-    std::map<BlockKey, Picture::Shape> known_;
-    std::map<BlockKey, Picture::Shape>::iterator latest_ = known_.end();
-    std::vector<ThreadRecord> records_;
+    std::map<BlockKey, record::Picture::Shape> known_;
+    std::map<BlockKey, record::Picture::Shape>::iterator latest_ = known_.end();
+    std::vector<record::ThreadRecord> records_;
     std::vector<std::uint32_t> steps_entered_;
     std::map<std::uint32_t, std::uint32_t> counts_only_;
 };
@@ -165,4 +165,4 @@ void read_picture(Recorded& recorded) {
     PictureReader(recorded).read();
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -5,16 +5,16 @@
 #include "cuda/origin_map.h"
 #include "sim/record/picture.h"
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 /// A finished kernel's recording, most of which is still in the GPU's memory.
 struct Recorded {
-    const LaunchSetting& setting;
+    const record::LaunchSetting& setting;
     const recording::Launch& layout;
     recording::Counters counters;
     std::vector<std::uint32_t> steps; ///< Of recording::Launch::steps.
     OriginMap& origins;
-    Picture& picture;
+    record::Picture& picture;
     Launch& launch;
 
     /// The step counts of one block's threads; empty if they were not recorded.
@@ -31,4 +31,4 @@ std::string without_tags(std::string_view printed);
 /// Adds the findings, the error and the text of invalid accesses and failed asserts.
 void read_faults(Recorded& recorded, const GpuCode& code, LaunchOutcome& outcome);
 
-} // namespace gridlens
+} // namespace gridlens::gpu

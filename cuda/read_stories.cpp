@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-namespace gridlens {
+namespace gridlens::gpu {
 namespace {
 
 using Texts = std::unordered_map<std::uint64_t, std::string_view>;
@@ -62,8 +62,8 @@ std::string read_stories(Recorded& recorded, std::string_view printed) {
     const std::uint64_t threads = recorded.launch.block.count();
     const bool is_complete = recorded.counters.events <= layout.most_events;
     // Stories for only the start of a launch would play back as if the rest had done nothing.
-    const Request& run = recorded.setting.run;
-    const bool is_wanted = run.detail || (run.focus && run.focus->launch == recorded.setting.request.number);
+    const Request& run = recorded.setting.request;
+    const bool is_wanted = run.detail || (run.focus && run.focus->launch == recorded.setting.launch.number);
     if (layout.story_threads == 0 || (!is_complete && !is_wanted && layout.story_threads > threads)) return plain;
 
     for (std::uint64_t first = 0; first < layout.story_threads; first += threads) {
@@ -80,4 +80,4 @@ std::string read_stories(Recorded& recorded, std::string_view printed) {
     return plain;
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -7,7 +7,7 @@
 #include <bit>
 #include <utility>
 
-namespace gridlens {
+namespace gridlens::gpu {
 namespace {
 
 using recording::lanes;
@@ -31,7 +31,7 @@ void Recorder::shrink() {
     for (GpuBuffer* buffer : {&starts_, &groups_, &strays_, &shapes_, &steps_, &events_}) buffer->release();
 }
 
-void Recorder::prepare_regions(const LaunchMemory& memory, const OriginMap& origins) {
+void Recorder::prepare_regions(const record::LaunchMemory& memory, const OriginMap& origins) {
     const std::vector<recording::Region> regions = origins.regions();
     upload(module_.address_of(gpu_symbols::regions), regions.data(),
            std::min<std::size_t>(regions.size(), recording::fast_regions) * sizeof(recording::Region));
@@ -44,11 +44,11 @@ void Recorder::prepare_regions(const LaunchMemory& memory, const OriginMap& orig
     layout_.heap_origin = origins.heap_origin();
 }
 
-void Recorder::prepare_picture(const LaunchSetting& setting, std::uint64_t room) {
-    const std::uint64_t block_threads = setting.request.block.count();
+void Recorder::prepare_picture(const record::LaunchSetting& setting, std::uint64_t room) {
+    const std::uint64_t block_threads = setting.launch.block.count();
     const std::uint64_t block_warps = (block_threads + lanes - 1) / lanes;
     const std::uint64_t warps = std::min(most_warps, room / (sizeof(recording::Group) + sizeof(recording::BlockStart)));
-    const std::uint64_t blocks = std::min(setting.request.grid.count(), warps / block_warps);
+    const std::uint64_t blocks = std::min(setting.launch.grid.count(), warps / block_warps);
     layout_.recorded_blocks = blocks;
     layout_.block_warps = static_cast<std::uint32_t>(block_warps);
     layout_.whole_warp_threads = static_cast<std::uint32_t>(block_threads - block_threads % lanes);
@@ -62,7 +62,7 @@ void Recorder::prepare_picture(const LaunchSetting& setting, std::uint64_t room)
     const std::uint64_t strays = std::min({threads, most_strays, room / sizeof(recording::Group)});
     const std::uint64_t fitting = room / (lanes * sizeof(recording::Lane));
     const std::uint64_t shapes =
-        std::min({threads, setting.run.detail ? shapes_in_detail : shapes_with_elements, fitting});
+        std::min({threads, setting.request.detail ? shapes_in_detail : shapes_with_elements, fitting});
     const std::uint64_t all_shapes = shapes + std::min(threads, spare_shapes);
     layout_.most_strays = static_cast<std::uint32_t>(strays);
     layout_.strays = strays_.reserve<recording::Group>(strays);
@@ -73,8 +73,8 @@ void Recorder::prepare_picture(const LaunchSetting& setting, std::uint64_t room)
     layout_.slots = slots_.zeroed<recording::Slot>(layout_.slot_mask + std::size_t{1});
 }
 
-void Recorder::prepare_detail(const LaunchSetting& setting, std::uint64_t room) {
-    const LaunchRequest& request = setting.request;
+void Recorder::prepare_detail(const record::LaunchSetting& setting, std::uint64_t room) {
+    const LaunchRequest& request = setting.launch;
     const std::uint64_t blocks = request.grid.count(), block_threads = request.block.count();
     layout_.step_count = static_cast<std::uint32_t>(setting.kernel().steps.size());
     const std::uint64_t block_counts = std::max<std::uint64_t>(1, block_threads * layout_.step_count);
@@ -83,9 +83,9 @@ void Recorder::prepare_detail(const LaunchSetting& setting, std::uint64_t room) 
         layout_.steps = steps_.zeroed<std::uint32_t>(blocks * block_counts);
     }
 
-    const std::optional<Focus>& focus = setting.run.focus;
+    const std::optional<Focus>& focus = setting.request.focus;
     const bool is_in_focus = focus && focus->launch == request.number && focus->block < blocks;
-    if (wants_every_story(setting)) {
+    if (record::wants_every_story(setting)) {
         layout_.story_threads = std::min(blocks, detail_events / block_threads) * block_threads;
     } else if (is_in_focus) {
         layout_.first_story_thread = focus->block * block_threads;
@@ -93,9 +93,9 @@ void Recorder::prepare_detail(const LaunchSetting& setting, std::uint64_t room) 
     } else {
         return;
     }
-    layout_.most_events = std::min(setting.run.detail ? detail_events
-                                   : is_in_focus      ? focus_events
-                                                      : story_events,
+    layout_.most_events = std::min(setting.request.detail ? detail_events
+                                   : is_in_focus          ? focus_events
+                                                          : story_events,
                                    room / sizeof(recording::Event));
     layout_.events = events_.reserve<recording::Event>(layout_.most_events);
 }
@@ -113,8 +113,8 @@ void Recorder::prepare_faults(const Program& program) {
     layout_.faults = faults_.reserve<recording::Fault>(recording::most_faults);
 }
 
-bool Recorder::prepare(const LaunchSetting& setting, const LaunchMemory& memory, const OriginMap& origins,
-                       const Picture& picture) {
+bool Recorder::prepare(const record::LaunchSetting& setting, const record::LaunchMemory& memory,
+                       const OriginMap& origins, const record::Picture& picture) {
     layout_ = {.guards = picture.guards(),
                .guards_switched_off = picture.guards_switched_off(),
                .counters = counters_.zeroed<recording::Counters>(1)};
@@ -125,13 +125,13 @@ bool Recorder::prepare(const LaunchSetting& setting, const LaunchMemory& memory,
     prepare_detail(setting, share);
     prepare_faults(setting.program);
     upload(module_.address_of(gpu_symbols::launch), &layout_, sizeof layout_);
-    const LaunchChange* change = setting.request.change;
+    const LaunchChange* change = setting.launch.change;
     return layout_.steps != nullptr || layout_.story_threads != 0 ||
            (change != nullptr && !change->colour_buffer.empty());
 }
 
-void Recorder::read(const LaunchSetting& setting, OriginMap& origins, Picture& picture, std::string_view printed,
-                    LaunchOutcome& outcome) {
+void Recorder::read(const record::LaunchSetting& setting, OriginMap& origins, record::Picture& picture,
+                    std::string_view printed, LaunchOutcome& outcome) {
     const Launch& launch = outcome.launch;
     Recorded recorded{setting, layout_, download(layout_.counters, 1).front(), {}, origins, picture, outcome.launch};
     if (layout_.steps != nullptr) {
@@ -144,4 +144,4 @@ void Recorder::read(const LaunchSetting& setting, OriginMap& origins, Picture& p
     picture.finish();
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

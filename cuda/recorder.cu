@@ -3,7 +3,7 @@
 #include "cuda/recording.h"
 #include "sim/device/hooks.h"
 
-using namespace gridlens::recording;
+using namespace gridlens::gpu::recording;
 namespace hooks = gridlens::hooks;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;

@@ -4,7 +4,7 @@
 #include "cuda/loaded_module.h"
 #include "cuda/read_recording.h"
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 class Recorder {
 public:
@@ -12,20 +12,20 @@ public:
         : module_(module), code_(code), lanes_can_wait_(context.architecture() >= 70) {}
 
     /// Sets up the GPU for the launch, and says whether it needs the kernel's detailed entry.
-    bool prepare(const LaunchSetting& setting, const LaunchMemory& memory, const OriginMap& origins,
-                 const Picture& picture);
+    bool prepare(const record::LaunchSetting& setting, const record::LaunchMemory& memory, const OriginMap& origins,
+                 const record::Picture& picture);
     /// After the kernel has run. Sets the outcome's printed text, findings and error, and completes the picture.
-    void read(const LaunchSetting& setting, OriginMap& origins, Picture& picture, std::string_view printed,
-              LaunchOutcome& outcome);
+    void read(const record::LaunchSetting& setting, OriginMap& origins, record::Picture& picture,
+              std::string_view printed, LaunchOutcome& outcome);
     /// Gives back the large parts of the recording's memory, for a program that needs it.
     void shrink();
     /// The memory that the GPU would have free after `shrink`.
     std::uint64_t room() const;
 
 private:
-    void prepare_regions(const LaunchMemory& memory, const OriginMap& origins);
-    void prepare_picture(const LaunchSetting& setting, std::uint64_t room);
-    void prepare_detail(const LaunchSetting& setting, std::uint64_t room);
+    void prepare_regions(const record::LaunchMemory& memory, const OriginMap& origins);
+    void prepare_picture(const record::LaunchSetting& setting, std::uint64_t room);
+    void prepare_detail(const record::LaunchSetting& setting, std::uint64_t room);
     void prepare_faults(const Program& program);
 
     const LoadedModule& module_;
@@ -37,4 +37,4 @@ private:
     bool faults_are_clear_ = false;
 };
 
-} // namespace gridlens
+} // namespace gridlens::gpu

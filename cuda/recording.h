@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace gridlens::recording {
+namespace gridlens::gpu::recording {
 
 inline constexpr std::uint32_t lanes = 32;
 inline constexpr std::uint16_t no_origin = 0xffff;
@@ -131,4 +131,4 @@ struct Launch {
     std::uint8_t* scratch; ///< Zeros for invalid reads, then `scratch_places` places for invalid writes.
 };
 
-} // namespace gridlens::recording
+} // namespace gridlens::gpu::recording

@@ -5,7 +5,7 @@
 #include <sstream>
 #include <vector>
 
-namespace gridlens {
+namespace gridlens::gpu {
 namespace {
 
 namespace fs = std::filesystem;
@@ -39,4 +39,4 @@ std::string find_libdevice() {
     return "";
 }
 
-} // namespace gridlens
+} // namespace gridlens::gpu

@@ -5,7 +5,7 @@
 
 #include <string>
 
-namespace gridlens {
+namespace gridlens::gpu {
 
 /// The path of the toolkit's maths library for device code; empty if there is none.
 std::string find_libdevice();
@@ -14,4 +14,4 @@ inline constexpr const char* no_libdevice_message = tr_later(
     "The kernels call maths functions, which on a GPU come from the CUDA Toolkit's libdevice.10.bc, and that was not "
     "found. Install the toolkit, or set CUDA_HOME to its folder.");
 
-} // namespace gridlens
+} // namespace gridlens::gpu

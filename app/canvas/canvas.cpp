@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 
 Canvas::Canvas(Fonts& fonts, const Theme& theme, Rect clip, float smallest_text)
     : fonts_(&fonts), theme_(&theme), smallest_text_(smallest_text), list_{Layer{.clip = clip}} {}
@@ -95,4 +95,4 @@ void Canvas::paragraph(Rect& area, std::string_view text, Font font, Colour colo
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -5,7 +5,7 @@
 #include "app/canvas/geometry.h"
 #include "app/canvas/palette.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 /// The shaders know these by number.
 enum class Mark : std::uint8_t { None, Slash, Cross, Corner, Dashes, Dots, Rings, Line };
@@ -110,4 +110,4 @@ private:
     Rect outer_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

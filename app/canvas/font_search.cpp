@@ -8,7 +8,7 @@
 
 #define FONTCONFIG(function) reinterpret_cast<decltype(&(function))>(dlsym(library, #function))
 
-namespace gridlens {
+namespace gridlens::view {
 
 std::optional<FontFile> find_system_font(const char* pattern, char32_t character) {
     static void* const library = dlopen("libfontconfig.so.1", RTLD_NOW | RTLD_LOCAL);
@@ -32,4 +32,4 @@ std::optional<FontFile> find_system_font(const char* pattern, char32_t character
     return FontFile{reinterpret_cast<const char*>(path), index & 0xffff};
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

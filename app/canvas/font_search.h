@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-namespace gridlens {
+namespace gridlens::view {
 
 struct FontFile {
     std::string path;
@@ -15,4 +15,4 @@ struct FontFile {
 /// The best scalable font for a pattern such as "monospace" that has `character`.
 std::optional<FontFile> find_system_font(const char* pattern, char32_t character);
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -16,7 +16,7 @@
 #include <fstream>
 #include <unordered_map>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr char32_t replacement = 0xfffd;
@@ -151,4 +151,4 @@ std::string to_utf8(char32_t character) {
     return bytes;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

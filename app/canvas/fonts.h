@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace gridlens {
+namespace gridlens::view {
 
 enum class Face : std::uint8_t { Text, Strong, Code };
 
@@ -48,4 +48,4 @@ private:
 char32_t next_character(std::string_view text, std::size_t& at);
 std::string to_utf8(char32_t character);
 
-} // namespace gridlens
+} // namespace gridlens::view

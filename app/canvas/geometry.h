@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::view {
 
 struct Point {
     float x = 0, y = 0;
@@ -52,4 +52,4 @@ struct Rect {
     }
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

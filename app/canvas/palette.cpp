@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr Colour rgb(std::uint32_t hex) {
@@ -105,4 +105,4 @@ Colour ink_on(Colour fill) {
     return luminance(fill) > 0.179 ? rgb(0x000000) : rgb(0xffffff);
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace gridlens {
+namespace gridlens::view {
 
 struct Colour {
     std::uint8_t r = 0, g = 0, b = 0, a = 0;
@@ -33,4 +33,4 @@ double contrast(Colour one, Colour other);
 /// Black or white, whichever reads better on `fill`.
 Colour ink_on(Colour fill);
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -4,7 +4,7 @@
 #include "app/options/options.h"
 #include "app/report/outcome.h"
 
-namespace gridlens {
+namespace gridlens::command {
 
 ExitCode run_command(const Options& options);
 
@@ -16,4 +16,4 @@ ExitCode doctor_command();
 
 bool has_display();
 
-} // namespace gridlens
+} // namespace gridlens::command

@@ -11,7 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 void show(bool found, std::string_view what, std::string_view text, std::string_view next_step = {}) {
@@ -45,7 +45,7 @@ bool check_simulator() {
 
 void check_pictures() {
     try {
-        const HeadlessContext context;
+        const view::HeadlessContext context;
         show(true, "Pictures", "OpenGL 3.3 works with no display, for PNG and GIF");
     } catch (const std::runtime_error& error) {
         show(false, "Pictures", error.what());
@@ -75,15 +75,15 @@ void check_window() {
 void check_fonts() {
     const std::filesystem::path own = resource_folder() / "fonts";
     const bool has_own = exists(own / "text.ttf") && exists(own / "code.ttf");
-    const auto latin = has_own ? FontFile{own} : find_system_font("sans-serif", U'a');
+    const auto latin = has_own ? view::FontFile{own} : view::find_system_font("sans-serif", U'a');
     show(latin.has_value(), "Fonts", latin ? latin->path : "none was found", "sudo apt install fontconfig fonts-inter");
-    const auto chinese = find_system_font("monospace", U'中');
+    const auto chinese = view::find_system_font("monospace", U'中');
     show(chinese.has_value(), "CJK font", chinese ? chinese->path : "comments in Chinese or Japanese will not show",
          "sudo apt install fontconfig fonts-wqy-microhei");
 }
 
 void check_gpu() {
-    const GpuStatus status = probe_gpus();
+    const process::GpuStatus status = process::probe_gpus();
     if (status.built_with_toolkit) {
         show(!status.libdevice.empty(), "Toolkit",
              status.libdevice.empty() ? "its maths library, libdevice, was not found" : status.libdevice,
@@ -100,10 +100,10 @@ void check_gpu() {
 }
 
 void check_sandbox() {
-    const SandboxStatus sandbox = sandbox_status();
+    const process::SandboxStatus sandbox = process::sandbox_status();
     show(sandbox.filters_calls, "Sandbox", sandbox.calls);
     show(sandbox.confines_writes, "Sandbox", sandbox.writes);
-    const Limits limits = with_defaults({});
+    const Limits limits = process::with_defaults({});
     show(true, "Limits",
          fmt::format("{} s, {} MiB of memory, {} MiB of output", limits.seconds, limits.memory_bytes >> 20,
                      limits.output_bytes >> 20));
@@ -121,4 +121,4 @@ ExitCode doctor_command() {
     return works ? ExitCode::Ran : ExitCode::CouldNotStart;
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace gridlens {
+namespace gridlens::command {
 
 ExitCode lessons_command() {
     int number = 0;
@@ -17,4 +17,4 @@ ExitCode lessons_command() {
     return ExitCode::Ran;
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

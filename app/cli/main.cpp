@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 ExitCode dispatch(const Options& options, char** argv) {
@@ -28,10 +28,11 @@ ExitCode dispatch(const Options& options, char** argv) {
 }
 
 } // namespace
-} // namespace gridlens
+} // namespace gridlens::command
 
 int main(int argc, char** argv) {
     using namespace gridlens;
+    using namespace gridlens::command;
     try {
         return static_cast<int>(dispatch(parse_options({argv + 1, argv + argc}), argv));
     } catch (const UsageError& error) {

@@ -12,7 +12,7 @@
 #include <cstring>
 #include <fstream>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 namespace fs = std::filesystem;
@@ -44,15 +44,15 @@ void write_json(const Trace& trace, const Options& options) {
     if (!file) cannot_write(options.outputs.json, std::strerror(errno));
 }
 
-void write_picture(const Trace& trace, const ViewChoices& view, PictureFormat format, const std::string& path) {
-    PictureOptions picture{.format = format,
-                           .launch = view.launch,
-                           .light_theme = view.theme == "light",
-                           .by_warp = view.by_warp,
-                           .width = view.width,
-                           .height = view.height};
+void write_picture(const Trace& trace, const ViewChoices& view, view::PictureFormat format, const std::string& path) {
+    view::PictureOptions picture{.format = format,
+                                 .launch = view.launch,
+                                 .light_theme = view.theme == "light",
+                                 .by_warp = view.by_warp,
+                                 .width = view.width,
+                                 .height = view.height};
     if (!view.colour.empty()) picture.colour = static_cast<ColourMode>(parse_choice(view.colour, colour_names()));
-    export_picture(trace, picture, path);
+    view::export_picture(trace, picture, path);
 }
 
 } // namespace
@@ -79,10 +79,10 @@ bool write_output_files(const Trace& trace, const Options& options) {
     // A file that does not compile must not replace a good trace or picture.
     if (trace.ending.kind == EndKind::CouldNotStart) return all_written;
     attempt(files.trace, [&] { save_trace(trace, files.trace); });
-    attempt(files.svg, [&] { write_picture(trace, options.view, PictureFormat::Svg, files.svg); });
-    attempt(files.png, [&] { write_picture(trace, options.view, PictureFormat::Png, files.png); });
-    attempt(files.gif, [&] { write_picture(trace, options.view, PictureFormat::Gif, files.gif); });
+    attempt(files.svg, [&] { write_picture(trace, options.view, view::PictureFormat::Svg, files.svg); });
+    attempt(files.png, [&] { write_picture(trace, options.view, view::PictureFormat::Png, files.png); });
+    attempt(files.gif, [&] { write_picture(trace, options.view, view::PictureFormat::Gif, files.gif); });
     return all_written;
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

@@ -4,7 +4,7 @@
 #include "app/options/options.h"
 #include "sim/trace/trace.h"
 
-namespace gridlens {
+namespace gridlens::command {
 
 /// Throws UsageError for a file that could not be written or that is an input, before a long run is spent on it.
 void check_output_files(const Options& options);
@@ -12,4 +12,4 @@ void check_output_files(const Options& options);
 /// Writes each one that it can, and says why not for the others. True if all were written.
 bool write_output_files(const Trace& trace, const Options& options);
 
-} // namespace gridlens
+} // namespace gridlens::command

@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <mutex>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 volatile std::sig_atomic_t interrupted = 0;
@@ -61,9 +61,9 @@ std::string duration_text(double seconds) {
 
 } // namespace
 
-std::string progress_text(const RunStatus& status) {
-    if (status.seconds < 1 || status.waits_for_input || status.phase == Phase::Idle) return {};
-    if (status.phase == Phase::Compiling) return "compiling, " + duration_text(status.seconds);
+std::string progress_text(const process::RunStatus& status) {
+    if (status.seconds < 1 || status.waits_for_input || status.phase == process::Phase::Idle) return {};
+    if (status.phase == process::Phase::Compiling) return "compiling, " + duration_text(status.seconds);
     if (status.blocks == 0) {
         return fmt::format("running, {}, at launch {} (Ctrl-C stops)", duration_text(status.seconds), status.launch);
     }
@@ -76,17 +76,17 @@ std::string progress_text(const RunStatus& status) {
 std::shared_ptr<const Trace> run_to_end(const Request& request, bool use_terminal) {
     const InterruptScope interrupts;
     StatusLine line;
-    Runner runner({.use_terminal = use_terminal, .before_output = [&] { line.show(""); }});
+    process::Runner runner({.use_terminal = use_terminal, .before_output = [&] { line.show(""); }});
     runner.submit(request);
     if (!use_terminal) runner.close_input();
     while (true) {
         if (auto trace = runner.wait(0.1)) return trace;
         if (interrupted != 0) runner.stop();
         interrupted = 0;
-        const RunStatus status = runner.status();
+        const process::RunStatus status = runner.status();
         // Half a line from the program, such as a prompt, must not be drawn over.
         if (status.output.empty() || status.output.ends_with('\n')) line.show(progress_text(status));
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

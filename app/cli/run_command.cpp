@@ -7,7 +7,7 @@
 
 #include <cstdio>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 std::shared_ptr<const Trace> run_sources(const Options& options) {
@@ -44,4 +44,4 @@ ExitCode run_command(const Options& options) {
     return code == ExitCode::Ran && !all_written ? ExitCode::CouldNotStart : code;
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

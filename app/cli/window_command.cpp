@@ -10,7 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 namespace fs = std::filesystem;
@@ -56,7 +56,7 @@ std::string unused_picture_stem(const fs::path& source) {
 
 bool can_draw_png() {
     try {
-        const HeadlessContext context;
+        const view::HeadlessContext context;
         return true;
     } catch (const std::runtime_error&) {
         return false;
@@ -85,4 +85,4 @@ ExitCode window_command(Options options, char** argv) {
     return code;
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

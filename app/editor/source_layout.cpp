@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 
 SourceLayout::SourceLayout(const Canvas& canvas, std::string text, float width,
                            const std::vector<Diagnostic>& diagnostics)
@@ -95,4 +95,4 @@ void SourceLayout::paint(Canvas& canvas, const SourceRow& row, Point left_middle
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

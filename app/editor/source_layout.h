@@ -5,7 +5,7 @@
 #include "app/editor/syntax.h"
 #include "sim/trace/program.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 struct SourceRow {
     std::uint32_t line = 0;
@@ -42,4 +42,4 @@ private:
     std::vector<SourceRow> rows_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

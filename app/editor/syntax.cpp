@@ -4,7 +4,7 @@
 #include <cctype>
 #include <string>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr std::string_view keywords =
@@ -58,4 +58,4 @@ std::vector<Token> classify(std::string_view source) {
     return tokens;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -5,11 +5,11 @@
 #include <string_view>
 #include <vector>
 
-namespace gridlens {
+namespace gridlens::view {
 
 enum class Token : std::uint8_t { Plain, Keyword, BuiltIn, Literal, Comment };
 
 /// One for each byte.
 std::vector<Token> classify(std::string_view source);
 
-} // namespace gridlens
+} // namespace gridlens::view

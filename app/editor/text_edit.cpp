@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 bool continues_character(char byte) {
@@ -105,4 +105,4 @@ void TextEdit::redo() {
     restore(redo_, undo_);
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace gridlens {
+namespace gridlens::view {
 
 class TextEdit {
 public:
@@ -48,4 +48,4 @@ private:
     bool typing_ = false; ///< A run of letters is undone as one.
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

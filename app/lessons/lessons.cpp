@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <map>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 namespace fs = std::filesystem;
@@ -108,4 +108,4 @@ std::vector<Lesson> find_lessons() {
     return lessons;
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

@@ -13,7 +13,7 @@
 #include <filesystem>
 #include <string_view>
 
-namespace gridlens {
+namespace gridlens::command {
 
 struct Lesson {
     std::filesystem::path path;
@@ -36,4 +36,4 @@ std::filesystem::path teacher_lesson_folder();
 /// Those that ship with gridlens, then the teacher's.
 std::vector<Lesson> find_lessons();
 
-} // namespace gridlens
+} // namespace gridlens::command

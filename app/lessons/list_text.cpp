@@ -7,7 +7,7 @@
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): only the build runs it.
     if (argc != 3) return 2;
     std::ofstream source(argv[2]);
-    for (const gridlens::Lesson& lesson : gridlens::lessons_in(argv[1])) {
+    for (const gridlens::command::Lesson& lesson : gridlens::command::lessons_in(argv[1])) {
         for (const auto& [role, text] :
              {std::pair{"The title of a lesson.", lesson.title}, std::pair{"What to look at in a lesson.", lesson.look},
               std::pair{"What to try in a lesson.", lesson.try_this}}) {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 void switch_off_guards(const Program& program, const Launch& launch, std::uint32_t line, LaunchChange& change) {
@@ -79,4 +79,4 @@ std::vector<std::string> unused_options(const Trace& trace, const Options& optio
     return unused;
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

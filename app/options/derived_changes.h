@@ -4,7 +4,7 @@
 #include "app/options/options.h"
 #include "sim/trace/trace.h"
 
-namespace gridlens {
+namespace gridlens::command {
 
 /// Gives every launch the block order that it took in `recorded`. Throws UsageError.
 void follow_block_order(const Trace& recorded, Request& request);
@@ -15,4 +15,4 @@ void derive_changes(const Trace& unchanged, const DerivedChanges& wanted, std::u
 /// A sentence for each option that named something which the finished run does not have, and so did nothing.
 std::vector<std::string> unused_options(const Trace& trace, const Options& options);
 
-} // namespace gridlens
+} // namespace gridlens::command

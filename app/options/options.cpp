@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 /// The option table in the form that getopt_long reads.
@@ -164,4 +164,4 @@ LaunchChange& change_of(Request& request, std::uint32_t launch) {
     return found != request.changes.end() ? *found : request.changes.emplace_back(LaunchChange{.launch = launch});
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

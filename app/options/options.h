@@ -5,7 +5,7 @@
 
 #include <stdexcept>
 
-namespace gridlens {
+namespace gridlens::command {
 
 enum class Command : std::uint8_t { Window, Run, Doctor, Lessons, Help, Version };
 
@@ -54,4 +54,4 @@ std::string help_text();
 /// The change that `request` makes to a launch, added if there is none yet.
 LaunchChange& change_of(Request& request, std::uint32_t launch);
 
-} // namespace gridlens
+} // namespace gridlens::command

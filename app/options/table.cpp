@@ -6,7 +6,7 @@
 
 #include <limits>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 using Text = const std::string&;
@@ -155,4 +155,4 @@ const std::vector<OptionGroup>& option_groups() {
     return groups;
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

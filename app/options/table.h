@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-namespace gridlens {
+namespace gridlens::command {
 
 struct OptionRule {
     const char* name;       ///< One letter for `-I`, else as in `--device`.
@@ -25,4 +25,4 @@ struct OptionGroup {
 /// The what-ifs are filed under launch 0, since `--launch` may come after them.
 const std::vector<OptionGroup>& option_groups();
 
-} // namespace gridlens
+} // namespace gridlens::command

@@ -8,7 +8,7 @@
 #include <charconv>
 #include <limits>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 constexpr std::uint64_t any_count = std::numeric_limits<std::uint64_t>::max();
@@ -123,4 +123,4 @@ std::span<const std::string_view> colour_names() {
     return names;
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-namespace gridlens {
+namespace gridlens::command {
 
 std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most);
 /// "4", "4,2" or "4,2,1". A zero is let through, so that the launch is refused as a GPU would refuse it.
@@ -22,4 +22,4 @@ std::size_t parse_choice(std::string_view text, std::span<const std::string_view
 /// element, block, warp, order, sm, count, divergence
 std::span<const std::string_view> colour_names();
 
-} // namespace gridlens
+} // namespace gridlens::command

@@ -6,7 +6,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-namespace gridlens {
+namespace gridlens::process {
 
 /// The same on every architecture. Spelt out, because the headers of an older C library lack them.
 enum LandlockCall : long { LandlockCreateRuleset = 444, LandlockAddRule = 445, LandlockRestrictSelf = 446 };
@@ -23,4 +23,4 @@ inline bool has_seccomp() {
     return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, nullptr) != 0 && errno == EFAULT;
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

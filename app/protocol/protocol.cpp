@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 /// A sendmsg or recvmsg call's arguments, with room for a run's descriptors.
@@ -76,4 +76,4 @@ std::optional<Message> MessageReader::next() {
     return message;
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -9,7 +9,7 @@
 
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::process {
 
 inline constexpr int worker_socket = 3;
 /// The worker words findings in the language of the program that starts it.
@@ -104,4 +104,4 @@ private:
     bool is_socket_ = true;
 };
 
-} // namespace gridlens
+} // namespace gridlens::process

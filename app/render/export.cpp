@@ -8,7 +8,7 @@
 #include <cstring>
 #include <fstream>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 namespace fs = std::filesystem;
@@ -27,7 +27,7 @@ std::string playback_gif(Scene& scene, Fonts& fonts, Renderer& renderer, const T
     try {
         std::string bytes = encode_gif(frames, delay, [&](std::size_t frame) {
             scene.seek(frames == 1 ? 0 : frame * steps / (frames - 1));
-            Picture picture = paint_picture(fonts, theme, scene, layout_width, height);
+            StagePicture picture = paint_picture(fonts, theme, scene, layout_width, height);
             picture.height = cropped;
             return renderer.render(picture, scale);
         });
@@ -70,7 +70,7 @@ void export_scene(Scene& scene, Fonts& fonts, Renderer* renderer, const PictureO
     if (options.format == PictureFormat::Gif) {
         return replace_file(path, playback_gif(scene, fonts, *renderer, theme, height, scale));
     }
-    const Picture picture = paint_picture(fonts, theme, scene, layout_width, height);
+    const StagePicture picture = paint_picture(fonts, theme, scene, layout_width, height);
     replace_file(path, options.format == PictureFormat::Svg ? encode_svg(picture, fonts, scale)
                                                             : encode_png(renderer->render(picture, scale)));
 }
@@ -97,4 +97,4 @@ void export_picture(const Trace& trace, const PictureOptions& options, const fs:
     export_scene(scene, fonts, &renderer, options, path);
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

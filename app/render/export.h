@@ -1,12 +1,12 @@
 // Writes the picture of a launch to a file, with no display. The target is gridlens_render; it links no GL library.
 #pragma once
 
-#include "app/options/colour_mode.h"
+#include "sim/describe/colour_mode.h"
 #include "sim/trace/trace.h"
 
 #include <filesystem>
 
-namespace gridlens {
+namespace gridlens::view {
 
 enum class PictureFormat : std::uint8_t { Png, Svg, Gif };
 
@@ -25,4 +25,4 @@ struct PictureOptions {
 /// Throws std::runtime_error with the cause and the next step, and then leaves any file at `path` as it was.
 void export_picture(const Trace& trace, const PictureOptions& options, const std::filesystem::path& path);
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -5,12 +5,12 @@
 
 #include <functional>
 
-namespace gridlens {
+namespace gridlens::view {
 
 std::string encode_png(const Image& image);
-std::string encode_svg(const Picture& picture, Fonts& fonts, float scale);
+std::string encode_svg(const StagePicture& picture, Fonts& fonts, float scale);
 
 /// Loops for ever, resting on the last frame. All frames have one size.
 std::string encode_gif(std::size_t frame_count, int hundredths_a_frame, const std::function<Image(std::size_t)>& frame);
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -8,7 +8,7 @@
 #include <array>
 #include <stdexcept>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr std::size_t bin_count = 1 << 18;
@@ -126,4 +126,4 @@ std::string encode_gif(std::size_t frame_count, int hundredths_a_frame,
     return bytes;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -6,7 +6,7 @@
 #include <array>
 #include <fstream>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 void attach(GLuint program, GLenum stage, const char* file) {
@@ -61,4 +61,4 @@ void GlProgram::use(int width, int height) const {
     glUniform2f(glGetUniformLocation(name(), "target_size"), static_cast<float>(width), static_cast<float>(height));
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

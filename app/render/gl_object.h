@@ -7,7 +7,7 @@
 #include <glad/glad.h>
 #endif
 
-namespace gridlens {
+namespace gridlens::view {
 
 using GlFunction = void (*)();
 
@@ -44,4 +44,4 @@ private:
     GlObject program_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -13,7 +13,7 @@
 
 #define EGL(function) reinterpret_cast<decltype(&(function))>(dlsym(library(), #function))
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 /// Never unloaded: drivers keep threads that run their code.
@@ -70,4 +70,4 @@ HeadlessContext::~HeadlessContext() {
     EGL(eglTerminate)(display_);
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -1,7 +1,7 @@
 // An OpenGL 3.3 context with no display, through EGL. The library is loaded here, so that nothing links it.
 #pragma once
 
-namespace gridlens {
+namespace gridlens::view {
 
 /// Current on this thread while it lives. Throws std::runtime_error with the next step.
 class HeadlessContext {
@@ -18,4 +18,4 @@ private:
     void* context_ = nullptr;
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

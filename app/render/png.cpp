@@ -6,7 +6,7 @@
 
 #include <stdexcept>
 
-namespace gridlens {
+namespace gridlens::view {
 
 std::string encode_png(const Image& image) {
     png_image header{.version = PNG_IMAGE_VERSION,
@@ -22,4 +22,4 @@ std::string encode_png(const Image& image) {
     return bytes;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <unordered_map>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr int atlas_side = 2048, glyph_shifts = 3;
@@ -38,7 +38,7 @@ Rect to_pixels(Rect box, float scale) {
     return {left, top, std::round(box.right() * scale) - left, std::round(box.bottom() * scale) - top};
 }
 
-void scissor(Rect pixels, Target target) {
+void scissor(Rect pixels, RenderTarget target) {
     glScissor(static_cast<GLint>(pixels.x), target.height - static_cast<GLint>(pixels.bottom()),
               static_cast<GLsizei>(std::max(pixels.w, 0.0F)), static_cast<GLsizei>(std::max(pixels.h, 0.0F)));
 }
@@ -85,7 +85,7 @@ struct Renderer::State {
     std::unordered_map<std::uint64_t, AtlasEntry> entries;
     int shelf_x = 0, shelf_y = 0, shelf_height = 0;
     std::vector<QuadInstance> quads;
-    Target target;
+    RenderTarget target;
 
     explicit State(Fonts& given) : fonts(given) {}
 
@@ -226,7 +226,7 @@ Renderer::Renderer(Fonts& fonts) : state_(std::make_unique<State>(fonts)) {
 
 Renderer::~Renderer() = default;
 
-void Renderer::draw(const DisplayList& list, Target target) {
+void Renderer::draw(const DisplayList& list, RenderTarget target) {
     state_->target = target;
     glViewport(0, 0, target.width, target.height);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
@@ -244,7 +244,7 @@ void Renderer::draw(const DisplayList& list, Target target) {
     glDisable(GL_SCISSOR_TEST);
 }
 
-Image Renderer::render(const Picture& picture, float scale) {
+Image Renderer::render(const StagePicture& picture, float scale) {
     Image image{static_cast<int>(std::lround(picture.width * scale)),
                 static_cast<int>(std::lround(picture.height * scale)),
                 {}};
@@ -273,4 +273,4 @@ Image Renderer::render(const Picture& picture, float scale) {
     return image; // Deleting the framebuffer binds the window's again.
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

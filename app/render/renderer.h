@@ -3,10 +3,10 @@
 
 #include "app/scene/stage.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 /// The framebuffer that is bound.
-struct Target {
+struct RenderTarget {
     int width = 0, height = 0;
     float scale = 1; ///< Pixels to a layout unit.
 };
@@ -26,13 +26,13 @@ public:
     Renderer& operator=(const Renderer&) = delete;
     ~Renderer();
 
-    void draw(const DisplayList& list, Target target);
+    void draw(const DisplayList& list, RenderTarget target);
     /// Off screen. Throws std::runtime_error if the driver cannot make an image that large.
-    Image render(const Picture& picture, float scale);
+    Image render(const StagePicture& picture, float scale);
 
 private:
     struct State;
     std::unique_ptr<State> state_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

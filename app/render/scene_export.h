@@ -4,7 +4,7 @@
 #include "app/render/export.h"
 #include "app/render/renderer.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 /// Takes the format, theme and size from `options`. `renderer` may be null for SVG. Throws std::runtime_error.
 void export_scene(Scene& scene, Fonts& fonts, Renderer* renderer, const PictureOptions& options,
@@ -13,4 +13,4 @@ void export_scene(Scene& scene, Fonts& fonts, Renderer* renderer, const PictureO
 /// In one step, through a link if `path` is one, keeping the file's permissions. Throws std::runtime_error.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
 
-} // namespace gridlens
+} // namespace gridlens::view

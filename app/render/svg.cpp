@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 std::string paint(const char* property, Colour colour) {
@@ -87,7 +87,7 @@ std::string mosaic_element(const Mosaic& mosaic) {
 
 } // namespace
 
-std::string encode_svg(const Picture& picture, Fonts& fonts, float scale) {
+std::string encode_svg(const StagePicture& picture, Fonts& fonts, float scale) {
     std::string svg = fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" width="{:.0f}" height="{:.0f}" viewBox="0 0 {} {}" xml:space="preserve">)",
         picture.width * scale, picture.height * scale, picture.width, picture.height);
@@ -120,4 +120,4 @@ std::string encode_svg(const Picture& picture, Fonts& fonts, float scale) {
     return svg + "</svg>\n";
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -5,7 +5,7 @@
 #include <array>
 #include <bit>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 constexpr char32_t invalid = 0xffffffff;
@@ -82,4 +82,4 @@ std::string blanks_under(std::string_view text) {
     return respell(printable(text), [](Character character) { return is_wide(character.code) ? "  " : " "; });
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace gridlens {
+namespace gridlens::command {
 
 /// Control characters (line ends too), marks that reorder text and bytes that are not UTF-8 become visible escapes.
 std::string printable(std::string_view text);
@@ -15,4 +15,4 @@ std::string json_string(std::string_view text);
 /// Blanks as wide on a terminal as `printable(text)`.
 std::string blanks_under(std::string_view text);
 
-} // namespace gridlens
+} // namespace gridlens::command

@@ -9,7 +9,7 @@
 #include <map>
 #include <set>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 constexpr auto lines = JsonScope::Layout::Lines;
@@ -258,4 +258,4 @@ void write_json_report(std::ostream& out, const Trace& trace, bool detail) {
     out << '\n';
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

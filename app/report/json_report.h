@@ -5,9 +5,9 @@
 
 #include <iosfwd>
 
-namespace gridlens {
+namespace gridlens::command {
 
 /// Streams, since a detailed report may hold millions of rows.
 void write_json_report(std::ostream& out, const Trace& trace, bool detail);
 
-} // namespace gridlens
+} // namespace gridlens::command

@@ -5,7 +5,7 @@
 
 #include <ostream>
 
-namespace gridlens {
+namespace gridlens::command {
 
 class JsonScope {
 public:
@@ -62,4 +62,4 @@ private:
     bool empty_ = true;
 };
 
-} // namespace gridlens
+} // namespace gridlens::command

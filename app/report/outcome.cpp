@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::command {
 
 ExitCode exit_code_of(const Trace& trace) {
     if (trace.ending.kind == EndKind::CouldNotStart) return ExitCode::CouldNotStart;
@@ -11,4 +11,4 @@ ExitCode exit_code_of(const Trace& trace) {
     return succeeded ? ExitCode::Ran : ExitCode::ProgramFailed;
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

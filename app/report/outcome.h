@@ -3,10 +3,10 @@
 
 #include "sim/trace/trace.h"
 
-namespace gridlens {
+namespace gridlens::command {
 
 enum class ExitCode : std::uint8_t { Ran = 0, FoundError = 1, CouldNotStart = 2, ProgramFailed = 3 };
 
 ExitCode exit_code_of(const Trace& trace);
 
-} // namespace gridlens
+} // namespace gridlens::command

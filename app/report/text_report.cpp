@@ -11,7 +11,7 @@
 #include <cstdlib>
 #include <map>
 
-namespace gridlens {
+namespace gridlens::command {
 namespace {
 
 constexpr std::size_t most_launches_shown = 8, most_values_shown = 32, longest_source_line = 200;
@@ -218,4 +218,4 @@ void say(std::string_view message) {
     std::fputs(fmt::format("gridlens: {}\n", paragraph(message)).c_str(), stderr);
 }
 
-} // namespace gridlens
+} // namespace gridlens::command

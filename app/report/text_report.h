@@ -3,7 +3,7 @@
 
 #include "sim/trace/trace.h"
 
-namespace gridlens {
+namespace gridlens::command {
 
 struct TextStyle {
     bool colour = false;
@@ -19,4 +19,4 @@ std::string text_report(const Trace& trace, TextStyle style);
 /// Prints "gridlens: MESSAGE".
 void say(std::string_view message);
 
-} // namespace gridlens
+} // namespace gridlens::command

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 constexpr int watch_interval_ms = 20;
@@ -111,4 +111,4 @@ void Dispatcher::drop_run() {
     status_.reset();
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -3,7 +3,7 @@
 
 #include "app/runner/run.h"
 
-namespace gridlens {
+namespace gridlens::process {
 
 /// Lives on the runner's thread.
 class Dispatcher {
@@ -36,4 +36,4 @@ private:
     std::optional<RunStatus> status_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::process

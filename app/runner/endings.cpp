@@ -8,7 +8,7 @@
 #include <cstring>
 #include <sys/wait.h>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 std::string size_text(std::uint64_t bytes) {
@@ -168,4 +168,4 @@ Ending worker_not_started(const std::string& path, const std::string& cause) {
             .message = tr("Cannot start {}: {}. If it is missing, build or install gridlens again.", path, cause)};
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

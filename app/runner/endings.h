@@ -5,7 +5,7 @@
 #include "sim/trace/progress.h"
 #include "sim/trace/trace.h"
 
-namespace gridlens {
+namespace gridlens::process {
 
 /// What the program was doing when it was interrupted.
 struct Activity {
@@ -31,4 +31,4 @@ Ending compile_too_large(std::uint64_t limit);
 Ending worker_died(int wait_status, bool was_compiling);
 Ending worker_not_started(const std::string& path, const std::string& cause);
 
-} // namespace gridlens
+} // namespace gridlens::process

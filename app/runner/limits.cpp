@@ -3,7 +3,7 @@
 #include "app/protocol/linux_features.h"
 #include "app/runner/process_facts.h"
 
-namespace gridlens {
+namespace gridlens::process {
 
 Limits with_defaults(Limits limits) {
     if (limits.seconds <= 0) limits.seconds = 300;
@@ -25,4 +25,4 @@ SandboxStatus sandbox_status() {
     return status;
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

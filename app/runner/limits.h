@@ -3,7 +3,7 @@
 
 #include "sim/trace/request.h"
 
-namespace gridlens {
+namespace gridlens::process {
 
 /// With each 0 replaced by its default on this machine.
 Limits with_defaults(Limits limits);
@@ -17,4 +17,4 @@ struct SandboxStatus {
 /// What this kernel enforces unless Limits::sandbox is off.
 SandboxStatus sandbox_status();
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 std::ifstream open_fact(pid_t process, const char* name) {
@@ -55,4 +55,4 @@ std::uint64_t machine_memory() {
     return bytes;
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <sys/types.h>
 
-namespace gridlens {
+namespace gridlens::process {
 
 /// The memory that the process has touched, apart from files. Its address space says nothing: the simulator and the
 /// CUDA driver reserve terabytes.
@@ -18,4 +18,4 @@ Wait waits_for(pid_t process);
 /// The machine's memory, or the limit of a container or a cluster job if that is less.
 std::uint64_t machine_memory();
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 constexpr std::size_t kept_start = 3 << 20, kept_end = 1 << 20;
@@ -127,4 +127,4 @@ bool ProgramStreams::copy_out(Descriptor& from, int terminal) {
     return true;
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

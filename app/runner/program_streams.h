@@ -8,7 +8,7 @@
 #include <string>
 #include <termios.h>
 
-namespace gridlens {
+namespace gridlens::process {
 
 /// The runner's end never waits. Throws std::system_error.
 struct Pipe {
@@ -77,4 +77,4 @@ private:
     double seconds_blocked_ = 0;
 };
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -6,7 +6,7 @@
 #include <array>
 #include <fcntl.h>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 constexpr int trace_pipe_bytes = 1 << 20;
@@ -178,4 +178,4 @@ Trace Run::take_trace() {
     return builder_.finish(std::move(*ending_), streams_.log().text());
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

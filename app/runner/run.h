@@ -9,7 +9,7 @@
 
 #include <poll.h>
 
-namespace gridlens {
+namespace gridlens::process {
 
 class Run {
 public:
@@ -63,4 +63,4 @@ private:
     std::optional<Ending> ending_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::process

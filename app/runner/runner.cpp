@@ -10,7 +10,7 @@
 #include <sys/eventfd.h>
 #include <thread>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 /// What the caller has asked for since the runner's thread last looked, to be done in this order.
@@ -173,4 +173,4 @@ GpuStatus probe_gpus() {
     return status;
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

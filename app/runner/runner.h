@@ -6,7 +6,7 @@
 #include <functional>
 #include <memory>
 
-namespace gridlens {
+namespace gridlens::process {
 
 enum class Phase : std::uint8_t { Idle, Compiling, Running };
 
@@ -67,4 +67,4 @@ private:
 /// Asks a worker of its own, which may take a second.
 GpuStatus probe_gpus();
 
-} // namespace gridlens
+} // namespace gridlens::process

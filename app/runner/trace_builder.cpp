@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 constexpr std::size_t most_notes = 200, most_findings = 10'000;
@@ -99,4 +99,4 @@ Trace TraceBuilder::finish(Ending ending, std::string output) {
     return std::move(trace_);
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

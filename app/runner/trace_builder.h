@@ -6,7 +6,7 @@
 #include "sim/trace/progress.h"
 #include "sim/trace/trace.h"
 
-namespace gridlens {
+namespace gridlens::process {
 
 class TraceBuilder {
 public:
@@ -32,4 +32,4 @@ private:
     std::optional<Ending> ending_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 /// Gives 0, or the number of the error.
@@ -113,4 +113,4 @@ int WorkerProcess::end() {
     return status;
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -6,7 +6,7 @@
 #include <chrono>
 #include <filesystem>
 
-namespace gridlens {
+namespace gridlens::process {
 
 using Clock = std::chrono::steady_clock;
 
@@ -56,4 +56,4 @@ private:
     std::string scratch_folder_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr float row_gap = 4, index_height = 21, widest_cell = 92;
@@ -263,4 +263,4 @@ void paint_matrix(Canvas& canvas, Rect box, const Scene& scene, const BufferPane
     paint_element_rings(canvas, scene, map.buffers.back());
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -4,7 +4,7 @@
 #include "app/scene/buffer_pane.h"
 #include "app/scene/stage_map.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 inline constexpr float pane_title_height = 26;
 
@@ -24,4 +24,4 @@ Viewport matrix_viewport(const BufferPane& pane, const Buffer& buffer, Rect box,
 void paint_matrix(Canvas& canvas, Rect box, const Scene& scene, const BufferPane& pane, const BufferRow& row,
                   StageMap& map);
 
-} // namespace gridlens
+} // namespace gridlens::view

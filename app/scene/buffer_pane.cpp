@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr std::uint64_t longest_shown = 1ULL << 48;
@@ -218,4 +218,4 @@ std::vector<BufferPane> buffer_panes(const Scene& scene, std::uint32_t most_phas
     return panes;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

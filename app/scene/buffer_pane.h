@@ -3,7 +3,7 @@
 
 #include "app/scene/scene.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 /// One buffer of one run at the scene's moment.
 class BufferRow {
@@ -60,4 +60,4 @@ struct BufferPane {
 /// Inputs, then shared memory, then outputs. Up to `most_phases` phases are shown at once.
 std::vector<BufferPane> buffer_panes(const Scene& scene, std::uint32_t most_phases);
 
-} // namespace gridlens
+} // namespace gridlens::view

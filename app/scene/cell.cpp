@@ -1,6 +1,6 @@
 #include "app/scene/cell.h"
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr float dimming = 0.78F;
@@ -104,4 +104,4 @@ void draw_ring(Canvas& canvas, Rect box, Colour colour, bool pinned) {
     canvas.outline(box.grown(1 + width), colour, radius + 3, width);
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

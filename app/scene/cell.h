@@ -3,7 +3,7 @@
 
 #include "app/canvas/canvas.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 enum class Look : std::uint8_t {
     Absent,
@@ -32,4 +32,4 @@ Mosaic::Tile tile_of(const Theme& theme, const Cell& cell);
 /// The ring around what is selected; thinner for what is only pointed at.
 void draw_ring(Canvas& canvas, Rect box, Colour colour, bool pinned = true);
 
-} // namespace gridlens
+} // namespace gridlens::view

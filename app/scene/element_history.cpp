@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr std::uint64_t small_launch = 1 << 17, most_indexed = 1 << 22, most_shared_bytes = 1 << 18;
@@ -218,4 +218,4 @@ const SharedState& ElementHistory::shared_state(std::uint16_t number, std::uint6
     return state;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -8,7 +8,7 @@
 #include <set>
 #include <unordered_map>
 
-namespace gridlens {
+namespace gridlens::view {
 
 /// The first thread that wrote an element, or else the first that read it.
 struct Owner {
@@ -76,4 +76,4 @@ private:
 /// By its place in the buffer.
 Colour element_colour(const Buffer& buffer, std::uint64_t element);
 
-} // namespace gridlens
+} // namespace gridlens::view

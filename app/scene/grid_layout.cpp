@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr double largest_fit = 84, smallest_card_pitch = 8;
@@ -194,4 +194,4 @@ Spot GridLayout::spot_of(ThreadId id) const {
     return spot;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -5,7 +5,7 @@
 #include "app/scene/lattice.h"
 #include "sim/trace/launch.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 struct GridLayout {
     Dim3 grid, block;
@@ -28,4 +28,4 @@ struct GridLayout {
 /// No size may be 0.
 GridLayout lay_out_grid(Dim3 grid, Dim3 block, float width, float height);
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr double smallest_shape = 11, smallest_number = 17;
@@ -302,4 +302,4 @@ std::optional<ThreadId> fault_near(const Scene& scene, const GridPlace& place, P
     return {};
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

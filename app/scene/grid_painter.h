@@ -4,7 +4,7 @@
 #include "app/scene/scene.h"
 #include "app/scene/stage_map.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 void paint_grid(Canvas& canvas, const Scene& scene, const GridPlace& place);
 
@@ -14,4 +14,4 @@ std::string zoom_note(const GridPlace& place);
 /// The first thread with a fault among those that the marker at `point` stands for.
 std::optional<ThreadId> fault_near(const Scene& scene, const GridPlace& place, Point point);
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr double largest_pitch = 128, reading_pitch = 52, narrowest_band = 3;
@@ -170,4 +170,4 @@ std::vector<Span> spans_of(const std::vector<Band>& bands) {
     return spans;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

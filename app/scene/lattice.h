@@ -5,7 +5,7 @@
 
 #include <optional>
 
-namespace gridlens {
+namespace gridlens::view {
 
 /// Along one direction: slices hold tiles, and tiles hold groups of cells. Tiles are numbered through all slices.
 struct Axis {
@@ -73,4 +73,4 @@ struct Viewport {
 
 std::vector<Span> spans_of(const std::vector<Band>& bands);
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr Colour no_element{138, 148, 166, 255};
@@ -212,4 +212,4 @@ std::optional<ThreadId> LaunchView::first_thread(ThreadState state) const {
     return {};
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -1,14 +1,14 @@
 // One launch of a trace, with the indexes that let any part of it be drawn in constant time.
 #pragma once
 
-#include "app/options/colour_mode.h"
 #include "app/scene/cell.h"
 #include "app/scene/element_history.h"
 #include "app/scene/grid_layout.h"
+#include "sim/describe/colour_mode.h"
 
 #include <map>
 
-namespace gridlens {
+namespace gridlens::view {
 
 /// What some threads of a block, or of a group of blocks, are. Bits, so that none is averaged away.
 enum BlockFlag : std::uint8_t { SomeWorked = 1, SomeStopped = 2, SomeFaulted = 4, SomeUnknown = 8, SomeIdle = 16 };
@@ -87,4 +87,4 @@ private:
     mutable std::map<std::pair<unsigned, unsigned>, FlagMap> flag_maps_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -2,7 +2,7 @@
 
 #include "sim/text/words.h"
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr float row_height = 26, swatch = 18, ramp_width = 46, entry_gap = 18;
@@ -132,4 +132,4 @@ void paint_legend(Canvas& canvas, Rect box, const Scene& scene) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

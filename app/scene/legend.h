@@ -3,7 +3,7 @@
 
 #include "app/scene/scene.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 float legend_height(const Canvas& canvas, const Scene& scene, float width);
 void paint_legend(Canvas& canvas, Rect box, const Scene& scene);
@@ -11,4 +11,4 @@ void paint_legend(Canvas& canvas, Rect box, const Scene& scene);
 /// "start order"
 std::string colour_mode_name(ColourMode mode);
 
-} // namespace gridlens
+} // namespace gridlens::view

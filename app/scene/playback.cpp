@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::view {
 
 Playback::Playback(const Trace& trace, std::uint32_t launch_number)
     : warps_reversed_(trace.request.thread_order.kind == OrderKind::Reverse) {
@@ -64,4 +64,4 @@ bool Playback::has_run(Moment moment, ThreadId id, std::uint32_t phase) const {
     return first_step(*rank, moment.by_warp) + within < moment.steps;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

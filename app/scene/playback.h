@@ -3,7 +3,7 @@
 
 #include "sim/trace/trace.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 /// A block's threads run in phases, which its barriers divide.
 struct Step {
@@ -60,4 +60,4 @@ void for_each_event(const Program& program, const BlockStory& story, Visit visit
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 std::unique_ptr<LaunchView> view_of(const std::shared_ptr<const Trace>& trace, std::uint32_t launch) {
@@ -104,4 +104,4 @@ void Scene::play_by_warp(bool by_warp) {
     moment.by_warp = by_warp;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -7,7 +7,7 @@
 
 #include <array>
 
-namespace gridlens {
+namespace gridlens::view {
 
 struct ViewState {
     ColourMode colour = ColourMode::Element;
@@ -72,4 +72,4 @@ private:
 /// The launch of the first error, else the first that ran.
 std::uint32_t launch_to_show(const Trace& trace);
 
-} // namespace gridlens
+} // namespace gridlens::view

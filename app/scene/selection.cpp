@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 template <typename Item>
@@ -99,4 +99,4 @@ Highlight highlight_of(const Trace& trace, std::uint32_t number, const Selection
     return highlight;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

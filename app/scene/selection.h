@@ -3,7 +3,7 @@
 
 #include "sim/trace/trace.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 struct Selection {
     enum class Kind : std::uint8_t { None, Thread, Element, Line, Finding };
@@ -47,4 +47,4 @@ std::optional<std::size_t> line_entry(const Launch& launch, Location where);
 std::optional<bool> ran_line(const Launch& launch, ThreadId id, std::size_t entry);
 std::uint16_t buffer_named(const Launch& launch, const std::string& name);
 
-} // namespace gridlens
+} // namespace gridlens::view

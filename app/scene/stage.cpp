@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr float pane_gap = 18, side_heading = 24, tallest_strip = 54, lowest_strip = 24;
@@ -200,7 +200,7 @@ StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageO
     return map;
 }
 
-Picture paint_picture(Fonts& fonts, const Theme& theme, const Scene& scene, float width, float height) {
+StagePicture paint_picture(Fonts& fonts, const Theme& theme, const Scene& scene, float width, float height) {
     constexpr float margin = 24;
     const bool is_fixed = height > 0;
     if (!is_fixed)
@@ -212,4 +212,4 @@ Picture paint_picture(Fonts& fonts, const Theme& theme, const Scene& scene, floa
             is_fixed ? height : std::min(height, std::ceil(map.bottom + margin))};
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -4,7 +4,7 @@
 #include "app/scene/scene.h"
 #include "app/scene/stage_map.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 struct StageOptions {
     float toolbar_width = 0; ///< Left free beside the caption, for the window's buttons.
@@ -15,13 +15,13 @@ struct StageOptions {
 StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageOptions& options);
 
 /// The stage alone on its background.
-struct Picture {
+struct StagePicture {
     DisplayList list;
     Colour background;
     float width = 0, height = 0;
 };
 
 /// A `height` of 0 suits the content.
-Picture paint_picture(Fonts& fonts, const Theme& theme, const Scene& scene, float width, float height = 0);
+StagePicture paint_picture(Fonts& fonts, const Theme& theme, const Scene& scene, float width, float height = 0);
 
-} // namespace gridlens
+} // namespace gridlens::view

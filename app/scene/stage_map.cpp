@@ -1,6 +1,6 @@
 #include "app/scene/stage_map.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 Rect BufferPlace::element_box(std::int64_t element) const {
     if (element < first || element >= end) return {};
@@ -38,4 +38,4 @@ Selection StageMap::pick(Point point) const {
     return {};
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -4,7 +4,7 @@
 #include "app/scene/grid_layout.h"
 #include "app/scene/selection.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 struct GridPlace {
     GridLayout layout;
@@ -57,4 +57,4 @@ struct StageMap {
     Selection pick(Point point) const;
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 std::string size_text(Dim3 size) {
@@ -115,4 +115,4 @@ float paint_refusal(Canvas& canvas, Rect box, const LaunchView& view) {
     return box.h;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -4,7 +4,7 @@
 #include "app/scene/scene.h"
 #include "app/scene/stage_map.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 std::string headline_of(const Scene& scene);
 std::string subline_of(const Scene& scene);
@@ -17,4 +17,4 @@ void paint_caption(Canvas& canvas, Rect line, const Scene& scene, const StageMap
 /// Returns the height that it took.
 float paint_refusal(Canvas& canvas, Rect box, const LaunchView& view);
 
-} // namespace gridlens
+} // namespace gridlens::view

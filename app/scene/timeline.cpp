@@ -3,7 +3,7 @@
 #include "sim/describe/expression.h"
 #include "sim/text/words.h"
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 using Kind = TimelineBar::Kind;
@@ -16,7 +16,7 @@ class Planner {
 public:
     Planner(const Canvas& canvas, const Trace& trace) : canvas_(canvas), trace_(trace) {}
 
-    Timeline plan() {
+    TimelineDrawing plan() {
         for (step_ = 0; step_ < trace_.timeline.size(); ++step_) add(trace_.timeline[step_]);
         timeline_.lanes = {tr("Host")};
         for (const std::uint32_t stream : streams_) {
@@ -125,7 +125,7 @@ private:
 
     const Canvas& canvas_;
     const Trace& trace_;
-    Timeline timeline_;
+    TimelineDrawing timeline_;
     std::size_t step_ = 0;
     std::vector<float> free_ = std::vector<float>(most_streams + 1); ///< Where each lane's next bar may start.
     std::vector<std::uint32_t> streams_;
@@ -134,7 +134,7 @@ private:
 
 } // namespace
 
-Timeline lay_out_timeline(const Canvas& canvas, const Trace& trace) {
+TimelineDrawing lay_out_timeline(const Canvas& canvas, const Trace& trace) {
     return Planner(canvas, trace).plan();
 }
 
@@ -156,4 +156,4 @@ void paint_timeline_bar(Canvas& canvas, Rect box, const TimelineBar& bar) {
                                              : theme.text);
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

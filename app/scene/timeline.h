@@ -4,7 +4,7 @@
 #include "app/canvas/canvas.h"
 #include "sim/trace/trace.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 struct TimelineBar {
     enum class Kind : std::uint8_t { Call, Launch, Wait, Kernel, Transfer, Print };
@@ -15,13 +15,13 @@ struct TimelineBar {
     std::string title, detail;
 };
 
-struct Timeline {
+struct TimelineDrawing {
     std::vector<TimelineBar> bars;
     std::vector<std::string> lanes;
     float width = 0;
 };
 
-Timeline lay_out_timeline(const Canvas& canvas, const Trace& trace);
+TimelineDrawing lay_out_timeline(const Canvas& canvas, const Trace& trace);
 void paint_timeline_bar(Canvas& canvas, Rect box, const TimelineBar& bar);
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -4,7 +4,7 @@
 #include "app/session/user_state.h"
 #include "sim/text/words.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 namespace fs = std::filesystem;
 
@@ -80,4 +80,4 @@ void Document::save_as(const fs::path& path) {
     keep_edits();
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -6,7 +6,7 @@
 
 #include <optional>
 
-namespace gridlens {
+namespace gridlens::view {
 
 /// The one spelling by which a document is known.
 std::filesystem::path full_path(const std::filesystem::path& path);
@@ -56,4 +56,4 @@ private:
     bool has_file_ = true, is_restored_ = false, is_in_conflict_ = false, draft_failed_ = false;
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -9,7 +9,7 @@
 
 #include <chrono>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 namespace fs = std::filesystem;
@@ -19,7 +19,8 @@ constexpr double disk_interval = 0.4, typing_pause = 0.5, quick_run = 1.5;
 constexpr double grace = 0.15;
 
 ColourMode colour_named(const std::string& name) {
-    return name.empty() ? ColourMode::Element : static_cast<ColourMode>(parse_choice(name, colour_names()));
+    return name.empty() ? ColourMode::Element
+                        : static_cast<ColourMode>(command::parse_choice(name, command::colour_names()));
 }
 
 } // namespace
@@ -30,7 +31,7 @@ double now() {
 
 Session::Session(std::function<void()> wake) : wake_(std::move(wake)), runner_({.on_change = wake_}) {
     probe_ = std::async(std::launch::async, [this] {
-        probed_.set_value(probe_gpus());
+        probed_.set_value(process::probe_gpus());
         wake_();
     });
 }
@@ -52,13 +53,13 @@ void Session::begin(std::string title, Request request) {
     wanted_launch_.reset();
 }
 
-void Session::open(const Options& options) {
+void Session::open(const command::Options& options) {
     limits_ = options.request.limits;
     if (!options.trace_file.empty()) {
         auto trace = std::make_shared<const Trace>(load_trace(options.trace_file));
         begin(fs::path(options.trace_file).filename(), trace->request);
         wanted_launch_ = options.view.launch;
-        if (!trace->program.files.empty()) lesson = parse_lesson(trace->program.files[0].text);
+        if (!trace->program.files.empty()) lesson = command::parse_lesson(trace->program.files[0].text);
         take(std::move(trace));
         add_recent_file(fs::absolute(options.trace_file));
     } else {
@@ -69,7 +70,7 @@ void Session::open(const Options& options) {
         documents = std::move(opened);
         named_count_ = documents.size();
         wanted_launch_ = options.view.launch;
-        lesson = parse_lesson(documents[0].edit.text());
+        lesson = command::parse_lesson(documents[0].edit.text());
         if (!lesson) add_recent_file(documents[0].path());
         if (lesson && lesson->order && !options.order_given && request_.device == DeviceKind::Cpu) {
             request_.block_order = *lesson->order;
@@ -81,7 +82,7 @@ void Session::open(const Options& options) {
 }
 
 void Session::open(const fs::path& path, const std::vector<std::string>& other_sources) {
-    Options options;
+    command::Options options;
     options.request.limits = limits_;
     if (can_run()) options.request.device = request_.device;
     if (can_run()) options.request.device_number = request_.device_number;
@@ -140,7 +141,7 @@ void Session::open_sources_of(const Trace& recorded, Sources& sources) {
 void Session::replay_on_simulator() {
     const std::shared_ptr<const Trace> recorded = latest_;
     Request request = request_;
-    follow_block_order(*recorded, request);
+    command::follow_block_order(*recorded, request);
     if (!can_run()) {
         open_sources_of(*recorded, request.sources);
         request.limits = limits_; // A file must not lift the sandbox.
@@ -211,7 +212,7 @@ void Session::close_input() {
 }
 
 /// A what-if gets the input that was typed for the run before it.
-void Session::feed(Runner& runner, const Request& request) const {
+void Session::feed(process::Runner& runner, const Request& request) const {
     runner.submit(request);
     if (!typed_.empty()) runner.send_input(typed_);
     if (input_closed_) runner.close_input();
@@ -294,7 +295,7 @@ bool Session::poll(double patience) {
     }
     const bool is_due = due_ && now() >= *due_;
     if (is_due) submit();
-    if (is_running_ && runner_.status().phase == Phase::Compiling) compiling_seen_ = now();
+    if (is_running_ && runner_.status().phase == process::Phase::Compiling) compiling_seen_ = now();
     std::shared_ptr<const Trace> trace = is_running_ ? runner_.wait(is_due ? patience : 0) : nullptr;
     if (trace) {
         is_running_ = false;
@@ -317,4 +318,4 @@ double Session::next_poll() const {
     return std::min(due_.value_or(1e300), disk_checked_ + disk_interval);
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -10,7 +10,7 @@
 #include <future>
 #include <utility>
 
-namespace gridlens {
+namespace gridlens::view {
 
 enum class CompareWith : std::uint8_t { Nothing, OtherOrder, OtherDevice, KeptRun };
 
@@ -25,10 +25,10 @@ public:
     Scene scene;
     /// The files that were named, then those that they have included. Empty for a saved trace.
     std::vector<Document> documents;
-    std::optional<Lesson> lesson;
+    std::optional<command::Lesson> lesson;
 
     /// These throw std::runtime_error, and then leave open what was open.
-    void open(const Options& options);
+    void open(const command::Options& options);
     void open(const std::filesystem::path& path, const std::vector<std::string>& other_sources = {});
     void compare_with_file(const std::filesystem::path& path);
     void save_document_as(std::size_t document, const std::filesystem::path& path);
@@ -47,11 +47,11 @@ public:
     bool is_stale() const { return latest_.get() != scene.trace() && scene.side_count() > 0; }
     const Request& request() const { return request_; }
     /// Null until the answer is known.
-    const GpuStatus* gpus() const { return gpus_ ? &*gpus_ : nullptr; }
+    const process::GpuStatus* gpus() const { return gpus_ ? &*gpus_ : nullptr; }
 
     /// Runs again, with whatever the caller then changes in the request.
     Request& change();
-    LaunchChange& change_launch() { return change_of(change(), scene.launch_number()); }
+    LaunchChange& change_launch() { return command::change_of(change(), scene.launch_number()); }
     void set_order(Order order);
     void set_device(DeviceKind device);
     /// Runs the blocks on the simulator in the order that the trace on view took. For a saved trace, this runs its
@@ -75,7 +75,9 @@ public:
 
     bool is_busy() const { return is_running_ || other_is_running_ || due_; }
     double busy_seconds() const { return is_running_ || other_is_running_ ? now() - started_ : 0; }
-    RunStatus status() const { return (!is_running_ && other_is_running_ ? *other_runner_ : runner_).status(); }
+    process::RunStatus status() const {
+        return (!is_running_ && other_is_running_ ? *other_runner_ : runner_).status();
+    }
     void stop();
     void send_input(const std::string& line);
     void close_input();
@@ -89,7 +91,7 @@ private:
     void begin(std::string title, Request request);
     void submit();
     void submit_other();
-    void feed(Runner& runner, const Request& request) const;
+    void feed(process::Runner& runner, const Request& request) const;
     void open_sources_of(const Trace& recorded, Sources& sources);
     void open_included_files();
     void take(std::shared_ptr<const Trace> trace);
@@ -99,11 +101,11 @@ private:
     void forget_what_ifs();
 
     std::function<void()> wake_;
-    Runner runner_;
-    std::unique_ptr<Runner> other_runner_;
-    std::optional<GpuStatus> gpus_;
-    std::promise<GpuStatus> probed_;
-    std::future<GpuStatus> probe_answer_ = probed_.get_future();
+    process::Runner runner_;
+    std::unique_ptr<process::Runner> other_runner_;
+    std::optional<process::GpuStatus> gpus_;
+    std::promise<process::GpuStatus> probed_;
+    std::future<process::GpuStatus> probe_answer_ = probed_.get_future();
     std::future<void> probe_;
 
     std::string title_;
@@ -124,4 +126,4 @@ private:
     double started_ = 0, compiling_seen_ = 0, disk_checked_ = 0, edited_ = -1e9;
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

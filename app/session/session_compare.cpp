@@ -5,7 +5,7 @@
 #include "sim/text/words.h"
 #include "sim/trace/format/trace_file.h"
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 std::string order_name(const Order& order) {
@@ -61,14 +61,14 @@ void Session::submit_other() {
     if (comparing_ == CompareWith::OtherOrder) {
         // Only this launch differs, so that both runs of it start from the same memory.
         const bool is_forward = order_of(request, scene.launch_number()).kind == OrderKind::Forward;
-        change_of(request, scene.launch_number()).block_order =
+        command::change_of(request, scene.launch_number()).block_order =
             Order{is_forward ? OrderKind::Reverse : OrderKind::Forward};
     } else {
         request.device = request.device == DeviceKind::Cpu ? DeviceKind::Cuda : DeviceKind::Cpu;
         request.block_order = request.thread_order = {};
         for (LaunchChange& launch : request.changes) launch.block_order.reset();
     }
-    if (!other_runner_) other_runner_ = std::make_unique<Runner>(RunnerOptions{.on_change = wake_});
+    if (!other_runner_) other_runner_ = std::make_unique<process::Runner>(process::RunnerOptions{.on_change = wake_});
     feed(*other_runner_, request);
     other_is_running_ = true;
     started_ = now();
@@ -90,4 +90,4 @@ void Session::name_sides() {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

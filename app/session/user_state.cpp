@@ -6,7 +6,7 @@
 
 #include <fstream>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 namespace fs = std::filesystem;
@@ -84,4 +84,4 @@ void prefer_light_theme(bool light) {
     write_state("theme", light ? "light" : "dark");
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

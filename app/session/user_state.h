@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace gridlens {
+namespace gridlens::view {
 
 /// The latest first; only those that still exist.
 std::vector<std::filesystem::path> recent_files();
@@ -21,4 +21,4 @@ void remove_draft(const std::filesystem::path& file);
 bool prefers_light_theme();
 void prefer_light_theme(bool light);
 
-} // namespace gridlens
+} // namespace gridlens::view

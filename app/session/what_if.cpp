@@ -1,6 +1,6 @@
 #include "app/session/what_if.h"
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 const std::string* value_in(const std::vector<NamedValue>& values, const std::string& name) {
@@ -150,4 +150,4 @@ void WhatIf::reset() {
     request.bare = {.kernel = request.bare.kernel};
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

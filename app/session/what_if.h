@@ -4,7 +4,7 @@
 #include "app/session/session.h"
 #include "sim/describe/fit.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 /// The session must have a launch on view. A whole program's launch is changed as it passes; a bare kernel's is planned
 /// anew.
@@ -45,4 +45,4 @@ private:
     bool keeps_fit_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

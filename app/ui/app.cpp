@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 /// Long enough for a small launch to run, so that a change shows in the very frame that asked for it.
@@ -25,12 +25,12 @@ bool splitter(Ui& ui, const char* name, Rect gap) {
 
 } // namespace
 
-App::App(const Options& options)
+App::App(const command::Options& options)
     : window_(static_cast<int>(options.view.width), static_cast<int>(options.view.height)) {
     if (const char* file = std::getenv("GRIDLENS_DESCRIBE")) description_file_ = file;
     ui_.keep_description = !description_file_.empty();
     work_.light = options.view.theme.empty() ? prefers_light_theme() : options.view.theme == "light";
-    Options first = options;
+    command::Options first = options;
     if (first.request.sources.files.empty() && first.trace_file.empty()) {
         if (work_.lessons.empty()) return;
         first.request.sources.files = {{work_.lessons.front().path}};
@@ -39,7 +39,7 @@ App::App(const Options& options)
 }
 
 Appearance App::appearance() const {
-    Target target = window_.target();
+    RenderTarget target = window_.target();
     const auto width = static_cast<float>(target.width), height = static_cast<float>(target.height);
     if (work_.presenting) {
         // The smallest text is 24 pixels high at 1080p.
@@ -153,4 +153,4 @@ void App::run() {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -3,13 +3,13 @@
 
 #include "app/ui/panels.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 class App {
 public:
     /// Throws std::runtime_error if there is no window to be had. A file that cannot be opened is said so in the
     /// window.
-    explicit App(const Options& options);
+    explicit App(const command::Options& options);
 
     /// Until the window is closed.
     void run();
@@ -45,4 +45,4 @@ private:
     std::string description_file_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr float chip_gap = 4;
@@ -86,4 +86,4 @@ void draw_block_chips(Workspace& work, Rect area, std::size_t count, std::size_t
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -5,7 +5,7 @@
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr Font story_font{Face::Code, 13.5}, words_font{Face::Text, 14.5};
@@ -167,7 +167,7 @@ void draw_finding(Workspace& work, Rect& flow, std::size_t index) {
 
 void draw_lesson(Workspace& work, Rect& flow) {
     Ui& ui = work.ui;
-    const Lesson& lesson = *work.session.lesson;
+    const command::Lesson& lesson = *work.session.lesson;
     ui.canvas().paragraph(flow, lesson.title, heading_font, ui.theme().text);
     flow.cut_top(6);
     if (!work.scene.state.result_hidden) say(ui, flow, lesson.look, ui.theme().text, 10);
@@ -245,7 +245,7 @@ void DetailsPanel::draw_thread(Workspace& work, Rect& flow, const Selection& sel
 
 void DetailsPanel::draw(Workspace& work, Rect box) {
     Ui& ui = work.ui;
-    Region region(ui, "details", panel(ui, box).grown(-2), {panel_padding - 2, 10});
+    PanelArea region(ui, "details", panel(ui, box).grown(-2), {panel_padding - 2, 10});
     Rect& flow = region.flow;
     const bool can_tell = work.has_launch() && !work.scene.state.result_hidden;
     const Selection selection = can_tell ? work.scene.state.pinned : Selection{};
@@ -270,4 +270,4 @@ void DetailsPanel::draw(Workspace& work, Rect box) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

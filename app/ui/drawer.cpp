@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr Point padding{panel_padding - 2, 2};
@@ -64,7 +64,7 @@ std::string all_clear(const Workspace& work, const Trace& trace) {
 /// Each tab returns the height of what it holds.
 float draw_findings(Workspace& work, Rect box) {
     Ui& ui = work.ui;
-    Region region(ui, "findings", box, padding);
+    PanelArea region(ui, "findings", box, padding);
     const Trace& trace = *work.session.latest();
     Rect& flow = region.flow;
     for (std::size_t number = 0; number < trace.findings.size() && !work.session.is_stale(); ++number) {
@@ -113,7 +113,7 @@ float draw_findings(Workspace& work, Rect box) {
 float draw_launches(Workspace& work, Rect box) {
     constexpr float row_height = 28;
     Ui& ui = work.ui;
-    Region region(ui, "launches", box, padding);
+    PanelArea region(ui, "launches", box, padding);
     const Trace* trace = work.scene.trace();
     if (trace == nullptr) return 0;
     const Rect all = region.flow.cut_top(row_height * static_cast<float>(trace->launches.size()));
@@ -148,7 +148,7 @@ float Drawer::draw_output(Workspace& work, Rect box) {
     Ui& ui = work.ui;
     Session& session = work.session;
     const bool is_live = session.busy_seconds() > 0.3 || session.latest() == nullptr;
-    const RunStatus status = is_live ? session.status() : RunStatus{};
+    const process::RunStatus status = is_live ? session.status() : process::RunStatus{};
     if (status.waits_for_input) {
         Rect line = box.cut_bottom(control_height + 8).grown(-padding.x, -5);
         if (ButtonRow{ui, line, true}.add("end input", tr("End of input"))) session.close_input();
@@ -156,7 +156,7 @@ float Drawer::draw_output(Workspace& work, Rect box) {
         if (const auto typed = text_field(ui, "input", line, "", {.needs_enter = true}))
             session.send_input(*typed + '\n');
     }
-    Region region(ui, "output", box, padding);
+    PanelArea region(ui, "output", box, padding);
     const std::string_view output = is_live ? status.output : session.latest()->output;
     if (output.empty() && !is_live)
         ui.canvas().paragraph(region.flow, tr("The program printed nothing."), entry_font, ui.theme().muted);
@@ -182,10 +182,10 @@ float Drawer::draw_output(Workspace& work, Rect box) {
 
 float Drawer::draw_timeline(Workspace& work, Rect box) {
     Ui& ui = work.ui;
-    Region region(ui, "timeline", box, padding, false);
+    PanelArea region(ui, "timeline", box, padding, false);
     Canvas& canvas = ui.canvas();
     const Trace& trace = *work.session.latest();
-    const Timeline timeline = lay_out_timeline(canvas, trace);
+    const TimelineDrawing timeline = lay_out_timeline(canvas, trace);
     Rect area = region.flow;
     const Rect scroller = area.cut_bottom(16), names = area.cut_left(62);
     const float pitch = std::min(area.h / static_cast<float>(timeline.lanes.size()), 52.0F);
@@ -260,4 +260,4 @@ void Drawer::draw(Workspace& work, Rect box) {
     if (std::exchange(height_, wanted) != wanted) work.redraw_at(0);
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -2,7 +2,7 @@
 
 #include "app/ui/widgets.h"
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 int rows_moved_by(Key key) {
@@ -70,4 +70,4 @@ void paint_caret(Ui& ui, const TextEdit& text, const SourceLayout& layout, const
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -4,7 +4,7 @@
 #include "app/editor/source_layout.h"
 #include "app/ui/ui.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 inline constexpr const char* editor_focus = "editor";
 
@@ -26,4 +26,4 @@ bool run_editor(Ui& ui, TextEdit& text, const SourceLayout& layout, const Source
 /// With the selection, on one row.
 void paint_caret(Ui& ui, const TextEdit& text, const SourceLayout& layout, const SourcePage& page, std::size_t row);
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -4,7 +4,7 @@
 #include "sim/text/words.h"
 #include "sim/trace/format/trace_file.h"
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 namespace fs = std::filesystem;
@@ -111,7 +111,7 @@ std::optional<std::string> FileDialog::draw_entries(Workspace& work, Rect box) {
     Ui& ui = work.ui;
     Canvas& outer = ui.canvas();
     outer.fill(box, ui.theme().background, 6);
-    Region region(ui, "file list", box, {6, 6});
+    PanelArea region(ui, "file list", box, {6, 6});
     if (std::exchange(is_new_list_, false)) region.scroll_to(region.flow.y);
     std::optional<std::string> chosen;
     const auto row = [&](const std::string& name, const std::string& label, const std::string& hint,
@@ -177,4 +177,4 @@ void FileDialog::draw(Workspace& work) {
     if (typed && accept(work, *typed)) dialog.close();
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -8,7 +8,7 @@
 #include <imgui_impl_opengl3.h>
 #endif
 
-namespace gridlens {
+namespace gridlens::view {
 
 inline void feed_mouse(ImVec2 position, bool is_down, ImVec2 wheel) {
     ImGuiIO& io = ImGui::GetIO();
@@ -42,4 +42,4 @@ inline void add_render_state_reset(ImDrawList& list) {
 #endif
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

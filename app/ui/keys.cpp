@@ -3,7 +3,7 @@
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 void zoom_text(Workspace& work, float factor) {
@@ -196,4 +196,4 @@ void draw_key_line(Workspace& work, Rect box) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

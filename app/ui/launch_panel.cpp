@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr float row_height = 33, label_share = 0.34F;
@@ -173,7 +173,8 @@ void LaunchPanel::draw_sizes(Workspace& work, Rect& flow) {
             const std::optional<std::string> changed =
                 number_control(work, row.cut_left(width), fmt::format("{} {}", is_block ? "threads" : "blocks", axis),
                                std::to_string(size.*axes[axis]), 1, limit);
-            if (!changed || !work.attempt([&] { size.*axes[axis] = parse_count(*changed, 0, UINT32_MAX); })) continue;
+            if (!changed || !work.attempt([&] { size.*axes[axis] = command::parse_count(*changed, 0, UINT32_MAX); }))
+                continue;
             if (is_block) what_if.set_block(size);
             if (!is_block) what_if.set_grid(size);
         }
@@ -188,14 +189,14 @@ void LaunchPanel::draw_more(Workspace& work, Rect& flow) {
         std::optional<std::string> typed =
             text_row(ui, flow, name, label, fmt::format("{}, {}, {}", size.x, size.y, size.z));
         if (typed) std::erase(*typed, ' ');
-        if (typed) work.attempt([&] { (what_if.*set)(parse_dim3(*typed)); });
+        if (typed) work.attempt([&] { (what_if.*set)(command::parse_dim3(*typed)); });
     };
     size_row("block size", tr("Block x, y, z"), what_if.block(), &WhatIf::set_block);
     size_row("grid size", tr("Grid x, y, z"), what_if.grid(), &WhatIf::set_grid);
     if (!work.scene.trace()->program.has_main) {
         const auto typed = text_row(ui, flow, "shared bytes", tr("Shared bytes"),
                                     std::to_string(work.scene.view().launch().shared_bytes));
-        if (typed) work.attempt([&] { session.change().bare.shared_bytes = parse_size(*typed); });
+        if (typed) work.attempt([&] { session.change().bare.shared_bytes = command::parse_size(*typed); });
     }
     if (session.request().device == DeviceKind::Cpu) {
         const Order order = session.request().thread_order;
@@ -216,7 +217,7 @@ void LaunchPanel::draw(Workspace& work, Rect box) {
     Session& session = work.session;
     const std::pair key{session.opened_count(), work.has_launch() ? work.scene.view().launch().kernel : 0};
     if (std::exchange(ranged_for_, key) != key) ranges_.clear();
-    Region region(ui, "launch", panel(ui, box).grown(-2), {panel_padding - 2, 7});
+    PanelArea region(ui, "launch", panel(ui, box).grown(-2), {panel_padding - 2, 7});
     Rect& flow = region.flow;
     const float top = flow.y;
     Rect heading = flow.cut_top(26, 6);
@@ -250,4 +251,4 @@ void LaunchPanel::draw(Workspace& work, Rect box) {
     if (!session.is_busy() || work.has_launch()) height_ = flow.y - top + 24;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

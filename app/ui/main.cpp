@@ -6,10 +6,11 @@
 
 int main(int argc, char** argv) {
     using namespace gridlens;
+    using namespace gridlens::view;
     try {
         start_translating();
-        const Options options = parse_options({argv + 1, argv + argc});
-        if (options.command == Command::Doctor) {
+        const command::Options options = command::parse_options({argv + 1, argv + argc});
+        if (options.command == command::Command::Doctor) {
             std::puts(Window(64, 64, false).gl_description().c_str());
             return 0;
         }

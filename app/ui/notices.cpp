@@ -1,7 +1,7 @@
 #include "app/ui/panels.h"
 #include "sim/text/words.h"
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 struct Choice {
@@ -79,4 +79,4 @@ void draw_notices(Workspace& work, Rect& area) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -6,7 +6,7 @@
 #include "app/ui/editor.h"
 #include "app/ui/workspace.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 /// Up to this many blocks are shown one by one in the playback bar. More are dragged in the menu "By hand".
 inline constexpr std::uint64_t most_block_chips = 16;
@@ -34,7 +34,7 @@ private:
     void draw_text(Workspace& work, Rect box, const Shown& shown);
     void decorate(Workspace& work, Rect box, const SourceRow& row, const Shown& shown, float gutter) const;
     void update_layout(Workspace& work, const Shown& shown, const SourcePage& page);
-    void scroll(Workspace& work, Region& region, const SourcePage& page, const TextEdit* text);
+    void scroll(Workspace& work, PanelArea& region, const SourcePage& page, const TextEdit* text);
     void point_at(Workspace& work, const Pointer& pointer, const Shown& shown, const SourceRow& row, float x);
     void follow_launch(Workspace& work);
 
@@ -140,4 +140,4 @@ private:
     bool is_new_list_ = false;
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -3,14 +3,14 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 /// A run that ends sooner than this is not announced, so that a slider does not make the bar flicker.
 constexpr double noticeable = 0.3;
 
-std::string progress_text(const RunStatus& status) {
-    if (status.phase == Phase::Compiling) return tr("Compiling…");
+std::string progress_text(const process::RunStatus& status) {
+    if (status.phase == process::Phase::Compiling) return tr("Compiling…");
     if (status.waits_for_input) return tr("The program is waiting for input, in the Output tab.");
     if (status.blocks == 0) return tr("Running for {:.0f} s", status.seconds);
     const std::string done =
@@ -20,7 +20,7 @@ std::string progress_text(const RunStatus& status) {
 
 void draw_progress(Workspace& work, Rect line) {
     Ui& ui = work.ui;
-    const RunStatus status = work.session.status();
+    const process::RunStatus status = work.session.status();
     if (ButtonRow{ui, line, false, 14}.add("stop", tr("Stop"),
                                            chosen_if(true, tr("What has run so far stays on view"))))
         work.session.stop();
@@ -104,4 +104,4 @@ void draw_playback_bar(Workspace& work, Rect box) {
     draw_block_chips(work, line.grown(-8, 0), blocks, blocks);
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

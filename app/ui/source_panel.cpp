@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr Font number_font{Face::Code, 12.5};
@@ -217,7 +217,7 @@ void SourcePanel::update_layout(Workspace& work, const Shown& shown, const Sourc
     layout_key_ = key;
 }
 
-void SourcePanel::scroll(Workspace& work, Region& region, const SourcePage& page, const TextEdit* text) {
+void SourcePanel::scroll(Workspace& work, PanelArea& region, const SourcePage& page, const TextEdit* text) {
     const std::vector<SourceRow>& rows = layout_->rows();
     const Rect seen = work.ui.canvas().clip();
     const auto top_of = [&](std::uint32_t line) { return page.row(layout_->row_of_line(line)).y; };
@@ -248,7 +248,7 @@ void SourcePanel::point_at(Workspace& work, const Pointer& pointer, const Shown&
 
 void SourcePanel::draw_text(Workspace& work, Rect box, const Shown& shown) {
     Ui& ui = work.ui;
-    Region region(ui, "source", box, {4, 2});
+    PanelArea region(ui, "source", box, {4, 2});
     Canvas& canvas = ui.canvas();
     const std::string last_number = std::to_string(std::max<std::size_t>(std::ranges::count(shown.text, '\n'), 10));
     const SourcePage page{{region.flow.x, region.flow.y, region.flow.w - 6, 0},
@@ -279,4 +279,4 @@ void SourcePanel::draw_text(Workspace& work, Rect box, const Shown& shown) {
     was_editing_ = is_editing_;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

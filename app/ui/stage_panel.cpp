@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr double zoom_a_notch = 1.45;
@@ -24,8 +24,8 @@ void draw_empty_stage(Workspace& work, Rect box) {
     std::string title = tr("Open a .cu file, or choose a lesson."),
                 text = tr("You can also drop a file on this window.");
     if (work.session.is_busy()) {
-        title = work.session.status().phase == Phase::Running ? tr("Running {}…", work.session.title())
-                                                              : tr("Compiling {}…", work.session.title());
+        title = work.session.status().phase == process::Phase::Running ? tr("Running {}…", work.session.title())
+                                                                       : tr("Compiling {}…", work.session.title());
         text.clear();
     } else if (trace != nullptr && trace->ending.kind == EndKind::Finished) {
         title = tr("The program launched no kernel.");
@@ -269,7 +269,7 @@ void StagePanel::draw_toolbar(Workspace& work, Rect line) {
 
 void StagePanel::draw(Workspace& work, Rect box) {
     Ui& ui = work.ui;
-    Region region(ui, "stage", box.grown(8), {8, 8}, false);
+    PanelArea region(ui, "stage", box.grown(8), {8, 8}, false);
     draw_notices(work, box);
     if (!work.has_launch()) {
         map_ = {};
@@ -289,4 +289,4 @@ void StagePanel::draw(Workspace& work, Rect box) {
     if (ui.keep_description) describe_cells(ui, map_);
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

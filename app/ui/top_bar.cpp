@@ -3,30 +3,31 @@
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 void draw_lessons(Workspace& work, ButtonRow& row) {
     const bool open_now = row.add("lessons", tr("Lessons"));
     Popup menu(work.ui, "lessons menu", open_now, below(row.last, 400));
     if (!menu) return;
-    if (open_now) work.lessons = find_lessons();
+    if (open_now) work.lessons = command::find_lessons();
     int number = 0;
-    for (const Lesson& lesson : work.lessons) {
+    for (const command::Lesson& lesson : work.lessons) {
         ++number;
         const bool is_open = work.session.title() == lesson.path.filename();
         if (menu.item(fmt::format("lesson {}", number), fmt::format("{}.  {}", number, lesson.title), is_open))
             work.open(lesson.path);
     }
     Rect note = menu.flow.grown(-10, -8);
-    work.ui.canvas().paragraph(note, tr("To add a lesson, put a .cu file in {}", teacher_lesson_folder().string()),
+    work.ui.canvas().paragraph(note,
+                               tr("To add a lesson, put a .cu file in {}", command::teacher_lesson_folder().string()),
                                small_font, work.ui.theme().muted);
     menu.flow.y = note.y + 4;
 }
 
 void draw_devices(Workspace& work, ButtonRow& row) {
     Session& session = work.session;
-    const GpuStatus* gpus = session.gpus();
+    const process::GpuStatus* gpus = session.gpus();
     const bool on_gpu = session.request().device == DeviceKind::Cuda, has_gpu = gpus != nullptr && !gpus->names.empty();
     row.caption(tr("Run on"));
     if (row.add("simulator", tr("Simulator"), chosen_if(!on_gpu)) && on_gpu) session.set_device(DeviceKind::Cpu);
@@ -84,7 +85,7 @@ void draw_order_menu(Workspace& work, Rect button, bool open_now) {
     if (std::optional<std::string> typed =
             text_field(work.ui, "order list", field, joined(listed, ","), {.needs_enter = true})) {
         std::erase(*typed, ' ');
-        work.attempt([&] { work.session.set_order(parse_order(*typed)); });
+        work.attempt([&] { work.session.set_order(command::parse_order(*typed)); });
         menu.close();
     }
 }
@@ -183,4 +184,4 @@ void draw_top_bar(Workspace& work, Rect box, float middle) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr float popup_padding = 8;
@@ -169,7 +169,7 @@ bool Ui::take_key(Key key) {
     return std::erase_if(input.keys, [key](const Keystroke& stroke) { return stroke.key == key; }) > 0;
 }
 
-Region::Region(Ui& ui, const char* name, Rect box, Point padding, bool scrolls)
+PanelArea::PanelArea(Ui& ui, const char* name, Rect box, Point padding, bool scrolls)
     : ui_(ui), box_(box), padding_(padding), scrolls_(scrolls) {
     ImGui::SetCursorScreenPos({box.x, box.y});
     begin_child(name, {std::max(box.w, 4.0F), std::max(box.h, 4.0F)},
@@ -180,17 +180,17 @@ Region::Region(Ui& ui, const char* name, Rect box, Point padding, bool scrolls)
     ui.open_sheet(box.within(ui.canvas().clip()));
 }
 
-Region::~Region() {
+PanelArea::~PanelArea() {
     end_content(box_.x, scrolls_ ? flow.y + padding_.y : box_.y);
     ui_.close_sheet();
     ImGui::EndChild();
 }
 
-void Region::scroll_to(float top) const {
+void PanelArea::scroll_to(float top) const {
     ImGui::SetScrollY(std::max(ImGui::GetScrollY() + top - box_.y - padding_.y, 0.0F));
 }
 
-void Region::bring_into_view(float top, float bottom) const {
+void PanelArea::bring_into_view(float top, float bottom) const {
     if (top < box_.y || bottom - top > box_.h) return scroll_to(top);
     if (bottom > box_.bottom()) scroll_to(bottom - box_.h + 2 * padding_.y);
 }
@@ -254,4 +254,4 @@ Rect below(Rect button, float width) {
     return {button.x, button.bottom() + 6, width, 0};
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -5,7 +5,7 @@
 #include "app/editor/text_edit.h"
 #include "app/ui/window.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 struct Pointer {
     bool hovered = false, pressed = false, held = false;
@@ -15,7 +15,7 @@ struct Pointer {
 };
 
 struct Appearance {
-    Target target;
+    RenderTarget target;
     bool light = false;
     float smallest_text = 10;
 };
@@ -62,7 +62,7 @@ public:
     bool keep_description = false;
 
 private:
-    friend class Region;
+    friend class PanelArea;
     friend class Popup;
     struct Sheet {
         Canvas canvas;
@@ -81,12 +81,12 @@ private:
 };
 
 /// A part of the window, which scrolls if more is cut from `flow` than it has room for.
-class Region {
+class PanelArea {
 public:
-    Region(Ui& ui, const char* name, Rect box, Point padding, bool scrolls = true);
-    Region(const Region&) = delete;
-    Region& operator=(const Region&) = delete;
-    ~Region();
+    PanelArea(Ui& ui, const char* name, Rect box, Point padding, bool scrolls = true);
+    PanelArea(const PanelArea&) = delete;
+    PanelArea& operator=(const PanelArea&) = delete;
+    ~PanelArea();
 
     Rect flow;
 
@@ -129,4 +129,4 @@ private:
 /// Where a menu of this width hangs from its button.
 Rect below(Rect button, float width);
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 constexpr Font button_font{Face::Text, 14.5}, chosen_font{Face::Strong, 14.5};
@@ -200,4 +200,4 @@ Rect panel(Ui& ui, Rect box) {
     return box;
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

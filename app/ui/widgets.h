@@ -3,7 +3,7 @@
 
 #include "app/ui/ui.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 inline constexpr float control_height = 32, panel_padding = 16, panel_gap = 12;
 
@@ -59,4 +59,4 @@ bool edit_with_key(Ui& ui, TextEdit& edit, const Keystroke& stroke, bool is_one_
 /// Paints a panel's background and returns its box.
 Rect panel(Ui& ui, Rect box);
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -10,7 +10,7 @@
 #include <cstring>
 #include <map>
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 std::string last_error() {
@@ -212,8 +212,8 @@ void Window::wake() {
     glfwPostEmptyEvent();
 }
 
-Target Window::target() const {
-    Target target;
+RenderTarget Window::target() const {
+    RenderTarget target;
     glfwGetFramebufferSize(window_, &target.width, &target.height);
     glfwGetWindowContentScale(window_, &target.scale, nullptr);
     return {std::max(target.width, 1), std::max(target.height, 1), std::max(target.scale, 1.0F)};
@@ -268,4 +268,4 @@ std::string Window::gl_description() const {
     return fmt::format("OpenGL {} on {}", text(GL_VERSION), text(GL_RENDERER));
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

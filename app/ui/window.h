@@ -7,7 +7,7 @@
 
 struct GLFWwindow;
 
-namespace gridlens {
+namespace gridlens::view {
 
 enum class Key : std::uint8_t {
     Character,
@@ -61,7 +61,7 @@ public:
     Input take_input(bool is_typing);
 
     /// The scale is the desktop's: 2 on most HiDPI screens.
-    Target target() const;
+    RenderTarget target() const;
     void finish_drawing() const;
     void show_frame() const;
     bool should_close() const;
@@ -93,4 +93,4 @@ private:
     } windowed_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -3,7 +3,7 @@
 #include "app/session/user_state.h"
 #include "sim/text/words.h"
 
-namespace gridlens {
+namespace gridlens::view {
 namespace {
 
 /// Whether the host's text comes out before that of a kernel launched earlier, which only the timeline explains.
@@ -51,21 +51,21 @@ void Workspace::open_dropped(const std::vector<std::string>& paths) {
     open(sources.front(), {sources.begin() + 1, sources.end()});
 }
 
-const Lesson* Workspace::lesson_after(int by) const {
-    const auto current =
-        std::ranges::find(lessons, session.title(), [](const Lesson& one) { return one.path.filename().string(); });
+const command::Lesson* Workspace::lesson_after(int by) const {
+    const auto current = std::ranges::find(lessons, session.title(),
+                                           [](const command::Lesson& one) { return one.path.filename().string(); });
     const std::ptrdiff_t next = current == lessons.end() ? -1 : current - lessons.begin() + by;
     return next >= 0 && next < std::ssize(lessons) ? &lessons[next] : nullptr;
 }
 
 void Workspace::turn_lesson(int by) {
-    if (const Lesson* lesson = lesson_after(by)) open(lesson->path);
+    if (const command::Lesson* lesson = lesson_after(by)) open(lesson->path);
 }
 
 void Workspace::save() {
     if (document >= session.documents.size()) return;
     Document& open = session.documents[document];
-    const auto is_it = [&](const Lesson& lesson) {
+    const auto is_it = [&](const command::Lesson& lesson) {
         std::error_code ignored;
         return std::filesystem::equivalent(lesson.path, open.path(), ignored);
     };
@@ -148,4 +148,4 @@ void Workspace::link(const Pointer& pointer, const Selection& selection) {
     if (pointer.released) follow(selection);
 }
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -4,13 +4,13 @@
 #include "app/session/what_if.h"
 #include "app/ui/widgets.h"
 
-namespace gridlens {
+namespace gridlens::view {
 
 enum class FileAction : std::uint8_t { Open, Compare, SaveSource, SaveTrace, ExportPng, ExportSvg, ExportGif };
 enum class Tab : std::uint8_t { Findings, Output, Launches, Timeline, None };
 
 /// A line over the stage, until it is dismissed or the next one comes.
-struct Message {
+struct Banner {
     std::string text;
     bool is_error = false;
 };
@@ -20,12 +20,12 @@ struct Workspace {
     Session& session;
     Scene& scene = session.scene;
 
-    std::vector<Lesson> lessons = find_lessons();
+    std::vector<command::Lesson> lessons = command::find_lessons();
     bool light = false, presenting = false;
     bool keeps_fit = true;
     float text_zoom = 1;
     std::optional<Tab> tab; ///< Empty until the user chooses: then it follows what the run has to show.
-    Message message;
+    Banner message;
     std::size_t document = 0; ///< The one that Save saves.
 
     // Asked for by one panel or a key, and taken by another.
@@ -53,7 +53,7 @@ struct Workspace {
     /// Several source files open as one program.
     void open_dropped(const std::vector<std::string>& paths);
     /// The one `by` places after the open lesson; null if there is none.
-    const Lesson* lesson_after(int by) const;
+    const command::Lesson* lesson_after(int by) const;
     void turn_lesson(int by);
     void save();
     /// The chosen tab, or the one that has most to say. None only in Present.
@@ -73,4 +73,4 @@ struct Workspace {
 /// With the compiler's errors.
 std::size_t finding_count(const Trace& trace);
 
-} // namespace gridlens
+} // namespace gridlens::view

@@ -15,7 +15,7 @@
 #include <system_error>
 #include <unistd.h>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 constexpr const char* memory_calls =
@@ -136,4 +136,4 @@ std::vector<sock_filter> build_call_filter(DeviceKind device) {
     return rules.compile();
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -13,7 +13,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 constexpr int trace_pipe = TracePipe;
@@ -116,4 +116,4 @@ void run_child(const ChildPlan& plan) {
     sink.end({.kind = EndKind::Finished, .exit_status = status});
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

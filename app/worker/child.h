@@ -5,7 +5,7 @@
 #include "app/worker/sandbox.h"
 #include "sim/os/descriptor.h"
 
-namespace gridlens {
+namespace gridlens::process {
 
 struct ChildPlan {
     const Request& request;
@@ -23,4 +23,4 @@ struct ChildPlan {
 /// The worker must not hand on what its own parent left open, nor the child its worker's socket.
 void close_descriptors_above(int last_kept);
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -17,7 +17,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 bool has_error(const std::vector<Diagnostic>& diagnostics) {
@@ -53,9 +53,9 @@ private:
     std::vector<Diagnostic> diagnostics_;
 };
 
-DeviceCode checked_device_code(Translation& translation) {
-    DeviceCode code = prepare_device_code(translation);
-    if (!has_error(translation.program.diagnostics)) check_size_limits(code, translation.program);
+DeviceCode checked_device_code(ir::Translation& translation) {
+    DeviceCode code = ir::prepare_device_code(translation);
+    if (!has_error(translation.program.diagnostics)) ir::check_size_limits(code, translation.program);
     return code;
 }
 
@@ -63,7 +63,7 @@ bool runs_main(const Program& program, const Request& request) {
     return program.has_main && request.bare.kernel.empty();
 }
 
-int run_main(const HostCode& host, const Request& request) {
+int run_main(const ir::HostCode& host, const Request& request) {
     // Static, because exit handlers may still use them.
     static std::vector<std::string> texts = request.program_arguments;
     static std::vector<char*> arguments;
@@ -75,10 +75,10 @@ int run_main(const HostCode& host, const Request& request) {
     // The worker's own options and errors must not show through.
     optind = 1;
     errno = 0;
-    begin_host_process(host.destruct);
+    runtime::begin_host_process(host.destruct);
     host.construct();
     const int status = host.main(static_cast<int>(texts.size()), arguments.data(), environ);
-    end_host_process();
+    runtime::end_host_process();
     return status & 0xff;
 }
 
@@ -87,21 +87,21 @@ int run_main(const HostCode& host, const Request& request) {
 struct CompiledProgram::State {
     std::unique_ptr<Device> open_device(const Request& request, TraceSink& sink, RunControl& control) const;
 
-    Translation translation;
+    ir::Translation translation;
     std::vector<Diagnostic> source_diagnostics;
     DeviceCode device_code;
-    OnDemand<std::optional<HostCode>> host;
-    OnDemand<std::shared_ptr<SimulatorCode>> simulator;
-    std::map<Checks, OnDemand<std::shared_ptr<const GpuCode>>> gpu;
+    OnDemand<std::optional<ir::HostCode>> host;
+    OnDemand<std::shared_ptr<cpu::SimulatorCode>> simulator;
+    std::map<Checks, OnDemand<std::shared_ptr<const gpu::GpuCode>>> gpu;
     // Of the run. They are never destroyed: the program's other threads may be using them until the process ends.
     std::unique_ptr<Device> device;
-    std::unique_ptr<Runtime> runtime;
+    std::unique_ptr<runtime::Runtime> runtime;
 };
 
 CompiledProgram::CompiledProgram(const Sources& sources) : state_(std::make_unique<State>()) {
-    Translation& translation = state_->translation;
+    ir::Translation& translation = state_->translation;
     try {
-        translation = translate(sources);
+        translation = ir::translate(sources);
         if (translation.succeeded()) state_->device_code = checked_device_code(translation);
     } catch (const std::runtime_error& error) {
         translation.program.diagnostics.push_back({Severity::Error, {}, error.what()});
@@ -122,16 +122,17 @@ bool CompiledProgram::prepare(const Request& request) {
     if (has_error(program.diagnostics)) return false;
 
     if (request.device == DeviceKind::Cpu || request.checks == Checks::All) {
-        state.simulator.get(program, [&] { return compile_for_simulator(state.device_code, program); });
+        state.simulator.get(program, [&] { return cpu::compile_for_simulator(state.device_code, program); });
     }
     if (request.device == DeviceKind::Cuda) {
         // What the simulator cannot run, a GPU runs unchecked.
         program.diagnostics = state.source_diagnostics;
         const Checks kind = request.checks == Checks::None ? Checks::None : Checks::All;
-        state.gpu[kind].get(program, [&] { return compile_for_gpu(state.device_code, kind); });
+        state.gpu[kind].get(program, [&] { return gpu::compile_for_gpu(state.device_code, kind); });
     }
     if (runs_main(program, request)) {
-        state.host.get(program, [&] { return compile_host(state.translation, find_entry_point, program.diagnostics); });
+        state.host.get(program,
+                       [&] { return compile_host(state.translation, runtime::find_entry_point, program.diagnostics); });
     }
     return !has_error(program.diagnostics);
 }
@@ -160,39 +161,39 @@ int CompiledProgram::run(const Request& request, TraceSink& sink, RunControl& co
     state.device = state.open_device(request, sink, control);
     sink.set_device_name(state.device->name());
     state.runtime =
-        std::make_unique<Runtime>(program(), state.device_code.module, request, *state.device, sink, control);
-    Runtime& runtime = *state.runtime;
+        std::make_unique<runtime::Runtime>(program(), state.device_code.module, request, *state.device, sink, control);
+    runtime::Runtime& runtime = *state.runtime;
 
     const bool has_host = runs_main(program(), request);
     if (has_host) state.host.made()->register_device_code();
     runtime.serve("Loading the program", [&] { runtime.place_variables(); });
     runtime.timeline.restart();
     if (has_host) return run_main(*state.host.made(), request);
-    launch_bare_kernel(runtime);
+    runtime::launch_bare_kernel(runtime);
     runtime.finish();
     return 0;
 }
 
 Location CompiledProgram::host_line_of(const void* code_address) const {
-    const std::optional<HostCode>& host = state_->host.made();
+    const std::optional<ir::HostCode>& host = state_->host.made();
     return host ? host->lines.find(code_address) : Location{};
 }
 
 std::string CompiledProgram::explain_fault(const void* address) const {
     if (!state_->runtime) return "";
     const AllocationTable& allocations = state_->runtime->allocations;
-    const Allocation* live = allocations.find(address_of(address));
-    const Allocation* allocation = live != nullptr ? live : allocations.find_freed(address_of(address));
+    const Allocation* live = allocations.find(runtime::address_of(address));
+    const Allocation* allocation = live != nullptr ? live : allocations.find_freed(runtime::address_of(address));
     if (allocation == nullptr) return "";
     if (allocation->kind == MemoryKind::Device || allocation->kind == MemoryKind::DeviceHeap ||
         allocation->kind == MemoryKind::Variable) {
         return tr("Host code dereferenced a device pointer: {} (line {}) is in the GPU's memory, which only "
                   "kernels can reach. Copy it with cudaMemcpy, or allocate it with cudaMallocManaged.",
-                  name_of(*allocation), allocation->where.line);
+                  runtime::name_of(*allocation), allocation->where.line);
     }
     if (live != nullptr) return "";
-    return tr("Host code used {} after it was freed on line {}. Free it after its last use.", name_of(*allocation),
-              allocation->freed_at.line);
+    return tr("Host code used {} after it was freed on line {}. Free it after its last use.",
+              runtime::name_of(*allocation), allocation->freed_at.line);
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

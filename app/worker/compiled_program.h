@@ -6,7 +6,7 @@
 
 #include <memory>
 
-namespace gridlens {
+namespace gridlens::process {
 
 /// Holds no thread and never opens the CUDA driver, so that its process can fork.
 class CompiledProgram {
@@ -40,4 +40,4 @@ private:
     std::unique_ptr<State> state_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -12,7 +12,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 using Cause = LastWords::Cause;
@@ -85,7 +85,7 @@ void on_fatal_signal(int number, siginfo_t* info, void* context) {
     words.in_launch = watched.control->in_launch;
     // Without an address, as for a pointer that no address could equal, the kernel gives 0.
     words.address = info->si_code == SI_KERNEL ? ~std::uintptr_t{0} : reinterpret_cast<std::uintptr_t>(info->si_addr);
-    words.last_call = Runtime::caller();
+    words.last_call = runtime::Runtime::caller();
     if (words.where.line == 0) words.where = watched.program->host_line_of(reinterpret_cast<void*>(registers.code));
     const bool is_fault = number == SIGSEGV || number == SIGBUS;
     if (is_fault && words.address == registers.code) words.cause = Cause::BadJump;
@@ -166,4 +166,4 @@ void catch_signals(const CompiledProgram& program, RunControl& control, LastWord
     sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -6,7 +6,7 @@
 
 #include <csignal>
 
-namespace gridlens {
+namespace gridlens::process {
 
 inline constexpr int stop_signal = SIGUSR1, halt_signal = SIGUSR2;
 
@@ -19,4 +19,4 @@ void flush_output();
 /// In the worker, once: loads what the handlers need, which they could not do safely.
 void prepare_for_crashes();
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <sys/wait.h>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 using Cause = LastWords::Cause;
@@ -105,4 +105,4 @@ Ending explain_exit(int wait_status, const LastWords& words) {
     return ending;
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -5,7 +5,7 @@
 
 #include <array>
 
-namespace gridlens {
+namespace gridlens::process {
 
 inline constexpr std::uint64_t most_file_bytes = std::uint64_t{4} << 30;
 
@@ -37,4 +37,4 @@ struct LastWords {
 /// Why the child ended, if it did not say so itself.
 Ending explain_exit(int wait_status, const LastWords& words);
 
-} // namespace gridlens
+} // namespace gridlens::process

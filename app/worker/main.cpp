@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 class ScratchFolder {
@@ -46,7 +46,7 @@ Ending could_not_start(std::string_view cause) {
 }
 
 void answer_probe() {
-    const GpuProbe probe = probe_cuda();
+    const gpu::GpuProbe probe = gpu::probe_cuda();
     std::vector<std::string> texts{probe.problem, probe.next_step, probe.driver, probe.libdevice,
                                    probe.built_with_toolkit ? "yes" : ""};
     texts.insert(texts.end(), probe.names.begin(), probe.names.end());
@@ -169,10 +169,11 @@ private:
 };
 
 } // namespace
-} // namespace gridlens
+} // namespace gridlens::process
 
 int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): see run_child.
     using namespace gridlens;
+    using namespace gridlens::process;
     int type = 0;
     socklen_t size = sizeof type;
     if (getsockopt(worker_socket, SOL_SOCKET, SO_TYPE, &type, &size) != 0) {

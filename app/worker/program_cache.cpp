@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 /// Leaves alone what is no source file, for the compiler to refuse.
@@ -57,4 +57,4 @@ CompiledProgram& ProgramCache::compile(const Sources& sources) {
     return *program_;
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

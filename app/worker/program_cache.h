@@ -5,7 +5,7 @@
 
 #include <map>
 
-namespace gridlens {
+namespace gridlens::process {
 
 class ProgramCache {
 public:
@@ -22,4 +22,4 @@ private:
     bool is_stale_ = false;
 };
 
-} // namespace gridlens
+} // namespace gridlens::process

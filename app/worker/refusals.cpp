@@ -11,7 +11,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 TraceSink* refusal_sink = nullptr;
@@ -116,4 +116,4 @@ std::FILE* scratch_tmpfile() {
     return fdopen(file, "w+");
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

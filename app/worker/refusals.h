@@ -6,9 +6,9 @@
 
 #include "sim/device/trace_sink.h"
 
-namespace gridlens {
+namespace gridlens::process {
 
 /// Call it in the child, once the sandbox is in force.
 void note_refusals(TraceSink& sink);
 
-} // namespace gridlens
+} // namespace gridlens::process

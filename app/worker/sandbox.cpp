@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <system_error>
 
-namespace gridlens {
+namespace gridlens::process {
 namespace {
 
 void check(long result, const char* step) {
@@ -93,4 +93,4 @@ void Sandbox::enter(const std::string& scratch_folder) const {
     if (!filter_.empty()) filter_calls(filter_);
 }
 
-} // namespace gridlens
+} // namespace gridlens::process

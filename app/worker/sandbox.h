@@ -5,7 +5,7 @@
 
 #include <linux/filter.h>
 
-namespace gridlens {
+namespace gridlens::process {
 
 class Sandbox {
 public:
@@ -20,4 +20,4 @@ private:
     std::vector<sock_filter> filter_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::process

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int repeats = 15, sweeps = 4;
 
-Options options_for(std::uint32_t elements, const char* checks) {
+command::Options options_for(std::uint32_t elements, const char* checks) {
     return parse_options({FRAME_KERNEL, "--size", "1600x900", "--checks", checks, "--block", "256", "--grid",
                           std::to_string((elements + 255) / 256), "--arg", fmt::format("n={}", elements)});
 }
@@ -22,15 +22,15 @@ double median(std::vector<double> values) {
 }
 
 /// In milliseconds, until the pixels are drawn. The wait for the screen is left out.
-double draw_one(App& app) {
-    const double start = now();
+double draw_one(view::App& app) {
+    const double start = view::now();
     app.draw_frame();
     app.workspace().ui.window.finish_drawing();
-    return (now() - start) * 1000;
+    return (view::now() - start) * 1000;
 }
 
-void run_to_end(App& app, const Options& options) {
-    Session& session = app.workspace().session;
+void run_to_end(view::App& app, const command::Options& options) {
+    view::Session& session = app.workspace().session;
     session.open(options);
     while (session.is_busy()) {
         app.workspace().ui.window.wait(0.1);
@@ -42,21 +42,21 @@ void run_to_end(App& app, const Options& options) {
 }
 
 /// The median frame at each zoom, from the whole grid to one thread, with the pixels that a thread then takes.
-std::vector<std::pair<double, double>> sweep_zoom(App& app) {
+std::vector<std::pair<double, double>> sweep_zoom(view::App& app) {
     std::vector<std::pair<double, double>> frames;
     while (true) {
         std::vector<double> times(repeats);
         std::ranges::generate(times, [&] { return draw_one(app); });
-        const Viewport viewport = app.stage_map().grids.at(0).viewport;
+        const view::Viewport viewport = app.stage_map().grids.at(0).viewport;
         frames.emplace_back(viewport.pitch(), median(times));
-        const Camera closer = viewport.zoomed(viewport.area.centre(), 1.5);
+        const view::Camera closer = viewport.zoomed(viewport.area.centre(), 1.5);
         if (closer.zoom == viewport.camera.zoom) return frames;
         app.workspace().scene.state.cameras[""] = closer;
     }
 }
 
 /// The best of some sweeps at each zoom, since another program's burst can spoil a whole median.
-std::vector<std::pair<double, double>> best_sweep(App& app) {
+std::vector<std::pair<double, double>> best_sweep(view::App& app) {
     auto best = sweep_zoom(app);
     for (int round = 1; round < sweeps; ++round) {
         app.workspace().scene.state.cameras.clear();
@@ -67,7 +67,7 @@ std::vector<std::pair<double, double>> best_sweep(App& app) {
     return best;
 }
 
-void time_frames(App& app) {
+void time_frames(view::App& app) {
     run_to_end(app, options_for(1000, "bounds"));
     const auto small = best_sweep(app);
     run_to_end(app, options_for(100'000'000, "bounds"));
@@ -82,25 +82,25 @@ void time_frames(App& app) {
                std::ranges::max(large, {}, &std::pair<double, double>::second).second / usual);
 }
 
-void time_change(App& app, const char* name, const std::function<void(int)>& change) {
-    Workspace& work = app.workspace();
+void time_change(view::App& app, const char* name, const std::function<void(int)>& change) {
+    view::Workspace& work = app.workspace();
     std::vector<double> times, frames;
     for (int round = 0; round < repeats; ++round) {
-        const double start = now();
+        const double start = view::now();
         int drawn = 0;
         change(round);
         for (; work.session.is_busy(); ++drawn) {
             if (drawn > 0) work.ui.window.wait(0.2);
             draw_one(app);
         }
-        times.push_back((now() - start) * 1000);
+        times.push_back((view::now() - start) * 1000);
         frames.push_back(drawn);
     }
     fmt::print("{:<22}{:>10.1f} ms, in frame {:.0f}\n", name, median(times), median(frames));
 }
 
-void time_changes(App& app) {
-    Workspace& work = app.workspace();
+void time_changes(view::App& app) {
+    view::Workspace& work = app.workspace();
     run_to_end(app, options_for(65'536, "all"));
     fmt::print("\nfrom a change at 65,536 threads, with all checks, to the end of the frame that shows it\n");
     time_change(app, "block order",
@@ -115,7 +115,7 @@ int main() {
     using namespace gridlens;
     try {
         setenv("XDG_STATE_HOME", "/dev/null", 1); // The user's recent files stay as they are.
-        App app(options_for(1000, "bounds"));
+        view::App app(options_for(1000, "bounds"));
         fmt::print("{}, 1600 x 900, medians of {}; for frames, the best of {} medians\n",
                    app.workspace().ui.window.gl_description(), repeats, sweeps);
         time_frames(app);

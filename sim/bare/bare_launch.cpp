@@ -6,7 +6,7 @@
 
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 constexpr std::uint64_t bytes_at_a_time = 1 << 20;
@@ -96,4 +96,4 @@ void launch_bare_kernel(Runtime& runtime) {
     cudaDeviceSynchronize();
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -3,9 +3,9 @@
 
 #include "sim/runtime/runtime.h"
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 /// A bad argument ends the run as CouldNotStart.
 void launch_bare_kernel(Runtime& runtime);
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 using Sides = std::array<std::uint64_t, 3>;
@@ -270,4 +270,4 @@ BarePlan plan_bare_launch(const Program& program, const DeviceModule& module, co
     return plan;
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -3,7 +3,7 @@
 
 #include "sim/device/device.h"
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 struct BarePlan {
     std::uint32_t kernel = 0;
@@ -15,4 +15,4 @@ struct BarePlan {
 /// Throws ArgumentError.
 BarePlan plan_bare_launch(const Program& program, const DeviceModule& module, const BareLaunch& given);
 
-} // namespace gridlens
+} // namespace gridlens::runtime

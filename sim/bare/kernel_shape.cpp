@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 using Tokens = std::vector<std::string_view>;
@@ -150,4 +150,4 @@ bool KernelShape::reads(std::string_view pointer) const {
     return false;
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 class KernelShape {
 public:
@@ -32,4 +32,4 @@ private:
     std::size_t body_ = 0;                 ///< Where the kernel's own tokens start.
 };
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -2,7 +2,7 @@
 
 #include <llvm/IR/ReplaceConstant.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 CallInst* call_named(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) {
@@ -55,4 +55,4 @@ void replace_global_uses(GlobalVariable& global, function_ref<Value*(IRBuilder<>
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -7,7 +7,7 @@
 
 #include <vector>
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// NVPTX's address spaces.
 inline constexpr unsigned global_space = 1, shared_space = 3, constant_space = 4;
@@ -38,4 +38,4 @@ std::vector<Kind*> instructions_of(llvm::Function& function) {
     return found;
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -16,7 +16,7 @@
 
 #include <stdexcept>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 void check(llvm::Error error) {
@@ -155,4 +155,4 @@ void* Jit::address_of(const std::string& name) const {
     throw std::runtime_error(state_->errors.empty() ? message : state_->errors);
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

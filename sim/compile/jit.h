@@ -12,7 +12,7 @@ class Module;
 class TargetMachine;
 } // namespace llvm
 
-namespace gridlens {
+namespace gridlens::ir {
 
 struct OwnedModule {
     explicit OwnedModule(std::string_view bitcode);
@@ -51,4 +51,4 @@ private:
     std::unique_ptr<State> state_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::ir

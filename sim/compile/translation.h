@@ -5,7 +5,7 @@
 
 #include <map>
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// A comparison or an assignment in device code, as the user wrote it.
 struct SourceExpression {
@@ -26,4 +26,4 @@ struct Translation {
     bool succeeded() const { return !device_bitcode.empty(); }
 };
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -7,7 +7,7 @@
 
 #include <cxxabi.h>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 std::string readable(const std::string& symbol) {
@@ -45,4 +45,4 @@ std::shared_ptr<SimulatorCode> compile_for_simulator(const DeviceCode& code, Pro
     return std::make_shared<SimulatorCode>(code, find_hook);
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -3,17 +3,17 @@
 #include "sim/cpu/general/grid_run.h"
 #include "sim/record/story_budget.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 /// Vectorising a kernel takes about this long, so it pays only for launches that take longer without.
 constexpr double compile_seconds = 0.1;
 constexpr std::uint64_t surely_large = 1 << 20;
 
-bool may_go_fast(const LaunchSetting& setting, const RunOptions& options) {
-    const LaunchChange* change = setting.request.change;
-    if (setting.run.engine == Engine::General || (change != nullptr && !change->guards_off.empty())) return false;
-    return setting.run.engine == Engine::Fast || !options.records || !wants_every_story(setting);
+bool may_go_fast(const record::LaunchSetting& setting, const RunOptions& options) {
+    const LaunchChange* change = setting.launch.change;
+    if (setting.request.engine == Engine::General || (change != nullptr && !change->guards_off.empty())) return false;
+    return setting.request.engine == Engine::Fast || !options.records || !record::wants_every_story(setting);
 }
 
 bool runs_all_at_once(const RunOptions& options) {
@@ -23,13 +23,14 @@ bool runs_all_at_once(const RunOptions& options) {
 
 } // namespace
 
-std::unique_ptr<LaunchRun> Executor::run_general(const LaunchSetting& setting, const RunOptions& options) {
+std::unique_ptr<LaunchRun> Executor::run_general(const record::LaunchSetting& setting, const RunOptions& options) {
     auto run = std::make_unique<LaunchRun>(machine_, setting, options);
     run_thread_by_thread(*run, fibers_);
     return run;
 }
 
-std::unique_ptr<LaunchRun> Executor::try_fast(const LaunchSetting& setting, RunOptions options, Snapshot& snapshot) {
+std::unique_ptr<LaunchRun> Executor::try_fast(const record::LaunchSetting& setting, RunOptions options,
+                                              Snapshot& snapshot) {
     const GroupKernel* kernel = fast_.kernel_for(setting);
     if (kernel == nullptr) return nullptr;
     const AtomicUse atomics = kernel->traits.atomics;
@@ -42,13 +43,13 @@ std::unique_ptr<LaunchRun> Executor::try_fast(const LaunchSetting& setting, RunO
 
     // A block that races with none sees the same values whenever it runs, so its story can be taken first.
     std::vector<BlockStory> stories;
-    const std::optional<Focus>& focus = setting.run.focus;
+    const std::optional<Focus>& focus = setting.request.focus;
     const bool has_focus =
-        focus && focus->launch == setting.request.number && focus->block < setting.request.grid.count();
-    if (options.records && options.checks != Checks::None && (setting.run.detail || (has_focus && !all_at_once))) {
-        if (!setting.run.detail && atomics != AtomicUse::None) return nullptr;
+        focus && focus->launch == setting.launch.number && focus->block < setting.launch.grid.count();
+    if (options.records && options.checks != Checks::None && (setting.request.detail || (has_focus && !all_at_once))) {
+        if (!setting.request.detail && atomics != AtomicUse::None) return nullptr;
         RunOptions telling{options.block_order, options.thread_order, Checks::Bounds, &snapshot};
-        if (!setting.run.detail) telling.only_block = focus->block;
+        if (!setting.request.detail) telling.only_block = focus->block;
         stories = std::move(run_general(setting, telling)->launch.stories);
         snapshot.restore();
     }
@@ -64,10 +65,11 @@ std::unique_ptr<LaunchRun> Executor::try_fast(const LaunchSetting& setting, RunO
     return nullptr;
 }
 
-std::unique_ptr<LaunchRun> Executor::run(const LaunchSetting& setting, const RunOptions& options, Snapshot& snapshot) {
+std::unique_ptr<LaunchRun> Executor::run(const record::LaunchSetting& setting, const RunOptions& options,
+                                         Snapshot& snapshot) {
     if (!may_go_fast(setting, options)) return run_general(setting, options);
-    const LaunchRequest& request = setting.request;
-    const bool surely_pays = setting.run.engine == Engine::Fast || runs_all_at_once(options) ||
+    const LaunchRequest& request = setting.launch;
+    const bool surely_pays = setting.request.engine == Engine::Fast || runs_all_at_once(options) ||
                              fast_.has_tried(setting) || request.grid.count() >= surely_large / request.block.count() ||
                              machine_.seconds_in_kernel[request.kernel] > 2 * compile_seconds;
     if (!surely_pays) {
@@ -84,4 +86,4 @@ std::unique_ptr<LaunchRun> Executor::run(const LaunchSetting& setting, const Run
     return run_general(setting, options);
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -3,24 +3,24 @@
 
 #include "sim/cpu/fast/fast_engine.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 class Executor {
 public:
     explicit Executor(Machine& machine) : machine_(machine), fast_(machine) {}
 
     /// `snapshot` undoes an attempt that is given up, whether or not `options` has it too.
-    std::unique_ptr<LaunchRun> run(const LaunchSetting& setting, const RunOptions& options, Snapshot& snapshot);
+    std::unique_ptr<LaunchRun> run(const record::LaunchSetting& setting, const RunOptions& options, Snapshot& snapshot);
     void forget(const Allocation& allocation) { fast_.forget(allocation); }
 
 private:
-    std::unique_ptr<LaunchRun> run_general(const LaunchSetting& setting, const RunOptions& options);
+    std::unique_ptr<LaunchRun> run_general(const record::LaunchSetting& setting, const RunOptions& options);
     /// Null, with memory as it was, if the fast engine cannot give this launch's true result.
-    std::unique_ptr<LaunchRun> try_fast(const LaunchSetting& setting, RunOptions options, Snapshot& snapshot);
+    std::unique_ptr<LaunchRun> try_fast(const record::LaunchSetting& setting, RunOptions options, Snapshot& snapshot);
 
     Machine& machine_;
     FiberPool fibers_;
     FastEngine fast_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

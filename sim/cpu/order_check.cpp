@@ -2,7 +2,7 @@
 
 #include "sim/record/wording.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 struct BothOrders {
@@ -29,8 +29,8 @@ std::optional<BothOrders> run_both_orders(LaunchRun& run, const Rerun& rerun) {
 }
 
 /// The name under which the kernel wrote to an allocation.
-const Region* written_region(LaunchRun& run, const Allocation* allocation) {
-    const Region* found = nullptr;
+const record::Region* written_region(LaunchRun& run, const Allocation* allocation) {
+    const record::Region* found = nullptr;
     for (std::uint32_t origin = 0; origin < run.target_count(); ++origin) {
         const Target& target = run.target(origin);
         if (target.allocation != allocation || target.buffer == no_buffer) continue;
@@ -45,8 +45,8 @@ struct Witness {
     bool differs = false;
 };
 
-Witness values_at(LaunchRun& run, const BothOrders& orders, const Region& region, std::int64_t element) {
-    const Buffer buffer = buffer_of(run.launch, region);
+Witness values_at(LaunchRun& run, const BothOrders& orders, const record::Region& region, std::int64_t element) {
+    const Buffer buffer = record::buffer_of(run.launch, region);
     const auto value_in = [&](const Snapshot::Result& result) {
         Bytes bytes(buffer.type.size);
         run.options.snapshot->read(result, *region.allocation,
@@ -54,7 +54,7 @@ Witness values_at(LaunchRun& run, const BothOrders& orders, const Region& region
         return format_value(buffer.type, bytes);
     };
     const std::string forward = value_in(orders.forward), reverse = value_in(orders.reverse);
-    const std::string place = place_name(buffer, region, element);
+    const std::string place = record::place_name(buffer, region, element);
     // TRANSLATORS: A value; an element, such as a[4]. More of the sentence follows.
     if (forward == reverse) return {tr("Forward and reverse order both leave {} in {}", forward, place), false};
     // TRANSLATORS: A value; an element, such as a[4]; another value. More of the sentence follows.
@@ -65,9 +65,9 @@ std::string compare_orders(LaunchRun& run, const BothOrders& orders) {
     std::uint64_t count = 0;
     std::string example;
     for (const auto& [allocation, bytes] : run.options.snapshot->differences(orders.forward, orders.reverse)) {
-        const Region* region = written_region(run, allocation);
+        const record::Region* region = written_region(run, allocation);
         if (region == nullptr) continue;
-        for (const Range elements : elements_in(bytes, *region)) {
+        for (const Range elements : record::elements_in(bytes, *region)) {
             if (count == 0) example = values_at(run, orders, *region, static_cast<std::int64_t>(elements.begin)).clause;
             count += elements.end - elements.begin;
         }
@@ -126,4 +126,4 @@ std::string check_order(LaunchRun& run, const Rerun& rerun) {
     return sentence;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -3,7 +3,7 @@
 
 #include "sim/cpu/engine/launch_run.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 /// Runs the launch from memory as it is, recording nothing. False if that was given up.
 using Rerun = std::function<bool(const Order& block_order)>;
@@ -11,4 +11,4 @@ using Rerun = std::function<bool(const Order& block_order)>;
 /// Sets `run.launch.order`, and leaves memory as `run` left it. Returns the sentence on what the two orders leave.
 std::string check_order(LaunchRun& run, const Rerun& rerun);
 
-} // namespace gridlens
+} // namespace gridlens::cpu

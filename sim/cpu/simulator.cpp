@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 class Simulator final : public Device {
@@ -84,8 +84,8 @@ private:
         }
     }
 
-    LaunchOutcome run_and_check(const LaunchSetting& setting) {
-        const LaunchChange* change = setting.request.change;
+    LaunchOutcome run_and_check(const record::LaunchSetting& setting) {
+        const LaunchChange* change = setting.launch.change;
         Snapshot snapshot(machine_.snapshot_pool);
         const RunOptions options{
             change != nullptr ? change->block_order.value_or(request_.block_order) : request_.block_order,
@@ -105,7 +105,7 @@ private:
     const Request& request_;
     Machine machine_;
     Executor executor_;
-    GridCoverage coverage_;
+    record::GridCoverage coverage_;
     std::map<std::uint32_t, Bytes> first_values_; ///< Without the zeros at their ends.
 };
 
@@ -119,4 +119,4 @@ std::unique_ptr<Device> make_simulator(std::shared_ptr<SimulatorCode> code, cons
     return std::make_unique<Simulator>(std::move(code), program, request, control);
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

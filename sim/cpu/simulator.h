@@ -3,7 +3,7 @@
 
 #include "sim/device/plan.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 struct SimulatorCode;
 
@@ -15,4 +15,4 @@ std::shared_ptr<SimulatorCode> compile_for_simulator(const DeviceCode& code, Pro
 std::unique_ptr<Device> make_simulator(std::shared_ptr<SimulatorCode> code, const Program& program,
                                        const Request& request, RunControl& control);
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace gridlens {
+namespace gridlens::record {
 namespace {
 
 constexpr std::int64_t largest_index = std::int64_t{1} << 48;
@@ -106,11 +106,10 @@ void GridCoverage::note(const LaunchSetting& setting, const Launch& launch, cons
             });
             if (is_known || region.allocation == nullptr || region.size == 0 || region.buffer == no_buffer) continue;
             const Buffer& buffer = launch.buffers[region.buffer];
-            Suspect suspect{
-                {.kind = FindingKind::GridTooSmall, .where = launch.where, .launch = setting.request.number},
-                region,
-                buffer.name,
-                buffer.length};
+            Suspect suspect{{.kind = FindingKind::GridTooSmall, .where = launch.where, .launch = setting.launch.number},
+                            region,
+                            buffer.name,
+                            buffer.length};
             // Where the index is the element, a buffer longer than the limit is not meant to be filled.
             const bool is_flat = along(launch.grid, 6) * along(launch.block, 6) == 1 && buffer.row_length == 0;
             if (is_flat) suspect.elements = std::min(buffer.length, static_cast<std::uint64_t>(span.limit));
@@ -153,4 +152,4 @@ std::vector<Finding> GridCoverage::finish() {
     return std::move(findings_);
 }
 
-} // namespace gridlens
+} // namespace gridlens::record

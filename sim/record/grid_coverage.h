@@ -6,7 +6,7 @@
 
 #include <span>
 
-namespace gridlens {
+namespace gridlens::record {
 
 class GridCoverage {
 public:
@@ -29,4 +29,4 @@ private:
     std::vector<Finding> findings_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::record

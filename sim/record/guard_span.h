@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <limits>
 
-namespace gridlens {
+namespace gridlens::record {
 
 struct GuardSpan {
     std::int64_t lowest = std::numeric_limits<std::int64_t>::max();
@@ -19,4 +19,4 @@ struct GuardSpan {
     }
 };
 
-} // namespace gridlens
+} // namespace gridlens::record

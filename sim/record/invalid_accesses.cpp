@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::record {
 namespace {
 
 using Entry = InvalidAccessLog::Entry;
@@ -34,7 +34,7 @@ std::string cause_in_shared_memory(const LaunchSetting& setting, const Launch& l
         return tr("A block has {}: make {} that large, or launch smaller blocks.", threads_text(launch.block.count()),
                   buffer.name);
     }
-    if (setting.request.is_bare) {
+    if (setting.launch.is_bare) {
         // TRANSLATORS: "64 bytes"; a number.
         return tr("An extern __shared__ array gets its size from the launch, which gives it {}. Ask for more with "
                   "--shared {}.",
@@ -187,7 +187,7 @@ std::string explain_pointer(const LaunchSetting& setting, const Launch& launch, 
     if (region.problem == PointerProblem::Null) {
         // TRANSLATORS: "Block 0, thread 0 reads through a"; "the launch on line 9".
         return tr("{}, which is null. Give it memory with cudaMalloc before {}, and check that the call succeeded.",
-                  access, the_launch(setting.request));
+                  access, the_launch(setting.launch));
     }
     if (region.is_resolved) {
         // TRANSLATORS: Opens with "Block 0, thread 0 reads through a pointer".
@@ -198,7 +198,7 @@ std::string explain_pointer(const LaunchSetting& setting, const Launch& launch, 
     // TRANSLATORS: "Block 0, thread 0 reads through a"; "the launch on line 9".
     return tr("{}, which is not device memory: {} passes a host array or variable, or a pointer that was never set. "
               "Allocate with cudaMalloc, copy the data with cudaMemcpy, and pass that pointer.",
-              access, the_launch(setting.request));
+              access, the_launch(setting.launch));
 }
 
 } // namespace
@@ -257,4 +257,4 @@ std::vector<Finding> InvalidAccessLog::findings(const Launch& launch) const {
     return found;
 }
 
-} // namespace gridlens
+} // namespace gridlens::record

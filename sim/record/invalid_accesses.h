@@ -3,7 +3,7 @@
 
 #include "sim/record/launch_memory.h"
 
-namespace gridlens {
+namespace gridlens::record {
 
 /// The threads behind one finding, each counted once.
 struct Culprits {
@@ -52,4 +52,4 @@ private:
     std::vector<Entry> entries_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::record

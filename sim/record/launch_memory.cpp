@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::record {
 namespace {
 
 constexpr std::uint64_t null_page = 1 << 16;
@@ -45,14 +45,14 @@ const Allocation* allocation_near(const AllocationTable& allocations, std::uint6
 }
 
 std::span<const std::uint8_t> bytes_of(const LaunchSetting& setting, std::size_t parameter) {
-    const Range place = setting.code.module.kernels[setting.request.kernel].parameters[parameter];
-    return std::span(setting.request.arguments).subspan(place.begin, place.end - place.begin);
+    const Range place = setting.code.module.kernels[setting.launch.kernel].parameters[parameter];
+    return std::span(setting.launch.arguments).subspan(place.begin, place.end - place.begin);
 }
 
 } // namespace
 
 std::optional<std::int64_t> LaunchSetting::integer_argument(std::size_t parameter) const {
-    const Parameter& declared = program.kernels[request.kernel].parameters[parameter];
+    const Parameter& declared = program.kernels[launch.kernel].parameters[parameter];
     const Scalar scalar = declared.type.scalar();
     if (declared.is_pointer || scalar < Scalar::I8 || scalar > Scalar::U64) return {};
     const double value = to_number(scalar, field_bits(declared.type.fields.front(), bytes_of(*this, parameter)));
@@ -61,7 +61,7 @@ std::optional<std::int64_t> LaunchSetting::integer_argument(std::size_t paramete
 }
 
 std::string LaunchSetting::parameter_equal_to(std::int64_t value) const {
-    const std::vector<Parameter>& parameters = program.kernels[request.kernel].parameters;
+    const std::vector<Parameter>& parameters = program.kernels[launch.kernel].parameters;
     for (std::size_t index = 0; index < parameters.size(); ++index) {
         if (integer_argument(index) == value) return parameters[index].name;
     }
@@ -71,7 +71,7 @@ std::string LaunchSetting::parameter_equal_to(std::int64_t value) const {
 LaunchMemory::LaunchMemory(const LaunchSetting& setting, Launch& launch)
     : setting_(setting), launch_(launch), regions_(setting.plan().origins.size() + 3),
       first_resolved_(static_cast<std::uint32_t>(setting.plan().origins.size())) {
-    const LaunchRequest& request = setting.request;
+    const LaunchRequest& request = setting.launch;
     launch.kernel = request.kernel;
     launch.where = request.where;
     launch.grid = request.grid;
@@ -108,7 +108,7 @@ void LaunchMemory::bind_pointer(Region& region, std::uint64_t address) const {
 
 std::uint64_t LaunchMemory::row_length_of(const Origin& origin) const {
     if (!origin.row_argument) return origin.row_length;
-    return static_cast<std::uint64_t>(std::max(0, argument_at<std::int32_t>(setting_.request, *origin.row_argument)));
+    return static_cast<std::uint64_t>(std::max(0, argument_at<std::int32_t>(setting_.launch, *origin.row_argument)));
 }
 
 void LaunchMemory::bind(const OriginUse& use) {
@@ -117,22 +117,22 @@ void LaunchMemory::bind(const OriginUse& use) {
     region.element_size = origin.type.size;
     switch (origin.kind) {
     case OriginKind::Parameter:
-        bind_pointer(region, argument_at<std::uint64_t>(setting_.request, origin.offset));
+        bind_pointer(region, argument_at<std::uint64_t>(setting_.launch, origin.offset));
         break;
     case OriginKind::Variable:
-        bind_pointer(region, setting_.request.variables[origin.offset]->address);
+        bind_pointer(region, setting_.launch.variables[origin.offset]->address);
         if (setting_.code.module.variables[origin.offset].is_constant) region.space = Space::Constant;
         break;
     default:
         region.is_based = true;
-        region.size = origin.kind == OriginKind::DynamicShared ? setting_.request.shared_bytes : origin.size;
+        region.size = origin.kind == OriginKind::DynamicShared ? setting_.launch.shared_bytes : origin.size;
         region.space =
             origin.kind == OriginKind::Local || origin.kind == OriginKind::ReadOnly ? Space::Local : Space::Shared;
     }
     if (origin.kind == OriginKind::ReadOnly && !use.read) return;
     region.buffer = add_buffer(region, origin.name, origin.type, row_length_of(origin));
     if (region.allocation != nullptr) origin_of_allocation_.try_emplace(region.allocation->id, use.origin);
-    const LaunchChange* change = setting_.request.change;
+    const LaunchChange* change = setting_.launch.change;
     if (change != nullptr && change->colour_buffer == origin.name) colour_buffer_ = region.buffer;
 }
 
@@ -191,9 +191,9 @@ std::uint64_t bytes_to_keep(const LaunchSetting& setting, const Buffer& buffer) 
     constexpr std::uint64_t whole = 512 << 10, prefix = 32 << 10;
     if (buffer.allocation == 0) return 0;
     const std::uint64_t bytes = buffer.length * buffer.type.size;
-    if (setting.run.detail) return bytes;
-    if (setting.request.keep == Keep::Summary) return 0;
+    if (setting.request.detail) return bytes;
+    if (setting.launch.keep == Keep::Summary) return 0;
     return bytes <= whole ? bytes : prefix / buffer.type.size * buffer.type.size;
 }
 
-} // namespace gridlens
+} // namespace gridlens::record

@@ -6,18 +6,18 @@
 #include <deque>
 #include <unordered_map>
 
-namespace gridlens {
+namespace gridlens::record {
 
 /// A launch and everything that describes it.
 struct LaunchSetting {
     const Program& program;
     const DeviceCode& code;
-    const Request& run;
-    const LaunchRequest& request;
+    const Request& request;
+    const LaunchRequest& launch;
     AllocationTable& allocations;
 
     const DevicePlan& plan() const { return *code.plan; }
-    const KernelPlan& kernel() const { return code.plan->kernels[request.kernel]; }
+    const KernelPlan& kernel() const { return code.plan->kernels[launch.kernel]; }
     /// The value of an integer argument.
     std::optional<std::int64_t> integer_argument(std::size_t parameter) const;
     /// The name of an integer parameter that has this value; else empty.
@@ -83,4 +83,4 @@ private:
 /// How many of a buffer's bytes a trace keeps.
 std::uint64_t bytes_to_keep(const LaunchSetting& setting, const Buffer& buffer);
 
-} // namespace gridlens
+} // namespace gridlens::record

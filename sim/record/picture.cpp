@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace gridlens {
+namespace gridlens::record {
 namespace {
 
 constexpr std::uint64_t most_blocks = 1 << 22, most_cells = 1 << 21;
@@ -53,7 +53,7 @@ std::uint16_t most_used(const std::vector<std::uint64_t>& threads) {
 
 Picture::Picture(const LaunchSetting& setting, const LaunchMemory& memory, Launch& launch)
     : setting_(setting), launch_(launch) {
-    const LaunchChange* change = setting.request.change;
+    const LaunchChange* change = setting.launch.change;
     for (const GuardPlan& plan : setting.kernel().guards) {
         Guard guard{.site = plan.site, .is_guard = is_guard(plan, memory), .ends_loop = plan.ends_loop};
         guard.switched_off = change != nullptr && !plan.ends_loop && lists(change->guards_off, plan.site);
@@ -62,13 +62,13 @@ Picture::Picture(const LaunchSetting& setting, const LaunchMemory& memory, Launc
         switched_off_ |= guard.switched_off ? bit : 0;
         launch.guards.push_back(guard);
     }
-    if (setting.request.keep != Keep::Summary || setting.run.detail) {
+    if (setting.launch.keep != Keep::Summary || setting.request.detail) {
         launch.blocks.resize(std::min(launch.grid.count(), most_blocks));
     }
 }
 
 bool Picture::is_guard(const GuardPlan& guard, const LaunchMemory& memory) const {
-    if (const LaunchChange* change = setting_.request.change) {
+    if (const LaunchChange* change = setting_.launch.change) {
         if (lists(change->marked_guards, guard.site)) return true;
         if (lists(change->unmarked_guards, guard.site)) return false;
     }
@@ -175,7 +175,7 @@ std::uint32_t Picture::keep(BlockPattern pattern) {
     };
     std::uint64_t hash = hash_of(pattern);
     if (const auto known = find(hash)) return *known;
-    if (launch_.blocks.empty() || (cells_kept_ >= most_cells && !setting_.run.detail)) {
+    if (launch_.blocks.empty() || (cells_kept_ >= most_cells && !setting_.request.detail)) {
         pattern = {pattern.counts, {}, {}};
         hash = hash_of(pattern);
         if (const auto known = find(hash)) return *known;
@@ -228,7 +228,7 @@ void Picture::finish() {
     });
     std::ranges::sort(launch_.stories, {}, &BlockStory::block);
     if (launch_.blocks.empty()) launch_.patterns.clear();
-    if (setting_.request.keep == Keep::Summary) launch_.lines = {};
+    if (setting_.launch.keep == Keep::Summary) launch_.lines = {};
 }
 
-} // namespace gridlens
+} // namespace gridlens::record

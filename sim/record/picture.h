@@ -7,7 +7,7 @@
 #include <array>
 #include <span>
 
-namespace gridlens {
+namespace gridlens::record {
 
 /// What a device notes of one thread.
 struct ThreadRecord {
@@ -96,4 +96,4 @@ inline void note_touch(Touch& touch, std::int64_t& latest, std::uint16_t buffer,
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::record

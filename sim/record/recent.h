@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace gridlens {
+namespace gridlens::record {
 
 template <class Entry, std::size_t most>
 class Recent {
@@ -31,4 +31,4 @@ private:
     std::vector<Entry> entries_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::record

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::record {
 
 std::string threads_text(std::uint64_t count) {
     return trn("{} thread", "{} threads", count, grouped(count));
@@ -54,7 +54,7 @@ Finding finding_about(const LaunchSetting& setting, FindingKind kind, Severity s
     Finding finding{.kind = kind,
                     .severity = severity,
                     .where = where,
-                    .launch = setting.request.number,
+                    .launch = setting.launch.number,
                     .count = threads.count,
                     .threads = threads.first};
     std::ranges::sort(finding.threads);
@@ -95,4 +95,4 @@ std::vector<Range> elements_in(const std::vector<Range>& bytes, const Region& re
     return elements;
 }
 
-} // namespace gridlens
+} // namespace gridlens::record

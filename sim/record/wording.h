@@ -5,7 +5,7 @@
 #include "sim/record/invalid_accesses.h"
 #include "sim/text/words.h"
 
-namespace gridlens {
+namespace gridlens::record {
 
 /// "1 thread", "1,024 threads"
 std::string threads_text(std::uint64_t count);
@@ -33,4 +33,4 @@ Finding failed_assert(const LaunchSetting& setting, const Launch& launch, std::u
 /// The whole elements of a buffer that ranges of its allocation's bytes reach into.
 std::vector<Range> elements_in(const std::vector<Range>& bytes, const Region& region);
 
-} // namespace gridlens
+} // namespace gridlens::record

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <optional>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 constexpr std::uint64_t longest_buffer = std::uint64_t{1} << 36;
@@ -213,4 +213,4 @@ Bytes BufferContents::elements(std::uint64_t first, std::uint64_t count) const {
     return bytes;
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

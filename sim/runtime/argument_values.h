@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string_view>
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 /// Its text names the cause and the next step.
 struct ArgumentError : std::runtime_error {
@@ -40,4 +40,4 @@ private:
     Bytes listed_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 struct Fact {
@@ -135,4 +135,4 @@ int resident_blocks(const Device& device, std::uint32_t kernel, const KernelSign
                   limit_of(device, cudaDevAttrMaxSharedMemoryPerMultiprocessor) / std::max<std::uint64_t>(shared, 1)}));
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

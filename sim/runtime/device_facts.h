@@ -4,7 +4,7 @@
 #include "sim/device/device.h"
 #include "sim/headers/driver_types.h"
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 /// The device's own answer, else an H100's. Empty for a number that is no attribute.
 std::optional<int> find_attribute(const Device& device, cudaDeviceAttr attribute);
@@ -17,4 +17,4 @@ inline constexpr int assumed_registers = 32;
 int resident_blocks(const Device& device, std::uint32_t kernel, const KernelSignature& signature, std::uint64_t threads,
                     std::uint64_t dynamic_shared);
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 /// Each file that needs them has its own pair of these variables.
@@ -37,4 +37,4 @@ void explain_refused_grid_barrier(Runtime& runtime, LaunchOutcome& outcome) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

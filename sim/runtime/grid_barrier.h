@@ -3,11 +3,11 @@
 
 #include "sim/runtime/runtime.h"
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 /// Tells the next kernel whether it may wait for its whole grid. One that does so unasked traps, as with nvcc.
 void allow_grid_barriers(Runtime& runtime, bool allowed);
 /// Gives the cause to the findings of such a trap.
 void explain_refused_grid_barrier(Runtime& runtime, LaunchOutcome& outcome);
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -6,7 +6,7 @@
 #include <map>
 #include <mutex>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 /// Past this many, the program is building a structure of small nodes, and noting each would only slow it.
@@ -66,4 +66,4 @@ void forget_host_variables() {
     host_variables[0] = host_variables[1] = {};
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

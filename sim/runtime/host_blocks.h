@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 /// malloc, new[] and their kin, and the compiler's note of a variable that is about to be passed to a copy.
 std::span<const EntryPoint> host_block_entry_points();
@@ -16,4 +16,4 @@ std::optional<std::uint64_t> host_bytes_from(const void* start);
 /// A variable's note holds for one call: its stack frame may be gone by the next.
 void forget_host_variables();
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -10,7 +10,7 @@
 #include <cstdio>
 #include <iostream>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 using Destructor = void (*)(void*);
@@ -150,4 +150,4 @@ void end_host_process() {
     Runtime::current()->finish();
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 struct EntryPoint {
     template <class Target>
@@ -22,4 +22,4 @@ void begin_host_process(void (*last)());
 /// Runs the destructors and atexit handlers, latest first, and then the runtime's last checks.
 void end_host_process();
 
-} // namespace gridlens
+} // namespace gridlens::runtime

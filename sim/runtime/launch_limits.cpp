@@ -5,7 +5,7 @@
 
 #include <array>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 using Sides = std::array<std::uint64_t, 3>;
@@ -156,4 +156,4 @@ std::optional<Refusal> check_limits(const LaunchRequest& launch, const KernelSig
     return refusal;
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -5,7 +5,7 @@
 #include "sim/device/device.h"
 #include "sim/headers/driver_types.h"
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 struct Refusal {
     std::string limit;  ///< "a block may have at most 1,024 threads, and this one has 1,600 (40 x 40)"
@@ -17,4 +17,4 @@ struct Refusal {
 std::optional<Refusal> check_limits(const LaunchRequest& launch, const KernelSignature& kernel, const Device& device,
                                     std::uint64_t dynamic_shared_limit, const std::function<CallText()>& written);
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -11,7 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 // A launch keeps its stories, then its picture, while the trace is within these. Launches are counted by kernel, so
@@ -226,4 +226,4 @@ void Launcher::launch(KernelCall call) {
     if (launches_block()) runtime_.wait();
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -3,7 +3,7 @@
 
 #include "sim/device/device.h"
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 class Runtime;
 struct Refusal;
@@ -59,4 +59,4 @@ private:
     bool saw_invalid_access_ = false;
 };
 
-} // namespace gridlens
+} // namespace gridlens::runtime

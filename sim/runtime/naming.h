@@ -4,7 +4,7 @@
 #include "sim/device/allocation.h"
 #include "sim/text/words.h"
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 /// "dSrc", or "the buffer allocated on line 14".
 inline std::string name_of(const Allocation& allocation) {
@@ -17,4 +17,4 @@ inline std::string or_else(const std::string& own_words, const char* ours) {
     return own_words.empty() ? tr(ours) : own_words;
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

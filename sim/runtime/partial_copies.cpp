@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 constexpr std::size_t size_argument = 2;
@@ -77,4 +77,4 @@ std::vector<Finding> PartialCopies::settle(const Allocation& allocation) {
     return findings;
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -6,7 +6,7 @@
 
 #include <array>
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 /// The judgement waits until an allocation is freed: only a launch shows its type, and a later copy may do the rest.
 class PartialCopies {
@@ -42,4 +42,4 @@ private:
     std::map<std::uint32_t, History> histories_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <utility>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 /// Past this, held text is printed early, so that a kernel that prints without end meets the limit on output.
@@ -270,4 +270,4 @@ void Runtime::abandon(Ending ending) {
     std::abort(); // g++ does not trust a virtual function not to return.
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -12,7 +12,7 @@
 #include <mutex>
 #include <set>
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 /// Thrown inside a runtime call that fails.
 struct ApiFailure {
@@ -180,4 +180,4 @@ inline std::uint64_t address_of(const void* pointer) {
     return reinterpret_cast<std::uintptr_t>(pointer);
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

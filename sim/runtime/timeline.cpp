@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 constexpr std::size_t longest_text = 80;
@@ -53,4 +53,4 @@ void Timeline::add_device_print(Location where, std::uint32_t launch, std::strin
          .start = now()});
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

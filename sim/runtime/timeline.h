@@ -5,7 +5,7 @@
 
 #include <chrono>
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 class Timeline {
 public:
@@ -35,4 +35,4 @@ private:
     std::optional<TimelineStep> open_print_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 constexpr const char* short_pitch =
@@ -233,4 +233,4 @@ void fill_memory(Runtime& runtime, Rows rows, int value, cudaExtent extent, std:
     runtime.add_step(StepKind::Set, bytes_in(extent), stream_number, waits);
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

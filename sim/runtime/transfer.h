@@ -3,7 +3,7 @@
 
 #include "sim/runtime/runtime.h"
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 /// One side of a copy or a fill.
 struct Rows {
@@ -19,4 +19,4 @@ void copy_memory(Runtime& runtime, Rows to, Rows from, cudaExtent extent, cudaMe
                  std::optional<cudaStream_t> stream);
 void fill_memory(Runtime& runtime, Rows to, int value, cudaExtent extent, std::optional<cudaStream_t> stream);
 
-} // namespace gridlens
+} // namespace gridlens::runtime

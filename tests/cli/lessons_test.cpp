@@ -12,8 +12,8 @@ namespace gridlens::testing {
 
 TEST_CASE("a lesson's comment is read, as Windows saves it too") {
     const auto lesson =
-        parse_lesson("\xef\xbb\xbf// Lesson: Sums\r\n// Look: One: two\r\n//   three.\r\n// Try: It.\r\n"
-                     "// Order: 1,0\r\n// Colour: warp\r\n// Any other comment\r\n//   ends it.\r\n");
+        command::parse_lesson("\xef\xbb\xbf// Lesson: Sums\r\n// Look: One: two\r\n//   three.\r\n// Try: It.\r\n"
+                              "// Order: 1,0\r\n// Colour: warp\r\n// Any other comment\r\n//   ends it.\r\n");
     REQUIRE(lesson);
     CHECK(lesson->title == "Sums");
     CHECK(lesson->look == "One: two three.");
@@ -21,7 +21,7 @@ TEST_CASE("a lesson's comment is read, as Windows saves it too") {
     CHECK(lesson->order == Order{OrderKind::Listed, 1, {1, 0}});
     CHECK(lesson->colour == "warp");
     CHECK(lesson->comment_lines == 6);
-    CHECK_FALSE(parse_lesson("// A plain file\n"));
+    CHECK_FALSE(command::parse_lesson("// A plain file\n"));
 }
 
 TEST_CASE("a teacher adds a lesson by putting a file in a folder") {
@@ -41,16 +41,16 @@ TEST_CASE("a teacher's lesson is listed by its title, whatever its encoding") {
     const TempFolder folder;
     folder.write("a.cu", "// Lesson: Caf\xe9 prices\n");
     folder.write("b.cu", encode_text("// Lesson: 向量加法\n", {.encoding = "UTF-16LE", .has_byte_order_mark = true}));
-    const std::vector<Lesson> lessons = lessons_in(folder.path());
+    const std::vector<command::Lesson> lessons = command::lessons_in(folder.path());
     REQUIRE(lessons.size() == 2);
     CHECK(lessons[0].title == "Café prices");
     CHECK(lessons[1].title == "向量加法");
 }
 
 TEST_CASE("every lesson explains itself, fits the source pane and has a case") {
-    const std::vector<Lesson> lessons = lessons_in(resource_folder() / "lessons");
+    const std::vector<command::Lesson> lessons = command::lessons_in(resource_folder() / "lessons");
     REQUIRE(lessons.size() >= 15);
-    for (const Lesson& lesson : lessons) {
+    for (const command::Lesson& lesson : lessons) {
         INFO(lesson.path.string());
         CHECK_FALSE(lesson.look.empty());
         CHECK_FALSE(lesson.try_this.empty());
@@ -65,7 +65,7 @@ TEST_CASE("nvcc compiles every lesson without a warning" * doctest::test_suite("
         std::puts("SKIPPED: nvcc is not on PATH");
         return;
     }
-    for (const Lesson& lesson : lessons_in(resource_folder() / "lessons")) {
+    for (const command::Lesson& lesson : command::lessons_in(resource_folder() / "lessons")) {
         const CommandResult result = run_program({"nvcc", "--Werror", "all-warnings", "-c", lesson.path});
         CHECK_MESSAGE(result.exit_code == 0, result.err);
     }

@@ -9,14 +9,14 @@
 namespace gridlens::testing {
 namespace {
 
-Options parse(const std::string& line) {
-    return parse_options(split(line));
+command::Options parse(const std::string& line) {
+    return command::parse_options(split(line));
 }
 
 std::string complaint(const std::string& line) {
     try {
         parse(line);
-    } catch (const UsageError& error) {
+    } catch (const command::UsageError& error) {
         return error.what();
     }
     return "accepted";
@@ -25,9 +25,10 @@ std::string complaint(const std::string& line) {
 } // namespace
 
 TEST_CASE("options and files mix freely, and what follows -- is the program's") {
-    const Options options = parse("run -Iinc a.cu -D N=4 --order=shuffle:9 b.cpp --max-memory 1.5G -- --grid x");
+    const command::Options options =
+        parse("run -Iinc a.cu -D N=4 --order=shuffle:9 b.cpp --max-memory 1.5G -- --grid x");
     const Request& request = options.request;
-    CHECK(options.command == Command::Run);
+    CHECK(options.command == command::Command::Run);
     CHECK(request.sources == Sources{{{"a.cu"}, {"b.cpp"}}, {"inc"}, {"N=4"}});
     CHECK(request.block_order == Order{OrderKind::Shuffle, 9});
     CHECK(request.limits.memory_bytes == 1536U << 20);
@@ -78,19 +79,21 @@ TEST_CASE("bad usage names the option and the cause") {
 TEST_CASE("the help, the manual and the man page name every option") {
     std::string man_page = read_file(GRIDLENS_SOURCE_DIR "/packaging/gridlens.1.in");
     std::erase(man_page, '\\');
-    for (const std::string& page : {help_text(), read_file(GRIDLENS_SOURCE_DIR "/docs/command-line.md"), man_page}) {
-        for (const OptionGroup& group : option_groups()) {
-            for (const OptionRule& rule : group.rules) CHECK_MESSAGE(contains(page, rule.spelling()), rule.spelling());
+    for (const std::string& page :
+         {command::help_text(), read_file(GRIDLENS_SOURCE_DIR "/docs/command-line.md"), man_page}) {
+        for (const command::OptionGroup& group : command::option_groups()) {
+            for (const command::OptionRule& rule : group.rules)
+                CHECK_MESSAGE(contains(page, rule.spelling()), rule.spelling());
         }
     }
 }
 
 TEST_CASE("text keeps its letters and loses its power over a terminal") {
-    CHECK(printable("año 你好") == "año 你好");
-    CHECK(printable("\x1b[2J\r\n\x7f") == "\\x1b[2J\\x0d\\x0a\\x7f");
-    CHECK(printable("\xc2\x9b \xff \xc0\x80 \xe4\xbd") == "\\u009b \\xff \\xc0\\x80 \\xe4\\xbd");
-    CHECK(blanks_under("\ta你") == std::string(7, ' '));
-    CHECK(json_string("\"\\\n\x01é\xed\xa0\x80") == R"("\"\\\n\u0001é\ufffd\ufffd\ufffd")");
+    CHECK(command::printable("año 你好") == "año 你好");
+    CHECK(command::printable("\x1b[2J\r\n\x7f") == "\\x1b[2J\\x0d\\x0a\\x7f");
+    CHECK(command::printable("\xc2\x9b \xff \xc0\x80 \xe4\xbd") == "\\u009b \\xff \\xc0\\x80 \\xe4\\xbd");
+    CHECK(command::blanks_under("\ta你") == std::string(7, ' '));
+    CHECK(command::json_string("\"\\\n\x01é\xed\xa0\x80") == R"("\"\\\n\u0001é\ufffd\ufffd\ufffd")");
 }
 
 } // namespace gridlens::testing

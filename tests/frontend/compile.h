@@ -9,7 +9,7 @@
 namespace gridlens::testing {
 
 inline std::shared_ptr<const Trace> run_sources(Sources sources) {
-    Runner runner({});
+    process::Runner runner({});
     runner.submit({.sources = std::move(sources), .limits = {.seconds = 60}});
     auto trace = runner.wait(120);
     REQUIRE(trace != nullptr);

@@ -12,7 +12,7 @@ namespace {
 
 template <class Result, class... Arguments>
 Result call(const std::string& name, Arguments... arguments) {
-    void* function = find_device_math("__nv_" + name);
+    void* function = cpu::find_device_math("__nv_" + name);
     REQUIRE_MESSAGE(function != nullptr, name);
     return reinterpret_cast<Result (*)(Arguments...)>(function)(arguments...);
 }
@@ -57,7 +57,7 @@ TEST_CASE("special values") {
     CHECK(call<double>("cyl_bessel_i1", -3.0) == doctest::Approx(-std::cyl_bessel_i(1, 3.0)).epsilon(1e-14));
     CHECK(call<double>("erfcx", 50.0) == doctest::Approx(call<double>("erfcx", 50 - 1e-12)).epsilon(1e-14));
     CHECK(!std::signbit(call<float>("logf", -1.0F)));
-    CHECK(find_device_math("__nv_nothing") == nullptr);
+    CHECK(cpu::find_device_math("__nv_nothing") == nullptr);
 }
 
 } // namespace gridlens::testing

@@ -12,15 +12,15 @@ bool accepts(const ValueType& type, std::string_view input, bool is_pointer) {
     const Parameter parameter{.name = "p", .is_pointer = is_pointer, .type = type};
     try {
         if (is_pointer) {
-            const BufferContents contents(parameter, input);
+            const runtime::BufferContents contents(parameter, input);
             contents.elements(0, 1);
             contents.elements(contents.length() - 1, 1);
         } else {
             Bytes value(type.size);
-            parse_value(parameter, input, value);
+            runtime::parse_value(parameter, input, value);
         }
         return true;
-    } catch (const ArgumentError&) {
+    } catch (const runtime::ArgumentError&) {
         return false;
     }
 }
@@ -28,14 +28,14 @@ bool accepts(const ValueType& type, std::string_view input, bool is_pointer) {
 } // namespace
 
 bool fuzz_options(std::string_view input) {
-    const bool is_lesson = parse_lesson(input).has_value();
+    const bool is_lesson = command::parse_lesson(input).has_value();
     std::vector<std::string> arguments;
     std::istringstream lines{std::string(input.substr(0, input.find('\0')))}; // No argument can hold a zero byte.
     for (std::string line; std::getline(lines, line);) arguments.push_back(line);
     try {
-        parse_options(arguments);
+        command::parse_options(arguments);
         return true;
-    } catch (const UsageError&) {
+    } catch (const command::UsageError&) {
         return is_lesson;
     }
 }

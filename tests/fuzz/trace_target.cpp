@@ -21,16 +21,16 @@ Trace read_input(std::string_view input) {
 
 /// The input's size picks the view, so that one input costs one picture.
 void draw(const std::shared_ptr<const Trace>& trace, std::size_t choice) {
-    static Fonts fonts;
-    Scene scene;
-    scene.show(trace, launch_to_show(*trace));
+    static view::Fonts fonts;
+    view::Scene scene;
+    scene.show(trace, view::launch_to_show(*trace));
     scene.state.colour = static_cast<ColourMode>(choice % 7);
     if (choice % 2 == 0) scene.compare_with(trace, "one", "other");
     if (choice % 3 == 0) scene.seek(1);
     scene.play_by_warp(choice % 5 == 0);
-    scene.state.pinned = trace->findings.empty() ? Selection::of_line({0, 5}) : Selection::of_finding(0);
-    scene.state.pointed = Selection::of_thread({});
-    encode_svg(paint_picture(fonts, theme_of(false), scene, 600), fonts, 1);
+    scene.state.pinned = trace->findings.empty() ? view::Selection::of_line({0, 5}) : view::Selection::of_finding(0);
+    scene.state.pointed = view::Selection::of_thread({});
+    view::encode_svg(view::paint_picture(fonts, view::theme_of(false), scene, 600), fonts, 1);
 }
 
 } // namespace
@@ -44,9 +44,9 @@ bool fuzz_trace(std::string_view input) {
     } catch (const BadData&) {
         return false;
     }
-    text_report(*trace, {});
+    command::text_report(*trace, {});
     std::ostringstream json;
-    write_json_report(json, *trace, true);
+    command::write_json_report(json, *trace, true);
     for (const Launch& launch : trace->launches) {
         if (!launch.refusal.empty()) continue;
         thread_story(trace->program, launch, {});

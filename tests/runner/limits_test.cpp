@@ -10,12 +10,12 @@ using namespace gridlens::testing;
 TEST_SUITE_BEGIN("limits");
 
 TEST_CASE("the default limits are above what courses need, and can be changed") {
-    const Limits limits = with_defaults({});
+    const Limits limits = process::with_defaults({});
     CHECK(limits.seconds == 300);
     CHECK(limits.output_bytes == 128 << 20);
     CHECK(limits.memory_bytes > 0);
     const Limits own{.seconds = 1e4, .memory_bytes = std::uint64_t{1} << 50, .output_bytes = 5};
-    CHECK(with_defaults(own) == own);
+    CHECK(process::with_defaults(own) == own);
 }
 
 TEST_CASE_FIXTURE(Rig, "a crash names its cause and its line, and keeps the launches and the output before it") {

@@ -32,18 +32,18 @@ std::shared_ptr<const Trace> Rig::run(std::string_view source) {
     return finish();
 }
 
-RunStatus Rig::await(const std::function<bool(const RunStatus&)>& holds) const {
-    RunStatus status;
+process::RunStatus Rig::await(const std::function<bool(const process::RunStatus&)>& holds) const {
+    process::RunStatus status;
     testing::await([&] {
         status = runner.status();
-        return holds(status) || status.phase == Phase::Idle;
+        return holds(status) || status.phase == process::Phase::Idle;
     });
     REQUIRE(holds(status));
     return status;
 }
 
-RunStatus Rig::await_output(std::string_view text) const {
-    return await([&](const RunStatus& status) { return contains(status.output, text); });
+process::RunStatus Rig::await_output(std::string_view text) const {
+    return await([&](const process::RunStatus& status) { return contains(status.output, text); });
 }
 
 void check_ending(const Trace& trace, EndKind kind, std::string_view words, std::uint32_t line) {

@@ -16,12 +16,12 @@ struct Rig {
     std::shared_ptr<const Trace> finish();
     std::shared_ptr<const Trace> run(std::string_view source);
     /// Waits until the status satisfies `holds`.
-    RunStatus await(const std::function<bool(const RunStatus&)>& holds) const;
-    RunStatus await_output(std::string_view text) const;
+    process::RunStatus await(const std::function<bool(const process::RunStatus&)>& holds) const;
+    process::RunStatus await_output(std::string_view text) const;
 
     TempFolder folder;
     Request request;
-    Runner runner{{}};
+    process::Runner runner{{}};
 };
 
 /// `line` counts from the first line of the source given to Rig::start; 0 accepts any.

@@ -37,7 +37,7 @@ TEST_CASE_FIXTURE(Rig, "output and error keep their order, and the status is the
     CHECK(trace->device_name == "simulator");
     CHECK(trace->request == request);
     CHECK(runner.take_trace() == nullptr);
-    CHECK(runner.status().phase == Phase::Idle);
+    CHECK(runner.status().phase == process::Phase::Idle);
 }
 
 TEST_CASE("only a change of the sources or of a file's content compiles again") {
@@ -81,7 +81,7 @@ TEST_CASE_FIXTURE(Rig, "the newest request wins") {
     }
     SUBCASE("over a compile that would never end") {
         start(endless_macro);
-        await([](const RunStatus& status) { return status.phase == Phase::Compiling; });
+        await([](const process::RunStatus& status) { return status.phase == process::Phase::Compiling; });
         CHECK(run(R"(int main() { puts("new"); })")->output == "new\n");
     }
 }
@@ -99,7 +99,8 @@ TEST_CASE_FIXTURE(Rig, "Stop keeps what has run") {
         request.limits.seconds = 1e6;
         start("__global__ void slow(int* a) { for (volatile int i = 0; i < 100000; i = i + 1) {} a[blockIdx.x] = 1; }\n"
               "int main() { int* a; cudaMalloc(&a, 4 << 20); slow<<<1 << 20, 1>>>(a); cudaDeviceSynchronize(); }");
-        const RunStatus status = await([](const RunStatus& now) { return now.seconds_left.has_value(); });
+        const process::RunStatus status =
+            await([](const process::RunStatus& now) { return now.seconds_left.has_value(); });
         CHECK(status.blocks == 1 << 20);
         runner.stop();
         const auto trace = finish();
@@ -117,7 +118,7 @@ TEST_CASE_FIXTURE(Rig, "Stop keeps what has run") {
     }
     SUBCASE("in a compile") {
         start(endless_macro);
-        await([](const RunStatus& status) { return status.phase == Phase::Compiling; });
+        await([](const process::RunStatus& status) { return status.phase == process::Phase::Compiling; });
         runner.stop();
         check_ending(*finish(), EndKind::Stopped, "stopped");
     }
@@ -126,7 +127,8 @@ TEST_CASE_FIXTURE(Rig, "Stop keeps what has run") {
 TEST_CASE_FIXTURE(Rig, "a prompt shows before its answer, and waiting for the answer is not timed") {
     request.limits.seconds = 1;
     start(R"(int main() { int n, sum = 0; printf("n? "); while (scanf("%d", &n) == 1) sum += n; printf("%d", sum); })");
-    const RunStatus status = await([](const RunStatus& now) { return now.waits_for_input && now.seconds > 1.5; });
+    const process::RunStatus status =
+        await([](const process::RunStatus& now) { return now.waits_for_input && now.seconds > 1.5; });
     CHECK(status.output == "n? ");
     std::string numbers;
     for (int i = 0; i < 50'000; ++i) numbers += "2\n"; // More than a pipe holds.
@@ -184,7 +186,7 @@ TEST_CASE("no process outlives an app that is killed") {
 }
 
 TEST_CASE("the search for a GPU finds one, or says why not and what to do") {
-    const GpuStatus status = probe_gpus();
+    const process::GpuStatus status = process::probe_gpus();
     CHECK(status.names.empty() == !status.problem.empty());
     CHECK(status.names.empty() == !status.next_step.empty());
     CHECK_FALSE(contains(status.problem, "gave no answer"));

@@ -65,7 +65,7 @@ CommandResult run_lacking(std::uint32_t call, std::uint32_t first_argument, std:
 TEST_SUITE_BEGIN("sandbox");
 
 TEST_CASE_FIXTURE(Rig, "a program reaches no server") {
-    if (is_missing(sandbox_status().filters_calls, sandbox_status().calls)) return;
+    if (is_missing(process::sandbox_status().filters_calls, process::sandbox_status().calls)) return;
     sockaddr_in tcp{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}}, udp = tcp;
     sockaddr_un local{.sun_family = AF_UNIX};
     (folder / "socket").copy(local.sun_path, sizeof local.sun_path - 1);
@@ -95,7 +95,7 @@ TEST_CASE_FIXTURE(Rig, "a program reaches no server") {
 }
 
 TEST_CASE_FIXTURE(Rig, "a program starts no other, and is told so gently") {
-    if (is_missing(sandbox_status().filters_calls, sandbox_status().calls)) return;
+    if (is_missing(process::sandbox_status().filters_calls, process::sandbox_status().calls)) return;
     const std::string source = R"(#include <sys/wait.h>
         int main() {
             system("pause 2> /dev/null");
@@ -126,7 +126,7 @@ TEST_CASE_FIXTURE(Rig, "what a program starts with the sandbox lifted ends with 
 }
 
 TEST_CASE_FIXTURE(Rig, "a program cannot signal or steer another process, but its own threads and signals work") {
-    if (is_missing(sandbox_status().filters_calls, sandbox_status().calls)) return;
+    if (is_missing(process::sandbox_status().filters_calls, process::sandbox_status().calls)) return;
     // Its worker is the other process; signal 0 only asks.
     const std::string source = R"(#include <fcntl.h>
         #include <pthread.h>
@@ -149,7 +149,7 @@ TEST_CASE_FIXTURE(Rig, "a program cannot signal or steer another process, but it
 }
 
 TEST_CASE_FIXTURE(Rig, "a program writes only in its working folder and its scratch folder") {
-    if (is_missing(sandbox_status().confines_writes, sandbox_status().writes)) return;
+    if (is_missing(process::sandbox_status().confines_writes, process::sandbox_status().writes)) return;
     const TempFolder outside;
     const std::string kept = outside.write("kept", "precious");
     const auto permissions = std::filesystem::status(kept).permissions();
@@ -179,8 +179,8 @@ TEST_CASE_FIXTURE(Rig, "a program writes only in its working folder and its scra
 }
 
 TEST_CASE("on a kernel that lacks one part of the sandbox, the other holds, and doctor says so") {
-    if (is_missing(sandbox_status().filters_calls, sandbox_status().calls)) return;
-    if (is_missing(sandbox_status().confines_writes, sandbox_status().writes)) return;
+    if (is_missing(process::sandbox_status().filters_calls, process::sandbox_status().calls)) return;
+    if (is_missing(process::sandbox_status().confines_writes, process::sandbox_status().writes)) return;
     const TempFolder folder, outside;
     folder.write("try.cu", R"(#include <stdio.h>
         #include <sys/socket.h>
@@ -189,9 +189,10 @@ TEST_CASE("on a kernel that lacks one part of the sandbox, the other holds, and 
         })");
     const Words run{"run", "try.cu", "--quiet", "--", outside / "new"};
     CHECK(run_lacking(SYS_prctl, PR_SET_SECCOMP, EINVAL, run, {.folder = folder.path()}).out == "socket 1, write 0");
-    CHECK(run_lacking(LandlockCreateRuleset, 0, ENOSYS, run, {.folder = folder.path()}).out == "socket 0, write 1");
+    CHECK(run_lacking(process::LandlockCreateRuleset, 0, ENOSYS, run, {.folder = folder.path()}).out ==
+          "socket 0, write 1");
     CHECK(contains(run_lacking(SYS_prctl, PR_SET_SECCOMP, EINVAL, {"doctor"}).out, "has no seccomp"));
-    CHECK(contains(run_lacking(LandlockCreateRuleset, 0, ENOSYS, {"doctor"}).out, "has no Landlock"));
+    CHECK(contains(run_lacking(process::LandlockCreateRuleset, 0, ENOSYS, {"doctor"}).out, "has no Landlock"));
 }
 
 TEST_CASE_FIXTURE(Rig, "a program that writes into the trace's pipe harms only its own run") {

@@ -9,7 +9,7 @@ namespace {
 Trace trace_of(const std::string& body, Request request = {}) {
     const testing::TempFolder folder;
     request.sources.files = {{folder.write("test.cu", "#include <iostream>\n" + testing::program_with(body))}};
-    Runner runner({});
+    process::Runner runner({});
     runner.submit(std::move(request));
     const auto trace = runner.wait(300);
     REQUIRE(trace != nullptr);

@@ -14,7 +14,7 @@ struct Desk : TempFolder {
     Desk() { setenv("XDG_STATE_HOME", path().c_str(), 1); }
 };
 
-void type_at_end(Document& document, const std::string& text) {
+void type_at_end(view::Document& document, const std::string& text) {
     document.edit.move_to(document.edit.text().size());
     document.edit.insert(text);
     document.take_change();
@@ -23,7 +23,7 @@ void type_at_end(Document& document, const std::string& text) {
 } // namespace
 
 TEST_CASE("editing moves by whole characters, keeps indents, and undoes a word at a time") {
-    TextEdit edit("  a中");
+    view::TextEdit edit("  a中");
     edit.move_to(100);
     edit.erase(false, false);
     CHECK(edit.text() == "  a");
@@ -40,32 +40,32 @@ TEST_CASE("editing moves by whole characters, keeps indents, and undoes a word a
 }
 
 TEST_CASE("wrapped source loses nothing, maps positions both ways, and puts errors under their lines") {
-    Fonts fonts;
-    const Canvas canvas(fonts, theme_of(false), {});
+    view::Fonts fonts;
+    const view::Canvas canvas(fonts, view::theme_of(false), {});
     const std::string line = "\tint a_very_long_name_that_fits_no_row = other + 12; // añadir 向量";
-    const SourceLayout layout(canvas, line + "\nx\n", 150, {{.where = {0, 2, 1}, .message = "bad"}});
+    const view::SourceLayout layout(canvas, line + "\nx\n", 150, {{.where = {0, 2, 1}, .message = "bad"}});
     std::string whole;
-    for (const SourceRow& row : layout.rows()) {
+    for (const view::SourceRow& row : layout.rows()) {
         if (row.line == 1) whole += layout.text().substr(row.begin, row.end - row.begin);
     }
     CHECK(whole == line);
     CHECK(layout.row_of_line(2) > 3);
     CHECK(layout.rows().at(layout.row_of_line(2) + 1).message == "bad");
-    for (std::size_t at = 0; at < layout.text().size(); next_character(layout.text(), at)) {
-        const SourceRow& row = layout.rows()[layout.row_of_position(at)];
+    for (std::size_t at = 0; at < layout.text().size(); view::next_character(layout.text(), at)) {
+        const view::SourceRow& row = layout.rows()[layout.row_of_position(at)];
         CHECK(layout.position_at(canvas, row, layout.x_of(canvas, row, at)) == at);
     }
 }
 
 TEST_CASE("syntax colours follow comments and strings") {
     const std::string source = R"(if "/*\"" /* if */ threadIdx 1.5f /*)";
-    const std::vector<Token> tokens = classify(source);
+    const std::vector<view::Token> tokens = view::classify(source);
     REQUIRE(tokens.size() == source.size());
-    CHECK(tokens[0] == Token::Keyword);
-    CHECK(tokens[source.find("/*")] == Token::Literal);
-    CHECK(tokens[source.rfind("if")] == Token::Comment);
-    CHECK(tokens[source.find("thread")] == Token::BuiltIn);
-    CHECK(tokens[source.find("5f")] == Token::Literal);
+    CHECK(tokens[0] == view::Token::Keyword);
+    CHECK(tokens[source.find("/*")] == view::Token::Literal);
+    CHECK(tokens[source.rfind("if")] == view::Token::Comment);
+    CHECK(tokens[source.find("thread")] == view::Token::BuiltIn);
+    CHECK(tokens[source.find("5f")] == view::Token::Literal);
 }
 
 TEST_CASE("saving keeps the encoding, the line ends, the permissions and a link") {
@@ -76,7 +76,7 @@ TEST_CASE("saving keeps the encoding, the line ends, the permissions and a link"
                       file = desk.write("a.cu", original);
     fs::permissions(file, fs::perms::owner_all);
     fs::create_symlink(file, desk / "link.cu");
-    Document document(desk / "link.cu");
+    view::Document document(desk / "link.cu");
     type_at_end(document, "// é\n");
     document.save_as(document.path());
     CHECK(read_file(file) == original + "// \xe9\r\n");
@@ -92,20 +92,20 @@ TEST_CASE("saving keeps the encoding, the line ends, the permissions and a link"
 TEST_CASE("unsaved edits outlive the program, until they are saved") {
     const Desk desk;
     const std::string file = desk.write("a.cu", "int a;\n");
-    Document crashed(file);
+    view::Document crashed(file);
     type_at_end(crashed, "int b;\n");
-    Document reopened(file);
+    view::Document reopened(file);
     CHECK(reopened.is_restored());
     CHECK(reopened.edit.text() == "int a;\nint b;\n");
     reopened.save_as(file);
     desk.write("a.cu", "int c;\n");
-    CHECK(Document(file).edit.text() == "int c;\n");
+    CHECK(view::Document(file).edit.text() == "int c;\n");
 }
 
 TEST_CASE("a change on disk replaces the text, unless there are edits, which then cannot overwrite it unasked") {
     const Desk desk;
     const std::string file = desk.write("a.cu", "1\n");
-    Document document(file);
+    view::Document document(file);
     desk.write("a.cu", "22\n");
     CHECK(document.check_disk());
     CHECK(document.edit.text() == "22\n");

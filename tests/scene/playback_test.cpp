@@ -11,15 +11,15 @@ using namespace gridlens::testing;
 namespace {
 
 /// A dash for an element with no value.
-std::string values_of(const BufferRow& row, std::int64_t begin, std::int64_t end) {
+std::string values_of(const view::BufferRow& row, std::int64_t begin, std::int64_t end) {
     std::vector<std::string> values;
     for (std::int64_t element = begin; element < end; ++element)
         values.push_back(row.value(element).empty() ? "-" : row.value(element));
     return joined(values, " ");
 }
 
-BufferRow row_named(const Scene& scene, const std::string& name, std::uint32_t phase = 0) {
-    return {scene, 0, buffer_named(scene.view().launch(), name), phase};
+view::BufferRow row_named(const view::Scene& scene, const std::string& name, std::uint32_t phase = 0) {
+    return {scene, 0, view::buffer_named(scene.view().launch(), name), phase};
 }
 
 SharedTrace run_shift(const std::string& order) {
@@ -35,14 +35,14 @@ TEST_CASE("buffers fill in as the blocks run, both ways, with stories or without
     SUBCASE("from the cells") {
         trace->launches[0].stories.clear();
     }
-    Scene scene;
+    view::Scene scene;
     scene.show(trace, 0);
     REQUIRE(scene.step_count() == 3);
     scene.seek(0);
     CHECK(values_of(row_named(scene, "sale"), 15, 18) == "- - -");
     scene.step(1);
     CHECK(values_of(row_named(scene, "sale"), 15, 18) == "- 1440 1530");
-    CHECK(paint(scene).shapes(Mark::Slash).size() == 3 + 1); // With the legend's.
+    CHECK(paint(scene).shapes(view::Mark::Slash).size() == 3 + 1); // With the legend's.
     scene.step(2);
     CHECK(values_of(row_named(scene, "sale"), 15, 18) == "1350 1440 1530");
     scene.step(-1);
@@ -50,17 +50,17 @@ TEST_CASE("buffers fill in as the blocks run, both ways, with stories or without
 }
 
 TEST_CASE("nothing moves while stepping") {
-    Scene scene;
+    view::Scene scene;
     scene.show(run_discount(), 0);
-    const StageMap at_end = paint(scene).map;
+    const view::StageMap at_end = paint(scene).map;
     scene.seek(0);
-    const StageMap at_start = paint(scene).map;
+    const view::StageMap at_start = paint(scene).map;
     CHECK(at_start.grids.at(0).thread_box({2, 7}) == at_end.grids.at(0).thread_box({2, 7}));
     CHECK(at_start.buffers.at(1).element_box(20) == at_end.buffers.at(1).element_box(20));
 }
 
 TEST_CASE("a buffer changed in place shows each moment's values") {
-    Scene scene;
+    view::Scene scene;
     scene.show(run_shift("reverse"), 0);
     const std::vector<std::string> expected{"10 20 30 40", "10 20 30 40", "10 20 40 40", "10 40 40 40", "40 40 40 40"};
     for (std::size_t steps = 0; steps < expected.size(); ++steps) {
@@ -70,7 +70,7 @@ TEST_CASE("a buffer changed in place shows each moment's values") {
 }
 
 TEST_CASE("by warp, the warps of a block take turns between its barriers") {
-    Scene scene;
+    view::Scene scene;
     scene.show(run_reduction(), 0);
     CHECK(values_of(row_named(scene, "part", 0), 0, 2) == "1 2");
     CHECK(values_of(row_named(scene, "part", 1), 0, 2) == "34 36");
@@ -89,24 +89,24 @@ TEST_CASE("by warp, the warps of a block take turns between its barriers") {
 }
 
 TEST_CASE("a hidden result gives nothing away") {
-    Scene scene;
+    view::Scene scene;
     scene.show(run_discount(), 0);
     CHECK(paint(scene).says("1800"));
     scene.state.result_hidden = true;
     const Painted painted = paint(scene);
     CHECK_FALSE(painted.says("1800"));
     CHECK_FALSE(painted.says("21 of 24"));
-    CHECK(std::ranges::none_of(painted.shapes(Mark::Slash), [&](const Shape& shape) {
+    CHECK(std::ranges::none_of(painted.shapes(view::Mark::Slash), [&](const view::Shape& shape) {
         return painted.map.grids[0].viewport.area.contains(shape.box.centre());
     }));
 }
 
 TEST_CASE("a comparison marks the elements that differ, and does not call the unrecorded equal") {
-    Scene scene;
+    view::Scene scene;
     scene.show(run_shift("forward"), 0);
     scene.compare_with(run_shift("reverse"), "forward", "reverse");
     CHECK(scene.comparison().pairs.at(0).differing == std::vector<Range>{{0, 2}});
-    CHECK(headline_of(scene) == "2 of 4 elements differ between the two runs.");
+    CHECK(view::headline_of(scene) == "2 of 4 elements differ between the two runs.");
     CHECK(paint(scene).says("≠ 1"));
 
     Launch cut = scene.view().launch();
@@ -116,27 +116,27 @@ TEST_CASE("a comparison marks the elements that differ, and does not call the un
 }
 
 TEST_CASE("elements that were missed, or written by several threads, are marked") {
-    Scene scene;
+    view::Scene scene;
     scene.show(run_discount("--set-grid 2"), 0);
-    CHECK(row_named(scene, "sale").cell(std::int64_t{15}).look == Look::Filled);
-    CHECK(row_named(scene, "sale").cell(std::int64_t{16}).look == Look::NeverWritten);
+    CHECK(row_named(scene, "sale").cell(std::int64_t{15}).look == view::Look::Filled);
+    CHECK(row_named(scene, "sale").cell(std::int64_t{16}).look == view::Look::NeverWritten);
     scene.show(run_source("__global__ void k(int* out) { out[threadIdx.x] = blockIdx.x; }",
                           "--grid 2 --block 2 --arg out=zeros:3"),
                0);
-    CHECK(row_named(scene, "out").cell(std::int64_t{1}).look == Look::Contested);
-    CHECK(row_named(scene, "out").cell(std::int64_t{2}).look == Look::Idle);
+    CHECK(row_named(scene, "out").cell(std::int64_t{1}).look == view::Look::Contested);
+    CHECK(row_named(scene, "out").cell(std::int64_t{2}).look == view::Look::Idle);
 }
 
 TEST_CASE("a large launch shows an input's element as read only where a read of it was recorded") {
     for (const std::int64_t threads : {32768, 262144}) {
-        Scene scene;
+        view::Scene scene;
         scene.show(run_source("__global__ void k(const int* in, int* out) {"
                               "int i = blockIdx.x * blockDim.x + threadIdx.x; out[i] = in[i]; }",
                               fmt::format("--grid {} --block 256 --arg in=iota:{} --arg out=zeros:{}", threads / 256,
                                           threads + 5, threads)),
                    0);
-        CHECK(row_named(scene, "in").cell(threads - 1).look == Look::Filled);
-        CHECK(row_named(scene, "in").cell(threads).look == Look::MaybeRead);
+        CHECK(row_named(scene, "in").cell(threads - 1).look == view::Look::Filled);
+        CHECK(row_named(scene, "in").cell(threads).look == view::Look::MaybeRead);
         CHECK(paint(scene).says("input whose reads were not recorded"));
     }
 }
@@ -144,7 +144,7 @@ TEST_CASE("a large launch shows an input's element as read only where a read of 
 TEST_CASE("an input with an element that no thread read is known as such") {
     const std::string source = "__global__ void k(int* in, int* out) { out[threadIdx.x] = in[threadIdx.x + SKIP]; }";
     const auto has_untouched = [&](const std::string& options) {
-        const LaunchView view(run_source(source, "--grid 1 --block 4 " + options), 0);
+        const view::LaunchView view(run_source(source, "--grid 1 --block 4 " + options), 0);
         return view.elements().has_untouched(0);
     };
     CHECK_FALSE(has_untouched("-D SKIP=0 --arg in=zeros:4"));
@@ -158,12 +158,12 @@ TEST_CASE("a GPU's trace is coloured by SM, and played in the order in which its
         trace->launches[0].blocks[block].sm = static_cast<std::int32_t>(124 + 2 * block);
         trace->launches[0].blocks[block].start_rank = (block + 1) % 3;
     }
-    const LaunchView view(trace, 0);
+    const view::LaunchView view(trace, 0);
     CHECK(view.thread_label({2, 0}, ColourMode::Sm) == "128");
-    CHECK(view.thread_cell({0, 0}, ColourMode::Sm).colour == ramp(0));
-    CHECK(view.thread_cell({2, 0}, ColourMode::Sm).colour == ramp(1));
+    CHECK(view.thread_cell({0, 0}, ColourMode::Sm).colour == view::ramp(0));
+    CHECK(view.thread_cell({2, 0}, ColourMode::Sm).colour == view::ramp(1));
     CHECK(view.thread_label({2, 0}, ColourMode::StartOrder) == "1");
     CHECK(view.playback().has_run({1}, {2, 0}));
     CHECK_FALSE(view.playback().has_run({1}, {0, 0}));
-    CHECK_FALSE(LaunchView(regular_launch(3, 3, 3), 0).supports(ColourMode::Sm));
+    CHECK_FALSE(view::LaunchView(regular_launch(3, 3, 3), 0).supports(ColourMode::Sm));
 }

@@ -8,10 +8,10 @@ namespace gridlens::testing {
 
 SharedTrace run_source(const std::string& source, const std::string& options) {
     const TempFolder folder;
-    Runner runner({});
+    process::Runner runner({});
     Words arguments = options.empty() ? Words{} : split(options);
     arguments.push_back(folder.write("kernel.cu", source));
-    runner.submit(parse_options(arguments).request);
+    runner.submit(command::parse_options(arguments).request);
     SharedTrace trace = runner.wait(300);
     if (!trace || trace->launches.empty())
         throw std::runtime_error("no launch: " + (trace ? trace->ending.message : ""));
@@ -69,33 +69,33 @@ SharedTrace regular_launch(std::uint32_t blocks, std::uint32_t faulty, std::uint
     return trace;
 }
 
-std::vector<Shape> Painted::shapes(Mark mark) const {
-    std::vector<Shape> found;
-    for (const Layer& layer : list) {
+std::vector<view::Shape> Painted::shapes(view::Mark mark) const {
+    std::vector<view::Shape> found;
+    for (const view::Layer& layer : list) {
         std::ranges::copy_if(layer.shapes, std::back_inserter(found),
-                             [&](const Shape& shape) { return shape.mark == mark; });
+                             [&](const view::Shape& shape) { return shape.mark == mark; });
     }
     return found;
 }
 
-std::vector<Mosaic::Tile> Painted::tiles() const {
-    for (const Layer& layer : list) {
+std::vector<view::Mosaic::Tile> Painted::tiles() const {
+    for (const view::Layer& layer : list) {
         if (!layer.mosaics.empty()) return layer.mosaics.front().tiles;
     }
     return {};
 }
 
 bool Painted::says(std::string_view text) const {
-    return std::ranges::any_of(list, [&](const Layer& layer) {
-        return std::ranges::any_of(layer.labels, [&](const Label& label) { return contains(label.text, text); });
+    return std::ranges::any_of(list, [&](const view::Layer& layer) {
+        return std::ranges::any_of(layer.labels, [&](const view::Label& label) { return contains(label.text, text); });
     });
 }
 
-Painted paint(const Scene& scene) {
-    static Fonts fonts;
-    const Rect area{0, 0, 800, 600};
-    Canvas canvas(fonts, theme_of(false), area);
-    StageMap map = paint_stage(canvas, area.grown(-10), scene, {});
+Painted paint(const view::Scene& scene) {
+    static view::Fonts fonts;
+    const view::Rect area{0, 0, 800, 600};
+    view::Canvas canvas(fonts, view::theme_of(false), area);
+    view::StageMap map = view::paint_stage(canvas, area.grown(-10), scene, {});
     return {canvas.list(), std::move(map)};
 }
 

@@ -20,13 +20,13 @@ SharedTrace run_reduction();
 SharedTrace regular_launch(std::uint32_t blocks, std::uint32_t faulty, std::uint32_t recorded);
 
 struct Painted {
-    DisplayList list;
-    StageMap map;
+    view::DisplayList list;
+    view::StageMap map;
 
-    std::vector<Shape> shapes(Mark mark) const;
-    std::vector<Mosaic::Tile> tiles() const;
+    std::vector<view::Shape> shapes(view::Mark mark) const;
+    std::vector<view::Mosaic::Tile> tiles() const;
     bool says(std::string_view text) const;
 };
-Painted paint(const Scene& scene);
+Painted paint(const view::Scene& scene);
 
 } // namespace gridlens::testing

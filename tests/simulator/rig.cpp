@@ -9,9 +9,9 @@
 
 namespace gridlens::testing {
 
-Rig::Rig(const std::string& source) : translation_(translate({.files = {{"generated.cu", source}}})) {
+Rig::Rig(const std::string& source) : translation_(ir::translate({.files = {{"generated.cu", source}}})) {
     if (translation_.succeeded())
-        code_ = compile_for_simulator(prepare_device_code(translation_), translation_.program);
+        code_ = cpu::compile_for_simulator(ir::prepare_device_code(translation_), translation_.program);
     if (code_) return;
     std::string problems;
     for (const Diagnostic& problem : program().diagnostics)
@@ -22,7 +22,7 @@ Rig::Rig(const std::string& source) : translation_(translate({.files = {{"genera
 Launched Rig::launch(const std::string& kernel, Dim3 grid, Dim3 block, Numbers in, Numbers out, int n,
                      const Request& request) const {
     RunControl control;
-    const auto device = make_simulator(code_, program(), request, control);
+    const auto device = cpu::make_simulator(code_, program(), request, control);
     AllocationTable allocations;
     const auto upload = [&](const Numbers& numbers) -> Allocation& {
         Allocation wanted{.size = numbers.size() * sizeof(int)};

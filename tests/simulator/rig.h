@@ -25,8 +25,8 @@ public:
     const Program& program() const { return translation_.program; }
 
 private:
-    Translation translation_;
-    std::shared_ptr<SimulatorCode> code_;
+    ir::Translation translation_;
+    std::shared_ptr<cpu::SimulatorCode> code_;
 };
 
 /// The same numbers on every platform, which std::uniform_int_distribution does not promise.

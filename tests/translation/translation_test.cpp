@@ -144,7 +144,7 @@ int main() {
     printf("%s %d %d", setlocale(LC_ALL, NULL), uselocale(NULL) == LC_GLOBAL_LOCALE, child > 0 || errno == EPERM);
 })");
     CHECK(trace->output == "C 1 1");
-    if (!sandbox_status().filters_calls) return;
+    if (!process::sandbox_status().filters_calls) return;
     REQUIRE(trace->notes.size() == 1);
     check_translated(trace->notes.front());
 }
@@ -161,14 +161,15 @@ TEST_CASE("errors about files are translated") {
 
 TEST_CASE("the lessons are translated, and a teacher's own stays as written") {
     if (!speak_pseudo_language()) return;
-    const std::vector<Lesson> lessons = lessons_in(resource_folder() / "lessons");
+    const std::vector<command::Lesson> lessons = command::lessons_in(resource_folder() / "lessons");
     REQUIRE(lessons.size() >= 15);
     CHECK(lessons.front().title == "«THE SHOP'S DISCOUNT»");
-    for (const Lesson& lesson : lessons) {
+    for (const command::Lesson& lesson : lessons) {
         for (const std::string& text : {lesson.title, lesson.look, lesson.try_this}) check_translated(text);
     }
     REQUIRE(tr("Lessons") == "«LESSONS»");
-    const Lesson own = parse_lesson("// Lesson: Lessons\n// Look: At {} and {{ in if (a) {.\n").value_or(Lesson{});
+    const command::Lesson own =
+        command::parse_lesson("// Lesson: Lessons\n// Look: At {} and {{ in if (a) {.\n").value_or(command::Lesson{});
     CHECK(own.title == "Lessons");
     CHECK(own.look == "At {} and {{ in if (a) {.");
     CHECK(own.try_this == "");

@@ -117,7 +117,7 @@ void Desktop::settle() {
     wait_until("a still window", [&] { return is_settled_; });
 }
 
-Rect Desktop::box(const std::string& name) {
+view::Rect Desktop::box(const std::string& name) {
     const auto find = [&] { return std::ranges::find(items_, name, &Item::name); };
     wait_until(name, [&] { return find() != items_.end() && (is_settled_ || name == "stop"); });
     return find()->box;
@@ -130,7 +130,7 @@ void Desktop::xdotool(Words arguments) {
 }
 
 void Desktop::hover(const std::string& name) {
-    const Point at = box(name).centre();
+    const view::Point at = box(name).centre();
     xdotool({"mousemove", pixels(at.x), pixels(at.y)});
 }
 
@@ -141,7 +141,7 @@ void Desktop::click(const std::string& name) {
     wait_until("an answer to the click", [&] { return frames_ > before; });
 }
 
-void Desktop::drag(Point from, Point to) {
+void Desktop::drag(view::Point from, view::Point to) {
     xdotool({"mousemove", pixels(from.x), pixels(from.y), "mousedown", "1", "mousemove", pixels(to.x), pixels(to.y),
              "mouseup", "1"});
 }
@@ -164,7 +164,7 @@ void Desktop::enter(const std::string& text) {
 }
 
 /// Xvfb keeps its screen in a file, in the format of xwd.
-Colour Desktop::pixel(Point at) const {
+view::Colour Desktop::pixel(view::Point at) const {
     std::ifstream file(folder / "Xvfb_screen0", std::ios::binary);
     std::array<std::uint32_t, 25> header{};
     file.read(reinterpret_cast<char*>(header.data()), sizeof header);

@@ -41,11 +41,11 @@ public:
     /// Until nothing runs, and nothing more is to be drawn.
     void settle();
     /// A control by its name, or else a text that reads exactly so.
-    Rect box(const std::string& name);
+    view::Rect box(const std::string& name);
 
     void hover(const std::string& name);
     void click(const std::string& name);
-    void drag(Point from, Point to);
+    void drag(view::Point from, view::Point to);
     /// On the window under the pointer.
     void drop(const Words& paths);
     void xdotool(Words arguments);
@@ -56,11 +56,11 @@ public:
 
     bool shows(const std::string& text) const;
     std::uint64_t frames_drawn() const { return frames_; }
-    Colour pixel(Point at) const;
+    view::Colour pixel(view::Point at) const;
 
     struct Item {
         bool is_text = false;
-        Rect box;
+        view::Rect box;
         std::string name;
     };
     const std::vector<Item>& items() const { return items_; }

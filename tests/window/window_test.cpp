@@ -13,7 +13,7 @@ namespace {
 const std::string first_sentence = "5 of 6 threads handled an element. The guard i < n stopped 1.";
 
 std::string lesson_path(const std::string& part) {
-    for (const Lesson& lesson : find_lessons()) {
+    for (const command::Lesson& lesson : command::find_lessons()) {
         if (contains(lesson.path.filename().string(), part)) return lesson.path;
     }
     throw std::runtime_error("no lesson " + part);
@@ -33,7 +33,7 @@ void export_as(Desktop& desktop, const std::string& item, const std::string& nam
 }
 
 std::string text_above(Desktop& desktop, const std::string& thread) {
-    const Rect box = desktop.box(thread);
+    const view::Rect box = desktop.box(thread);
     for (const Desktop::Item& item : desktop.items()) {
         const bool is_near =
             item.box.right() > box.x && item.box.x < box.right() && item.box.y < box.y && item.box.y > box.y - 40;
@@ -55,13 +55,14 @@ TEST_CASE("reverse order by mouse: a worked and a stopped thread are drawn as su
     CHECK(text_above(desktop, "thread 2 1") == "ran 1st");
     CHECK(desktop.shows("1080 2700 720 2250 891"));
 
-    const Theme& theme = theme_of(false);
-    const auto inside = [](Rect box) { return Point{box.x + box.w * 0.2F, box.y + box.h * 0.2F}; };
-    const Rect first = desktop.box("thread 0 0"), last = desktop.box("thread 2 0"), stopped = desktop.box("thread 2 1");
-    CHECK(desktop.pixel(inside(first)) == ramp(0));
-    CHECK(desktop.pixel(inside(last)) == ramp(1));
+    const view::Theme& theme = view::theme_of(false);
+    const auto inside = [](view::Rect box) { return view::Point{box.x + box.w * 0.2F, box.y + box.h * 0.2F}; };
+    const view::Rect first = desktop.box("thread 0 0"), last = desktop.box("thread 2 0"),
+                     stopped = desktop.box("thread 2 1");
+    CHECK(desktop.pixel(inside(first)) == view::ramp(0));
+    CHECK(desktop.pixel(inside(last)) == view::ramp(1));
     CHECK(desktop.pixel(inside(stopped)) == theme.panel);
-    CHECK(contrast(desktop.pixel(stopped.centre()), theme.panel) > 2);
+    CHECK(view::contrast(desktop.pixel(stopped.centre()), theme.panel) > 2);
 
     // Here time is the subject: the file is looked at twice in this while, and no frame may come of it.
     desktop.wait_for("GPU");
@@ -88,7 +89,7 @@ TEST_CASE("selecting a thread, an element and a line; scrubbing; ordering by han
     desktop.wait_for("5 of 6 threads ran it.");
     desktop.press("Escape");
 
-    const Rect track = desktop.box("scrub");
+    const view::Rect track = desktop.box("scrub");
     desktop.drag({track.right() - 8, track.centre().y}, {track.x + track.w / 3, track.centre().y});
     desktop.wait_for("1 of 3 blocks");
     CHECK((desktop.shows("1080 2700") && !desktop.shows("2700 720")));
@@ -113,7 +114,7 @@ TEST_CASE("selecting a thread, an element and a line; scrubbing; ordering by han
     CHECK(desktop.shows("Block 1, thread 3"));
     desktop.click("reset");
     desktop.wait_for(first_sentence);
-    const Rect blocks = desktop.box("blocks 0");
+    const view::Rect blocks = desktop.box("blocks 0");
     desktop.drag(blocks.centre(), blocks.left_middle());
     desktop.wait_for("3 elements were missed.");
 }
@@ -298,7 +299,7 @@ TEST_CASE("Present works from the keyboard, with large type, and can hide the re
     desktop.press("h");
     desktop.wait_for(first_sentence);
     desktop.settle();
-    CHECK(desktop.pixel({1917, 1077}) == theme_of(true).background);
+    CHECK(desktop.pixel({1917, 1077}) == view::theme_of(true).background);
     for (const Desktop::Item& item : desktop.items()) CHECK_MESSAGE((!item.is_text || item.box.h >= 24), item.name);
 }
 
@@ -306,7 +307,8 @@ TEST_CASE("every lesson opens at 1280x720 with its text, and no text is cut shor
     if (!Desktop::is_available()) return;
     Desktop desktop("1280x720");
     desktop.start({});
-    for (const Lesson& lesson : lessons_in(std::filesystem::path(lesson_path("discount")).parent_path())) {
+    for (const command::Lesson& lesson :
+         command::lessons_in(std::filesystem::path(lesson_path("discount")).parent_path())) {
         desktop.wait_for(lesson.look);
         desktop.box("colour");
         for (const Desktop::Item& item : desktop.items()) {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 std::size_t offset_of(Location where, std::string_view text) {
@@ -118,4 +118,4 @@ std::string amended(std::string text, std::uint32_t file, const std::set<Amendme
     return text;
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -5,7 +5,7 @@
 
 #include <set>
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// Changes the text that Clang reads. What follows keeps its line and column.
 struct Amendment {
@@ -21,4 +21,4 @@ void amend_for_error(const Diagnostic& error, const std::vector<Location>& opera
 
 std::string amended(std::string text, std::uint32_t file, const std::set<Amendment>& amendments);
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -7,7 +7,7 @@
 
 #include <future>
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// Joined when it is destroyed, so none is left when the worker forks. With no thread to be had, the job runs at once.
 template <class Result>
@@ -42,4 +42,4 @@ private:
     bool is_started_ = false;
 };
 
-} // namespace gridlens
+} // namespace gridlens::ir

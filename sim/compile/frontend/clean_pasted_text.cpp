@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 constexpr std::string_view no_break_space = "\u00A0";
@@ -116,4 +116,4 @@ std::string change_macros(std::string_view text, const std::vector<NamedValue>& 
     return result.append(text.substr(copied));
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

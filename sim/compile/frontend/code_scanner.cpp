@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 std::size_t line_length(std::string_view text) {
@@ -97,4 +97,4 @@ std::string joined_lines(std::string_view text) {
     return std::string(trimmed(line));
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace gridlens {
+namespace gridlens::ir {
 
 inline constexpr std::size_t none = std::string_view::npos;
 inline constexpr char inside_literal = '\1';
@@ -32,4 +32,4 @@ std::string_view trimmed(std::string_view text);
 /// Joins lines and turns each run of white space into one space.
 std::string joined_lines(std::string_view text);
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -17,7 +17,7 @@
 
 #include <functional>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 using namespace clang;
@@ -260,4 +260,4 @@ std::unique_ptr<llvm::Module> compile_unit(const Unit& unit, Side side, const To
     return UnitCompiler(unit, side, toolchain, store, context, observations).compile();
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

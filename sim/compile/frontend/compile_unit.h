@@ -12,7 +12,7 @@ class LLVMContext;
 class Module;
 } // namespace llvm
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// A diagnostic in Clang's words, moved to the nearest line of the user's.
 struct CompilerMessage : Diagnostic {
@@ -40,4 +40,4 @@ struct Unit {
 std::unique_ptr<llvm::Module> compile_unit(const Unit& unit, Side side, const Toolchain& toolchain, SourceStore& store,
                                            llvm::LLVMContext& context, Observations& observations);
 
-} // namespace gridlens
+} // namespace gridlens::ir

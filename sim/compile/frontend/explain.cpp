@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <set>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 constexpr std::size_t most_errors = 8, most_warnings = 5;
@@ -286,4 +286,4 @@ std::vector<Diagnostic> explain_messages(const std::vector<CompilerMessage>& mes
     return messages.empty() ? std::vector<Diagnostic>() : Explainer(messages, files).explain();
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -3,10 +3,10 @@
 
 #include "sim/compile/frontend/compile_unit.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// The result has an error if `messages` has one.
 std::vector<Diagnostic> explain_messages(const std::vector<CompilerMessage>& messages,
                                          const std::vector<SourceFile>& files);
 
-} // namespace gridlens
+} // namespace gridlens::ir

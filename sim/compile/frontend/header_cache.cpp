@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 namespace fs = std::filesystem;
@@ -88,4 +88,4 @@ void CachedHeader::save(std::string_view bytes) const {
     drop_least_recent(path_.parent_path());
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -10,7 +10,7 @@ namespace llvm {
 class MemoryBuffer;
 }
 
-namespace gridlens {
+namespace gridlens::ir {
 
 class CachedHeader {
 public:
@@ -30,4 +30,4 @@ private:
     std::unique_ptr<llvm::MemoryBuffer> contents_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -11,7 +11,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 using namespace clang;
@@ -212,4 +212,4 @@ void inspect_declaration(const Decl& declaration, const SourceStore& store, Obse
     Inspector(declaration.getASTContext(), store, observations).visit(&declaration);
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

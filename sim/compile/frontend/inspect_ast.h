@@ -9,7 +9,7 @@ class SourceLocation;
 class SourceManager;
 } // namespace clang
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// Line 0 if the place is not in one of the user's files. A place inside a macro counts as where the macro was used.
 Location user_location(clang::SourceLocation place, const clang::SourceManager& sources, const SourceStore& store);
@@ -17,4 +17,4 @@ Location user_location(clang::SourceLocation place, const clang::SourceManager& 
 /// Collects the comparisons and assignments of device code, and remarks on what Clang accepts in silence.
 void inspect_declaration(const clang::Decl& declaration, const SourceStore& store, Observations& observations);
 
-} // namespace gridlens
+} // namespace gridlens::ir

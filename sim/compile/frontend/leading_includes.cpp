@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 namespace fs = std::filesystem;
@@ -134,4 +134,4 @@ bool user_folders_hide_system_headers(const Toolchain& toolchain) {
     return false;
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -4,7 +4,7 @@
 #include "sim/compile/frontend/source_store.h"
 #include "sim/compile/frontend/toolchain.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// #include lines: CUDA's prelude, and the C++ library headers that `file` includes before anything that could affect
 /// them. The file still includes these itself, to no effect. Many files get the same text.
@@ -13,4 +13,4 @@ std::string preamble_of(const StoredFile& file, Language language, const Toolcha
 /// Whether a -I folder has a file that a system header might include in place of the system's.
 bool user_folders_hide_system_headers(const Toolchain& toolchain);
 
-} // namespace gridlens
+} // namespace gridlens::ir

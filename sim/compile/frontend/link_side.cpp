@@ -16,7 +16,7 @@
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Linker/Linker.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 using namespace llvm;
@@ -294,4 +294,4 @@ void fill_constant_shadows(LinkedSide& host, const LinkedSide& device) {
     host.bitcode = to_bitcode(*owned.module);
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

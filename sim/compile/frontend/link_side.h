@@ -3,7 +3,7 @@
 
 #include "sim/compile/frontend/compile_unit.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 
 struct LinkedSide {
     std::string bitcode; ///< Empty if there was an error.
@@ -18,4 +18,4 @@ LinkedSide link_side(const std::vector<Unit>& units, Side side, const Toolchain&
 /// As with nvcc, host code may read a device variable that is const. Clang gives its shadow no value; this does.
 void fill_constant_shadows(LinkedSide& host, const LinkedSide& device);
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 struct Lookalike {
@@ -53,4 +53,4 @@ std::optional<Diagnostic> find_lookalike(std::string_view code, Location where) 
     return std::nullopt;
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -5,9 +5,9 @@
 
 #include <optional>
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// An error for the first one in `code`, the line at `where` without its comments and literals.
 std::optional<Diagnostic> find_lookalike(std::string_view code, Location where);
 
-} // namespace gridlens
+} // namespace gridlens::ir

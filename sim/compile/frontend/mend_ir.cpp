@@ -6,7 +6,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 using namespace llvm;
@@ -67,4 +67,4 @@ void build_address_lists_locally(Module& module) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -7,7 +7,7 @@ namespace llvm {
 class Module;
 }
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// `int least = INFINITY` is INT_MAX with nvcc and g++, and poison with Clang. So Clang is asked for conversions that
 /// saturate. This works out those of constants, and makes the rest plain again.
@@ -17,4 +17,4 @@ void settle_conversions(llvm::Module& module, Side side);
 /// kernel runs. Each function that uses such a constant builds its own.
 void build_address_lists_locally(llvm::Module& module);
 
-} // namespace gridlens
+} // namespace gridlens::ir

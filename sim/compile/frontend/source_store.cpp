@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 namespace fs = std::filesystem;
@@ -82,4 +82,4 @@ std::map<std::string, std::uint32_t, std::less<>> SourceStore::numbers_by_name()
     return by_name_;
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

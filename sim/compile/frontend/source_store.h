@@ -8,7 +8,7 @@
 #include <map>
 #include <mutex>
 
-namespace gridlens {
+namespace gridlens::ir {
 
 struct StoredFile {
     std::uint32_t number = 0; ///< Its place in Program::files.
@@ -47,4 +47,4 @@ private:
     std::map<std::string, std::uint32_t, std::less<>> by_name_, by_real_path_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 namespace fs = std::filesystem;
@@ -219,4 +219,4 @@ std::vector<std::string> shared_arguments(const Toolchain& toolchain, Language l
     return arguments;
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -3,7 +3,7 @@
 
 #include "sim/trace/request.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 
 enum class Side : std::uint8_t { Host, Device };
 enum class Language : std::uint8_t { Cuda, Cpp, C };
@@ -28,4 +28,4 @@ Language language_of(const SourceFile& file);
 /// What a precompiled header and the files that use it have in common.
 std::vector<std::string> shared_arguments(const Toolchain& toolchain, Language language, Side side);
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <set>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 std::vector<Unit> open_units(const Sources& sources, SourceStore& store) {
@@ -126,4 +126,4 @@ Translation translate(const Sources& sources) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -3,8 +3,8 @@
 
 #include "sim/compile/translation.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 
 Translation translate(const Sources& sources);
 
-} // namespace gridlens
+} // namespace gridlens::ir

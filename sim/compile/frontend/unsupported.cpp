@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 /// Its headers and names are lists of prefixes, separated by spaces.
@@ -149,4 +149,4 @@ std::optional<Remark> remark_on_older_name(std::string_view name) {
     return std::nullopt;
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace gridlens {
+namespace gridlens::ir {
 
 struct Remark {
     std::string message, explanation;
@@ -20,4 +20,4 @@ std::optional<Remark> remark_on_unknown_name(std::string_view name);
 /// For a name of our headers, if CUDA 13 no longer has it.
 std::optional<Remark> remark_on_older_name(std::string_view name);
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -5,7 +5,7 @@
 
 #include <llvm/Support/MemoryBuffer.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 using llvm::sys::fs::file_type;
@@ -77,4 +77,4 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> UserFileSystem::openFileForRead(
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

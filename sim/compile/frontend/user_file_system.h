@@ -6,7 +6,7 @@
 
 #include <llvm/Support/VirtualFileSystem.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 
 class UserFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
@@ -29,4 +29,4 @@ private:
     std::map<std::string, std::string_view> generated_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::ir

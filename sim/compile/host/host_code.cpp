@@ -2,7 +2,7 @@
 
 #include "sim/compile/host/host_passes.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 // Host code is set-up and checking loops. These passes get most of what -O2 would, in a fraction of its time.
@@ -40,4 +40,4 @@ std::optional<HostCode> compile_host(const Translation& translation, const Jit::
     return code;
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

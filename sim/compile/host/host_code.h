@@ -5,7 +5,7 @@
 #include "sim/compile/jit.h"
 #include "sim/compile/translation.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 
 struct HostCode {
     std::unique_ptr<Jit> jit;
@@ -21,4 +21,4 @@ struct HostCode {
 std::optional<HostCode> compile_host(const Translation& translation, const Jit::Resolver& resolver,
                                      std::vector<Diagnostic>& diagnostics);
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -16,7 +16,7 @@
 
 #include <set>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 using namespace llvm;
@@ -250,4 +250,4 @@ void look_up_library_thread_locals(Module& module) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -4,7 +4,7 @@
 #include "sim/compile/jit.h"
 #include "sim/compile/translation.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 
 inline constexpr const char* register_symbol = "__gl_register";
 inline constexpr const char* construct_symbol = "__gl_construct";
@@ -22,4 +22,4 @@ void keep_mistakes_visible(llvm::Module& module, const Translation& translation)
 /// Generated code has thread-local variables of its own kind, so it must ask for those of the C++ library by name.
 void look_up_library_thread_locals(llvm::Module& module);
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -3,7 +3,7 @@
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/Object/ObjectFile.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 std::uint64_t offset_of_main(const llvm::object::ObjectFile& object) {
@@ -51,4 +51,4 @@ Location LineTable::find(const void* address) const {
     return after == rows_.begin() ? Location{} : std::prev(after)->second;
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

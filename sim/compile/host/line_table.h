@@ -3,7 +3,7 @@
 
 #include "sim/compile/translation.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 
 class LineTable {
 public:
@@ -18,4 +18,4 @@ private:
     std::map<std::uintptr_t, Location> rows_; ///< Each holds up to the next.
 };
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -3,7 +3,7 @@
 #include "sim/compile/instrument/debug_types.h"
 #include "sim/compile/ir_tools.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -21,7 +21,7 @@ bool is_first_guess(const LoadInst& load) {
     return false;
 }
 
-void add_accesses_of(Instruction& instruction, std::vector<Access>& accesses) {
+void add_accesses_of(Instruction& instruction, std::vector<MemoryAccess>& accesses) {
     if (auto* load = dyn_cast<LoadInst>(&instruction)) {
         accesses.push_back(
             {load, 0, SiteKind::Read, load->getType(), load->getAlign(), !load->isSimple() || is_first_guess(*load)});
@@ -43,13 +43,13 @@ void add_accesses_of(Instruction& instruction, std::vector<Access>& accesses) {
 }
 
 /// Zero where only the running program knows.
-std::uint64_t bytes_of(const Access& access) {
+std::uint64_t bytes_of(const MemoryAccess& access) {
     if (access.type != nullptr) return access.instruction->getDataLayout().getTypeStoreSize(access.type);
     const auto* length = dyn_cast<ConstantInt>(cast<MemIntrinsic>(access.instruction)->getLength());
     return length != nullptr ? length->getZExtValue() : 0;
 }
 
-bool is_trivially_safe(const Access& access, const Value* argument_block) {
+bool is_trivially_safe(const MemoryAccess& access, const Value* argument_block) {
     const DataLayout& layout = access.instruction->getDataLayout();
     APInt offset(layout.getIndexTypeSizeInBits(access.pointer()->getType()), 0);
     const Value* object = access.pointer()->stripAndAccumulateConstantOffsets(layout, offset, true);
@@ -69,7 +69,7 @@ bool is_global(const Preparation& preparation, std::uint32_t number) {
            (origin.kind == OriginKind::Variable && !preparation.interface.variables[origin.offset].is_constant);
 }
 
-std::uint32_t flags_of(const Access& access) {
+std::uint32_t flags_of(const MemoryAccess& access) {
     namespace bits = hooks::access;
     const auto alignment = static_cast<std::uint32_t>(std::min(access.alignment, widest_access).value());
     std::uint32_t shape = (alignment - 1) << bits::alignment_shift;
@@ -82,7 +82,7 @@ std::uint32_t flags_of(const Access& access) {
 }
 
 /// An invalid destination moves nothing; an invalid source gives zeros.
-void shorten_if_invalid(IRBuilder<>& builder, MemIntrinsic& bulk, const Access& access, Value* checked) {
+void shorten_if_invalid(IRBuilder<>& builder, MemIntrinsic& bulk, const MemoryAccess& access, Value* checked) {
     Value* invalid = builder.CreateIsNull(checked);
     Value* nothing = ConstantInt::get(bulk.getLength()->getType(), 0);
     if (auto* copy = dyn_cast<MemTransferInst>(&bulk)) {
@@ -100,10 +100,10 @@ void shorten_if_invalid(IRBuilder<>& builder, MemIntrinsic& bulk, const Access& 
 } // namespace
 
 SmallVector<Value*> overrun_locals(Function& function) {
-    std::vector<Access> accesses;
+    std::vector<MemoryAccess> accesses;
     for (Instruction& instruction : instructions(function)) add_accesses_of(instruction, accesses);
     SmallVector<Value*> locals;
-    for (const Access& access : accesses) {
+    for (const MemoryAccess& access : accesses) {
         APInt offset(64, 0);
         Value* object = access.pointer()->stripAndAccumulateConstantOffsets(function.getDataLayout(), offset, true);
         if (isa<AllocaInst>(object) && !is_trivially_safe(access, nullptr)) locals.push_back(object);
@@ -111,14 +111,14 @@ SmallVector<Value*> overrun_locals(Function& function) {
     return locals;
 }
 
-std::vector<Access> find_accesses(Preparation& preparation, Function& function, const Dependence& dependence,
-                                  PointerTracer& tracer) {
-    std::vector<Access> accesses;
+std::vector<MemoryAccess> find_accesses(Preparation& preparation, Function& function, const Dependence& dependence,
+                                        PointerTracer& tracer) {
+    std::vector<MemoryAccess> accesses;
     for (Instruction& instruction : instructions(function)) add_accesses_of(instruction, accesses);
     const Value* argument_block = preparation.is_kernel(function) ? function.getArg(0) : nullptr;
-    erase_if(accesses, [&](const Access& access) { return is_trivially_safe(access, argument_block); });
+    erase_if(accesses, [&](const MemoryAccess& access) { return is_trivially_safe(access, argument_block); });
 
-    for (Access& access : accesses) {
+    for (MemoryAccess& access : accesses) {
         access.by_position = (dependence.of(access.pointer()) & depends::on_position) != 0;
         bool may_be_global = false;
         for (Value* root : PointerTracer::roots_of(access.pointer())) {
@@ -132,7 +132,7 @@ std::vector<Access> find_accesses(Preparation& preparation, Function& function, 
     return accesses;
 }
 
-void check_access(Preparation& preparation, const Access& access, PointerTracer& tracer) {
+void check_access(Preparation& preparation, const MemoryAccess& access, PointerTracer& tracer) {
     Instruction& instruction = *access.instruction;
     Site site{.kind = access.kind, .size = static_cast<std::uint32_t>(bytes_of(access))};
     if (access.type != nullptr) site.scalar = scalar_of(*access.type);
@@ -167,4 +167,4 @@ void check_access(Preparation& preparation, const Access& access, PointerTracer&
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

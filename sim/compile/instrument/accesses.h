@@ -4,9 +4,9 @@
 #include "sim/compile/instrument/dependence.h"
 #include "sim/compile/instrument/passes.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 
-struct Access {
+struct MemoryAccess {
     llvm::Instruction* instruction = nullptr;
     unsigned operand = 0; ///< The pointer.
     SiteKind kind = SiteKind::Read;
@@ -51,8 +51,8 @@ private:
 /// The local variables that an access at a fixed place may overrun.
 llvm::SmallVector<llvm::Value*> overrun_locals(llvm::Function& function);
 /// Leaves out what cannot go wrong and tells nothing: loads of arguments, and fixed places in local variables.
-std::vector<Access> find_accesses(Preparation& preparation, llvm::Function& function, const Dependence& dependence,
-                                  PointerTracer& tracer);
-void check_access(Preparation& preparation, const Access& access, PointerTracer& tracer);
+std::vector<MemoryAccess> find_accesses(Preparation& preparation, llvm::Function& function,
+                                        const Dependence& dependence, PointerTracer& tracer);
+void check_access(Preparation& preparation, const MemoryAccess& access, PointerTracer& tracer);
 
-} // namespace gridlens
+} // namespace gridlens::ir

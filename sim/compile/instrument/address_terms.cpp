@@ -4,7 +4,7 @@
 
 #include <llvm/ADT/MapVector.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -49,7 +49,7 @@ void add_terms(Term term, const Value* whole, bool split_products, int depth, st
     terms.push_back(term);
 }
 
-std::vector<Term> terms_of(const Access& access, const Value* whole, bool split_products) {
+std::vector<Term> terms_of(const MemoryAccess& access, const Value* whole, bool split_products) {
     std::vector<Term> terms;
     const DataLayout& layout = access.instruction->getDataLayout();
     for (auto* step = dyn_cast<GEPOperator>(access.pointer()); step != nullptr;
@@ -66,7 +66,7 @@ std::vector<Term> terms_of(const Access& access, const Value* whole, bool split_
 
 } // namespace
 
-std::vector<Term> terms_of(const Access& access, const Value* whole) {
+std::vector<Term> terms_of(const MemoryAccess& access, const Value* whole) {
     return terms_of(access, whole, true);
 }
 
@@ -74,7 +74,7 @@ bool same_value(const Value* one, const Value* other) {
     return same_within(one, other, 0);
 }
 
-void note_row_length(Preparation& preparation, const Access& access, const Dependence& dependence,
+void note_row_length(Preparation& preparation, const MemoryAccess& access, const Dependence& dependence,
                      const PointerTracer& tracer) {
     if (access.origins.size() != 1) return;
     Origin& origin = preparation.plan.origins[access.origins.front()];
@@ -107,4 +107,4 @@ void note_row_length(Preparation& preparation, const Access& access, const Depen
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -5,7 +5,7 @@
 
 #include <bit>
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -150,4 +150,4 @@ const DILocalVariable* variable_at(Value& address) {
     return nullptr;
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

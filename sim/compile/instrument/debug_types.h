@@ -5,7 +5,7 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// A type with any array dimensions taken off.
 struct ArrayShape {
@@ -28,4 +28,4 @@ Scalar scalar_of(const llvm::Type& type, bool is_signed = true);
 /// The source variable that lives at this address, or null.
 const llvm::DILocalVariable* variable_at(llvm::Value& address);
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -5,7 +5,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 using namespace depends;
 
@@ -81,4 +81,4 @@ unsigned Dependence::compute(const Instruction& instruction) const {
     return flags;
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

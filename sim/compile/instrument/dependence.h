@@ -4,7 +4,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 
 namespace depends {
 inline constexpr unsigned on_x = 1, on_y = 2, on_z = 4, axes = on_x | on_y | on_z;
@@ -32,4 +32,4 @@ private:
     llvm::DenseMap<const llvm::Value*, unsigned> known_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::ir

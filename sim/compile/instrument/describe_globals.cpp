@@ -4,7 +4,7 @@
 #include "sim/compile/ir_tools.h"
 #include "sim/text/words.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -87,4 +87,4 @@ void describe_globals(Preparation& preparation) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -2,7 +2,7 @@
 #include "sim/compile/instrument/passes.h"
 #include "sim/compile/ir_tools.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -60,4 +60,4 @@ void drop_assumptions(Preparation& preparation) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

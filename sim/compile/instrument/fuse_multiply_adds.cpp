@@ -2,7 +2,7 @@
 #include "sim/compile/instrument/passes.h"
 #include "sim/compile/ir_tools.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -50,4 +50,4 @@ void fuse_multiply_adds(Preparation& preparation) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

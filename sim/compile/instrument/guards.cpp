@@ -8,7 +8,7 @@
 #include <llvm/ADT/SetOperations.h>
 #include <llvm/Analysis/ConstantFolding.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -58,9 +58,10 @@ ConstantInt* constant_of(Value* value, int depth = 0) {
 
 class GuardFinder {
 public:
-    GuardFinder(Function& function, KernelPlan& plan, const Dependence& dependence, const std::vector<Access>& accesses)
+    GuardFinder(Function& function, KernelPlan& plan, const Dependence& dependence,
+                const std::vector<MemoryAccess>& accesses)
         : plan_(plan), dependence_(dependence), accesses_(accesses) {
-        for (const Access& access : accesses) {
+        for (const MemoryAccess& access : accesses) {
             if (access.is_work) work_.insert(access.instruction);
         }
         for (const CallInst* call : instructions_of<CallInst>(function)) {
@@ -100,7 +101,7 @@ public:
             guard->by_rule |= (of_index & on_block) != 0 || (of_limit & on_argument) != 0;
             match_lengths(*guard, index, limit, skipped);
         }
-        for (const Access& access : accesses_) {
+        for (const MemoryAccess& access : accesses_) {
             if (access.kind == SiteKind::Write && access.is_work && skipped.contains(access.instruction)) {
                 append_range(guard->written_origins, access.origins);
             }
@@ -123,7 +124,7 @@ private:
         const ConstantInt* constant = constant_of(limit);
         if (guard.by_rule || constant == nullptr || constant->getValue().getActiveBits() > 31 || constant->isZero())
             return;
-        for (const Access& access : accesses_) {
+        for (const MemoryAccess& access : accesses_) {
             if (!access.is_work || !skipped.contains(access.instruction)) continue;
             const std::vector<Term> terms = terms_of(access, index);
             for (const Term& term : terms) {
@@ -141,16 +142,16 @@ private:
 
     KernelPlan& plan_;
     const Dependence& dependence_;
-    const std::vector<Access>& accesses_;
+    const std::vector<MemoryAccess>& accesses_;
     InstructionSet work_;
 };
 
 } // namespace
 
-std::vector<Comparison> find_comparisons(Preparation& preparation, Function& function, const Dependence& dependence,
-                                         const std::vector<Access>& accesses) {
+std::vector<GuardCandidate> find_comparisons(Preparation& preparation, Function& function, const Dependence& dependence,
+                                             const std::vector<MemoryAccess>& accesses) {
     GuardFinder finder(function, preparation.plan_of(function), dependence, accesses);
-    std::vector<Comparison> comparisons;
+    std::vector<GuardCandidate> comparisons;
     for (CmpInst* comparison : instructions_of<CmpInst>(function)) {
         const auto site = site_of(preparation, *comparison);
         if (!site) continue;
@@ -160,7 +161,7 @@ std::vector<Comparison> find_comparisons(Preparation& preparation, Function& fun
     return comparisons;
 }
 
-void record_comparison(const Comparison& comparison) {
+void record_comparison(const GuardCandidate& comparison) {
     CmpInst& test = *comparison.instruction;
     IRBuilder<> builder(test.getNextNode());
     Value* outcome = builder.CreateZExt(&test, builder.getInt32Ty());
@@ -176,4 +177,4 @@ void record_comparison(const Comparison& comparison) {
     test.replaceUsesWithIf(builder.CreateIsNotNull(decided), [&](const Use& use) { return use.getUser() != outcome; });
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -3,17 +3,17 @@
 
 #include "sim/compile/instrument/accesses.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 
-struct Comparison {
+struct GuardCandidate {
     llvm::CmpInst* instruction;
     std::uint32_t site;
     std::optional<std::uint32_t> guard_shape; ///< Set for a candidate guard: the bits of hooks::test.
 };
 
 /// Adds the candidates to the function's KernelPlan.
-std::vector<Comparison> find_comparisons(Preparation& preparation, llvm::Function& function,
-                                         const Dependence& dependence, const std::vector<Access>& accesses);
-void record_comparison(const Comparison& comparison);
+std::vector<GuardCandidate> find_comparisons(Preparation& preparation, llvm::Function& function,
+                                             const Dependence& dependence, const std::vector<MemoryAccess>& accesses);
+void record_comparison(const GuardCandidate& comparison);
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -4,7 +4,7 @@
 #include "sim/compile/instrument/guards.h"
 #include "sim/compile/ir_tools.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -41,9 +41,9 @@ void instrument(Preparation& preparation, Function& function) {
     // Look at everything before changing anything: a hook hides where a value came from.
     const Dependence dependence(function, preparation.is_kernel(function));
     PointerTracer tracer(preparation, function);
-    const std::vector<Access> accesses = find_accesses(preparation, function, dependence, tracer);
-    const std::vector<Comparison> comparisons = find_comparisons(preparation, function, dependence, accesses);
-    for (const Access& access : accesses) {
+    const std::vector<MemoryAccess> accesses = find_accesses(preparation, function, dependence, tracer);
+    const std::vector<GuardCandidate> comparisons = find_comparisons(preparation, function, dependence, accesses);
+    for (const MemoryAccess& access : accesses) {
         note_row_length(preparation, access, dependence, tracer);
         const bool writes = access.kind != SiteKind::Read;
         for (const std::uint32_t origin : access.origins)
@@ -53,8 +53,8 @@ void instrument(Preparation& preparation, Function& function) {
             plan.unknown_element = type_of(scalar_of(*access.type));
         }
     }
-    for (const Access& access : accesses) check_access(preparation, access, tracer);
-    for (const Comparison& comparison : comparisons) record_comparison(comparison);
+    for (const MemoryAccess& access : accesses) check_access(preparation, access, tracer);
+    for (const GuardCandidate& comparison : comparisons) record_comparison(comparison);
 }
 
 void describe_memory(Preparation& preparation, std::size_t number) {
@@ -88,4 +88,4 @@ void instrument_functions(Preparation& preparation) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -3,7 +3,7 @@
 #include "sim/compile/instrument/passes.h"
 #include "sim/compile/ir_tools.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 void mark_assignments(Preparation& preparation) {
@@ -37,4 +37,4 @@ void mark_assignments(Preparation& preparation) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -3,7 +3,7 @@
 #include "sim/compile/instrument/passes.h"
 #include "sim/compile/ir_tools.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -58,4 +58,4 @@ void mark_calls(Preparation& preparation) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

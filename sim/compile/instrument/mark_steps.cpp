@@ -4,7 +4,7 @@
 
 #include <set>
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -93,4 +93,4 @@ void mark_steps(Preparation& preparation) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -128,4 +128,4 @@ std::optional<Reach> reach_of(const CmpInst& comparison, bool outcome, const Ins
     return Walk(comparison, work, loops).run(outcome);
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

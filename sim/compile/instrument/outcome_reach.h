@@ -7,7 +7,7 @@
 
 #include <optional>
 
-namespace gridlens {
+namespace gridlens::ir {
 
 using InstructionSet = llvm::SmallPtrSet<const llvm::Instruction*, 16>;
 
@@ -20,4 +20,4 @@ struct Reach {
 std::optional<Reach> reach_of(const llvm::CmpInst& comparison, bool outcome, const InstructionSet& work,
                               const llvm::LoopInfo& loops);
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -10,7 +10,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// nvcc aligns an array for the widest access to it, so `(float4*)floats` works, and courses rely on that.
 inline constexpr llvm::Align widest_access = llvm::Align::Constant<16>();
@@ -53,4 +53,4 @@ void instrument_functions(Preparation& preparation);
 void mark_calls(Preparation& preparation);
 void pass_context(Preparation& preparation);
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -3,7 +3,7 @@
 
 #include <llvm/IR/DebugInfo.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 DeviceCode prepare_device_code(Translation& translation) {
@@ -64,4 +64,4 @@ std::uint32_t Preparation::add_site(const Instruction& instruction, Site site) {
     return static_cast<std::uint32_t>(program().sites.size() - 1);
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -4,9 +4,9 @@
 #include "sim/compile/translation.h"
 #include "sim/device/plan.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// Fills in the kernels and sites of `translation.program`. What no device can run becomes an error diagnostic there.
 DeviceCode prepare_device_code(Translation& translation);
 
-} // namespace gridlens
+} // namespace gridlens::ir

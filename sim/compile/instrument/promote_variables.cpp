@@ -5,7 +5,7 @@
 
 #include <llvm/ADT/StringMap.h>
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -59,4 +59,4 @@ void promote_variables(Preparation& preparation) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -3,7 +3,7 @@
 #include "sim/describe/call_text.h"
 #include "sim/text/words.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 namespace {
 
 constexpr std::uint64_t most_shared_bytes = 48 << 10, most_constant_bytes = 64 << 10, most_parameter_bytes = 32764;
@@ -62,4 +62,4 @@ void check_size_limits(const DeviceCode& code, Program& program) {
     check_constant_sizes(code.module, program);
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -3,9 +3,9 @@
 
 #include "sim/device/plan.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 
 /// Adds an error for too much static shared memory, too much constant memory, and parameters that are too large.
 void check_size_limits(const DeviceCode& code, Program& program);
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -4,7 +4,7 @@
 #include "sim/compile/ir_tools.h"
 #include "sim/text/words.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -136,4 +136,4 @@ PointerTracer::Trail PointerTracer::trail_of(Value* pointer) {
     return trails_[pointer] = trail;
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

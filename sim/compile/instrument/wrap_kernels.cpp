@@ -3,7 +3,7 @@
 #include "sim/compile/instrument/passes.h"
 #include "sim/compile/ir_tools.h"
 
-namespace gridlens {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -130,4 +130,4 @@ void wrap_kernels(Preparation& preparation) {
     for (const Entry& entry : take_entries(preparation.module)) wrap(preparation, entry);
 }
 
-} // namespace gridlens
+} // namespace gridlens::ir

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 BlockClocks::BlockClocks(std::uint32_t threads, Handovers* handovers)
     : thread_count_(threads), handovers_(handovers), threads_(handovers != nullptr ? threads : 0) {}
@@ -91,4 +91,4 @@ bool BlockClocks::otherwise_precedes(Stamp access, std::uint32_t thread, std::ui
                                      handovers_->covers(known_to_block_, block_, access, address));
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -4,7 +4,7 @@
 #include "sim/cpu/check/handovers.h"
 #include "sim/trace/dim3.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 class BlockClocks {
 public:
@@ -47,4 +47,4 @@ private:
     Fence shared_fence_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

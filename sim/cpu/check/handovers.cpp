@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 bool precedes(Stamp access, const Fence& fence, bool on_this_log) {
@@ -71,4 +71,4 @@ bool Handovers::covers(const Knowledge& knowledge, std::uint32_t block, Stamp ac
     return false;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -8,7 +8,7 @@
 
 #include <unordered_map>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 struct Prefix {
     std::uint32_t log = 0, length = 0;
@@ -52,4 +52,4 @@ private:
     std::uint64_t entries_ = 0, searches_ = 0;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 /// `allocation` is null for shared memory.
@@ -22,7 +22,7 @@ std::string why_unset(const Allocation* allocation) {
         // TRANSLATORS: "Only the first 21 of its 84 bytes"
         return tr("Only the first {} of its {} were set before the launch: check the size given to cudaMemcpy or "
                   "cudaMemset, which counts bytes.",
-                  grouped(set.front().end), bytes_text(allocation->size));
+                  grouped(set.front().end), record::bytes_text(allocation->size));
     }
     const std::uint32_t line = allocation->where.line;
     return sentences(
@@ -51,11 +51,12 @@ std::size_t IncidentLog::add(const Incident& incident) {
 Finding IncidentLog::explain_unset_read(const Launch& launch, const Entry& entry) const {
     const Incident& read = entry.first;
     const Site& site = setting_.program.sites[read.site];
-    const Buffer buffer = buffer_of(launch, *read.region);
+    const Buffer buffer = record::buffer_of(launch, *read.region);
     const std::int64_t element = read.region->element_at(read.offset);
     Finding finding =
-        finding_about(setting_, FindingKind::UninitializedRead, Severity::Warning, site.where, entry.threads);
-    const std::string access = access_clause(launch, read.thread, site, place_name(buffer, *read.region, element));
+        record::finding_about(setting_, FindingKind::UninitializedRead, Severity::Warning, site.where, entry.threads);
+    const std::string access =
+        record::access_clause(launch, read.thread, site, record::place_name(buffer, *read.region, element));
     const std::uint64_t count = entry.threads.count;
     const std::string what = count <= 1
                                  // TRANSLATORS: Opens with "Block 0, thread 3 reads a[4]".
@@ -76,9 +77,9 @@ Finding IncidentLog::explain_unset_read(const Launch& launch, const Entry& entry
 Finding IncidentLog::explain_divergence(const Launch& launch, const Entry& entry) const {
     const Incident& incident = entry.first;
     const bool others_exited = incident.kind == IncidentKind::BarrierAfterExit;
-    Finding finding =
-        finding_about(setting_, FindingKind::BarrierDivergence, others_exited ? Severity::Warning : Severity::Error,
-                      setting_.program.sites[incident.site].where, entry.threads);
+    Finding finding = record::finding_about(setting_, FindingKind::BarrierDivergence,
+                                            others_exited ? Severity::Warning : Severity::Error,
+                                            setting_.program.sites[incident.site].where, entry.threads);
     if (incident.kind == IncidentKind::MissingLanes) {
         const std::string mask = fmt::format("{:#010x}", incident.arrived);
         // TRANSLATORS: "Block 0, thread 3"; a number, such as 0xffffffff.
@@ -116,7 +117,7 @@ std::vector<Finding> IncidentLog::findings(const Launch& launch, const RaceLog& 
     for (const Entry& entry : entries_) {
         const Incident& first = entry.first;
         if (first.kind == IncidentKind::Assert) {
-            found.push_back(failed_assert(setting_, launch, first.site, first.condition, entry.threads));
+            found.push_back(record::failed_assert(setting_, launch, first.site, first.condition, entry.threads));
         } else if (assert_failed) {
             continue; // Threads that an assert ended miss their barriers and writes; that is no second mistake.
         } else if (first.kind != IncidentKind::UnsetRead) {
@@ -128,4 +129,4 @@ std::vector<Finding> IncidentLog::findings(const Launch& launch, const RaceLog& 
     return found;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

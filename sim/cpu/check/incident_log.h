@@ -3,7 +3,7 @@
 
 #include "sim/cpu/check/race_log.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 enum class IncidentKind : std::uint8_t { UnsetRead, BarrierAfterExit, DifferentBarriers, MissingLanes, Assert };
 
@@ -11,7 +11,7 @@ struct Incident {
     IncidentKind kind = IncidentKind::UnsetRead;
     std::uint32_t site = 0;
     ThreadId thread;
-    const Region* region = nullptr; ///< UnsetRead
+    const record::Region* region = nullptr; ///< UnsetRead
     std::int64_t offset = 0;
     std::uint32_t other_site = 0; ///< DifferentBarriers
     std::uint32_t arrived = 0;    ///< Threads at the barrier; for MissingLanes, the mask.
@@ -22,10 +22,10 @@ class IncidentLog {
 public:
     struct Entry {
         Incident first;
-        Culprits threads;
+        record::Culprits threads;
     };
 
-    explicit IncidentLog(const LaunchSetting& setting) : setting_(setting) {}
+    explicit IncidentLog(const record::LaunchSetting& setting) : setting_(setting) {}
 
     /// Returns the entry's number. The caller adds each thread to that entry's `threads`, once.
     std::size_t add(const Incident& incident);
@@ -37,8 +37,8 @@ private:
     Finding explain_unset_read(const Launch& launch, const Entry& entry) const;
     Finding explain_divergence(const Launch& launch, const Entry& entry) const;
 
-    const LaunchSetting& setting_;
+    const record::LaunchSetting& setting_;
     std::vector<Entry> entries_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 class PagePool {
 public:
@@ -39,4 +39,4 @@ private:
     std::size_t used_ = 0;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

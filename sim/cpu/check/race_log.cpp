@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
-bool same_memory(const Region& one, const Region& other) {
+bool same_memory(const record::Region& one, const record::Region& other) {
     if (one.allocation != nullptr) return one.allocation == other.allocation;
     return &one == &other;
 }
@@ -58,7 +58,7 @@ bool RaceLog::has_error() const {
                                [](const Entry& entry) { return entry.witness.severity() == Severity::Error; });
 }
 
-bool RaceLog::has_error_in(const Region& region) const {
+bool RaceLog::has_error_in(const record::Region& region) const {
     return std::ranges::any_of(entries_, [&](const Entry& entry) {
         return entry.witness.severity() == Severity::Error && same_memory(*entry.witness.region, region);
     });
@@ -66,11 +66,11 @@ bool RaceLog::has_error_in(const Region& region) const {
 
 /// The element as the access at this site names it: two parameters may be one array.
 std::string RaceLog::name_at(const Launch& launch, const Race& race, std::uint32_t site) const {
-    const Region* region = race.region;
+    const record::Region* region = race.region;
     if (const auto known = setting_.plan().origin_of_site.find(site); known != setting_.plan().origin_of_site.end()) {
         if (same_memory(memory_[known->second], *region)) region = &memory_[known->second];
     }
-    const Buffer buffer = buffer_of(launch, *region);
+    const Buffer buffer = record::buffer_of(launch, *region);
     const auto offset = race.offset + static_cast<std::int64_t>(race.region->address - region->address);
     return place_name(buffer, *region, region->element_at(offset));
 }
@@ -79,8 +79,8 @@ std::string RaceLog::witness_sentence(const Launch& launch, const Race& race) co
     const Site& written = setting_.program.sites[race.writer.site];
     const Site& other = setting_.program.sites[race.other.site];
     const std::string name = name_at(launch, race, race.other.site), alias = name_at(launch, race, race.writer.site);
-    const std::string write = write_clause(lower_thread_name(launch, race.writer.thread), written, other);
-    const std::string access = access_clause(launch, race.other.thread, other, name);
+    const std::string write = write_clause(record::lower_thread_name(launch, race.writer.thread), written, other);
+    const std::string access = record::access_clause(launch, race.other.thread, other, name);
     // TRANSLATORS: "Block 0, thread 3 reads a[4] (line 4), which block 1, thread 0 writes (line 5)."
     if (alias == name) return tr("{} (line {}), {} (line {}).", access, other.where.line, write, written.where.line);
     // TRANSLATORS: "Block 0, thread 3 reads a[4] (line 4), which block 1, thread 0 writes as b[4], the same memory".
@@ -89,7 +89,7 @@ std::string RaceLog::witness_sentence(const Launch& launch, const Race& race) co
 }
 
 std::string RaceLog::advice(const Launch& launch, const Race& race) const {
-    const std::string name = buffer_of(launch, *race.region).name;
+    const std::string name = record::buffer_of(launch, *race.region).name;
     switch (race.kind) {
     case RaceKind::SameValue:
         return tr("Both store the same value, so the result is the same in any order. If each thread was meant to have "
@@ -126,8 +126,8 @@ std::vector<Finding> RaceLog::findings(const Launch& launch, const std::string& 
     std::vector<Finding> found;
     for (const Entry& entry : entries_) {
         const Race& race = entry.witness;
-        Finding finding = finding_about(setting_, FindingKind::Race, race.severity(),
-                                        setting_.program.sites[race.writer.site].where, entry.threads);
+        Finding finding = record::finding_about(setting_, FindingKind::Race, race.severity(),
+                                                setting_.program.sites[race.writer.site].where, entry.threads);
         const bool tells_order = race.crosses_blocks() && race.severity() == Severity::Error;
         finding.message =
             sentences({witness_sentence(launch, race), advice(launch, race), tells_order ? order_sentence : ""});
@@ -151,4 +151,4 @@ std::vector<Finding> RaceLog::findings(const Launch& launch, const std::string& 
     return found;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -3,7 +3,7 @@
 
 #include "sim/record/invalid_accesses.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 /// In rising order of how much it says about the mistake.
 enum class RaceKind : std::uint8_t { SameValue, WarpSynchronous, WithAtomic, ReadWrite, WriteWrite, LostUpdate };
@@ -16,8 +16,8 @@ struct Race {
 
     RaceKind kind = RaceKind::ReadWrite;
     Side writer, other;
-    const Region* region = nullptr; ///< As the later access names the memory.
-    std::int64_t offset = 0;        ///< In bytes from that region's element 0.
+    const record::Region* region = nullptr; ///< As the later access names the memory.
+    std::int64_t offset = 0;                ///< In bytes from that region's element 0.
 
     bool crosses_blocks() const { return writer.thread.block != other.thread.block; }
     Severity severity() const { return kind <= RaceKind::WarpSynchronous ? Severity::Warning : Severity::Error; }
@@ -27,11 +27,12 @@ class RaceLog {
 public:
     struct Entry {
         Race witness;
-        Culprits threads; ///< Those that came second.
+        record::Culprits threads; ///< Those that came second.
         std::vector<std::int64_t> elements;
     };
 
-    RaceLog(const LaunchSetting& setting, const LaunchMemory& memory) : setting_(setting), memory_(memory) {}
+    RaceLog(const record::LaunchSetting& setting, const record::LaunchMemory& memory)
+        : setting_(setting), memory_(memory) {}
 
     /// Returns the entry's number. The caller adds each thread to that entry's `threads`, once.
     std::size_t add(const Race& race);
@@ -40,7 +41,7 @@ public:
     /// The most telling race between two blocks.
     const std::optional<Race>& between_blocks() const { return between_blocks_; }
     bool has_error() const;
-    bool has_error_in(const Region& region) const;
+    bool has_error_in(const record::Region& region) const;
     /// "Block 0, thread 3 reads a[4] (line 4), which block 1, thread 0 writes (line 4)."
     std::string witness_sentence(const Launch& launch, const Race& race) const;
     /// `order_sentence` is added to the findings about races between blocks.
@@ -50,10 +51,10 @@ private:
     std::string name_at(const Launch& launch, const Race& race, std::uint32_t site) const;
     std::string advice(const Launch& launch, const Race& race) const;
 
-    const LaunchSetting& setting_;
-    const LaunchMemory& memory_;
+    const record::LaunchSetting& setting_;
+    const record::LaunchMemory& memory_;
     std::vector<Entry> entries_;
     std::optional<Race> between_blocks_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 Stamp* Shadow::take(Kind kind, std::uint8_t shift) {
     const std::size_t bytes = (page_bytes >> shift) * stamps_of(kind) * sizeof(Stamp);
@@ -27,4 +27,4 @@ void Shadow::prepare(Page& page, Kind kind, std::uint8_t shift) {
     if (page.stamps[kind] == nullptr) page.stamps[kind] = take(kind, page.shift);
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

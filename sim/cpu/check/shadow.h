@@ -6,7 +6,7 @@
 
 #include <array>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 /// Who made an access, and when.
 struct Stamp {
@@ -50,4 +50,4 @@ private:
     PagePool* pool_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

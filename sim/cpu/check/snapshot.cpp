@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 void AllocationSnapshot::save(std::uint64_t page) {
     // A fresh output buffer is all zeros, and fresh memory for a copy of it would cost more than the kernel does.
@@ -78,4 +78,4 @@ std::vector<std::pair<const Allocation*, std::vector<Range>>> Snapshot::differen
     return found;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -5,7 +5,7 @@
 #include "sim/device/allocation.h"
 #include "sim/os/zeroed_array.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 class AllocationSnapshot {
 public:
@@ -58,4 +58,4 @@ private:
     std::map<std::uint32_t, AllocationSnapshot> parts_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

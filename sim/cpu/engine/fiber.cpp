@@ -1,6 +1,6 @@
 #include "sim/cpu/engine/fiber.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 constexpr std::size_t stacks_a_slab = 32;
@@ -33,4 +33,4 @@ Fiber FiberPool::take() {
     return fiber;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

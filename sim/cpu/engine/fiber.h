@@ -11,7 +11,7 @@
 #include <sanitizer/common_interface_defs.h>
 #endif
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 /// Boost's `fiber` unwinds a stack that is dropped, which generated code cannot take; its raw contexts just stop.
 namespace context = boost::context::detail;
@@ -68,4 +68,4 @@ private:
     std::vector<Fiber> free_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <bit>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
-LaunchRun::LaunchRun(Machine& its_machine, const LaunchSetting& its_setting, RunOptions its_options)
+LaunchRun::LaunchRun(Machine& its_machine, const record::LaunchSetting& its_setting, RunOptions its_options)
     : machine(its_machine), setting(its_setting), options(std::move(its_options)), memory(setting, launch),
       picture(setting, memory, launch), guard_spans(setting.kernel().guards.size()), invalid_accesses(setting),
       races(setting, memory), incidents(setting), tracks_races(options.checks == Checks::All),
@@ -20,7 +20,7 @@ LaunchRun::LaunchRun(Machine& its_machine, const LaunchSetting& its_setting, Run
 }
 
 void LaunchRun::add_target(std::uint32_t origin) {
-    const Region& region = memory[origin];
+    const record::Region& region = memory[origin];
     Target& target = target_store_.emplace_back(Target{region, &region});
     targets_.push_back(&target);
     if (std::has_single_bit(region.element_size)) target.element_shift = std::countr_zero(region.element_size);
@@ -31,7 +31,7 @@ void LaunchRun::add_target(std::uint32_t origin) {
     target.gives_elements =
         region.space == Space::Global && region.buffer != no_buffer && !memory.is_passed_over(region.buffer);
     const Allocation* allocation = region.allocation;
-    if (allocation == nullptr || region.problem != PointerProblem::None) return;
+    if (allocation == nullptr || region.problem != record::PointerProblem::None) return;
 
     target.to_storage =
         reinterpret_cast<std::int64_t>(allocation->storage) - static_cast<std::int64_t>(allocation->address);
@@ -64,12 +64,13 @@ bool LaunchRun::may_continue(Location running, bool is_waiting) {
     if (elapsed > next_report_ && machine.control.report) {
         next_report_ = elapsed + 0.2;
         machine.control.report(
-            {setting.request.number, blocks_done, launch.grid.count(), elapsed, is_waiting ? running : Location{}});
+            {setting.launch.number, blocks_done, launch.grid.count(), elapsed, is_waiting ? running : Location{}});
     }
     return !is_cut_short();
 }
 
-void* LaunchRun::land_unchecked(const Region& region, std::uint64_t address, std::uint64_t bytes, bool misaligned) {
+void* LaunchRun::land_unchecked(const record::Region& region, std::uint64_t address, std::uint64_t bytes,
+                                bool misaligned) {
     const Allocation* landed = setting.allocations.find(address);
     if (!misaligned && landed != nullptr && landed->holds(address + bytes - 1)) {
         // A trial run must be able to undo this too.
@@ -98,10 +99,10 @@ bool LaunchRun::free_on_heap(std::uint64_t address, Location where) {
     if (allocation == nullptr || allocation->kind != MemoryKind::DeviceHeap || allocation->address != address)
         return false;
     Target& freed = target(resolve(address));
-    if (freed.problem == PointerProblem::Freed) return false;
+    if (freed.problem == record::PointerProblem::Freed) return false;
     allocation->freed_at = where;
     freed.size = 0;
-    freed.problem = PointerProblem::Freed;
+    freed.problem = record::PointerProblem::Freed;
     // The snapshot still points at its bytes, so only the heap's account is settled now.
     machine.memory.heap_limit += allocation->size;
     freed_.push_back(allocation);
@@ -109,9 +110,9 @@ bool LaunchRun::free_on_heap(std::uint64_t address, Location where) {
 }
 
 Bytes LaunchRun::values_of(const Target& target) const {
-    if (target.address < target.begin || target.problem != PointerProblem::None) return {};
+    if (target.address < target.begin || target.problem != record::PointerProblem::None) return {};
     const auto* first = reinterpret_cast<const std::uint8_t*>(target.address + target.to_storage);
-    return {first, first + bytes_to_keep(setting, launch.buffers[target.buffer])};
+    return {first, first + record::bytes_to_keep(setting, launch.buffers[target.buffer])};
 }
 
 void LaunchRun::describe_buffer(const Target& target) {
@@ -121,7 +122,7 @@ void LaunchRun::describe_buffer(const Target& target) {
     if (buffer.allocation == 0) return;
     buffer.after = values_of(target);
     if (buffer.before == buffer.after || buffer.before.size() != buffer.after.size()) buffer.before = {};
-    if (options.checks != Checks::All || setting.request.keep == Keep::Summary) return;
+    if (options.checks != Checks::All || setting.launch.keep == Keep::Summary) return;
 
     constexpr std::size_t most_ranges = 1 << 16;
     std::vector<Range> unset = target.allocation->initialized.gaps(most_ranges);
@@ -131,14 +132,14 @@ void LaunchRun::describe_buffer(const Target& target) {
         target.watch != nullptr ? target.watch->contested.ranges(most_ranges) : std::vector<Range>{};
     buffer.has_marks = tracks_races && std::max({unset.size(), written.size(), contested.size()}) < most_ranges;
     if (!buffer.has_marks) return;
-    buffer.written = elements_in(written, *target.region);
-    buffer.contested = elements_in(contested, *target.region);
+    buffer.written = record::elements_in(written, *target.region);
+    buffer.contested = record::elements_in(contested, *target.region);
     // A struct with only its padding unset is set.
     std::erase_if(unset, [&](Range gap) { return gap.end - gap.begin < target.element_size; });
-    buffer.unset = elements_in(unset, *target.region);
+    buffer.unset = record::elements_in(unset, *target.region);
 }
 
-LaunchOutcome LaunchRun::finish(GridCoverage& coverage, const std::string& order_sentence) {
+LaunchOutcome LaunchRun::finish(record::GridCoverage& coverage, const std::string& order_sentence) {
     launch.finished = !is_cut_short();
     LaunchOutcome outcome{.findings = invalid_accesses.findings(launch),
                           .printed = std::move(printed),
@@ -175,4 +176,4 @@ LaunchOutcome LaunchRun::finish(GridCoverage& coverage, const std::string& order
     return outcome;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -10,7 +10,7 @@
 #include "sim/record/grid_coverage.h"
 #include "sim/record/picture.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 /// What a simulator's launches share.
 struct Machine {
@@ -40,8 +40,8 @@ struct Watch {
 };
 
 /// A Region, laid out for the hooks.
-struct Target : Region {
-    const Region* region = nullptr;
+struct Target : record::Region {
+    const record::Region* region = nullptr;
     std::int64_t to_storage = 0;     ///< Added to an address, gives where the bytes are.
     std::uint64_t shared_offset = 0; ///< For shared memory, its place in the block's.
     Watch* watch = nullptr;
@@ -58,7 +58,7 @@ struct Target : Region {
 
 class LaunchRun {
 public:
-    LaunchRun(Machine& machine, const LaunchSetting& setting, RunOptions options);
+    LaunchRun(Machine& machine, const record::LaunchSetting& setting, RunOptions options);
     LaunchRun(const LaunchRun&) = delete;
     LaunchRun& operator=(const LaunchRun&) = delete;
 
@@ -82,25 +82,25 @@ public:
     double seconds() const { return watch_.seconds() - (machine.code.compile_seconds - compile_seconds_at_start_); }
 
     /// With no checks, an invalid access does what it would on a GPU. Returns where it lands, or null.
-    void* land_unchecked(const Region& region, std::uint64_t address, std::uint64_t bytes, bool misaligned);
+    void* land_unchecked(const record::Region& region, std::uint64_t address, std::uint64_t bytes, bool misaligned);
 
     std::uint64_t allocate_on_heap(std::uint64_t bytes, Location where);
     /// False if the address is not the start of a live heap allocation.
     bool free_on_heap(std::uint64_t address, Location where);
 
     /// Completes the launch, and tells the allocations what was written. `order_sentence` is for RaceLog::findings.
-    LaunchOutcome finish(GridCoverage& coverage, const std::string& order_sentence);
+    LaunchOutcome finish(record::GridCoverage& coverage, const std::string& order_sentence);
 
     Machine& machine;
-    const LaunchSetting& setting;
+    const record::LaunchSetting& setting;
     const RunOptions options;
     Launch launch;
-    LaunchMemory memory;
-    Picture picture;
+    record::LaunchMemory memory;
+    record::Picture picture;
     std::vector<std::uint64_t> addresses; ///< For BlockContext.
-    std::vector<GuardSpan> guard_spans;
+    std::vector<record::GuardSpan> guard_spans;
 
-    InvalidAccessLog invalid_accesses;
+    record::InvalidAccessLog invalid_accesses;
     RaceLog races;
     IncidentLog incidents;
     Handovers handovers;
@@ -132,4 +132,4 @@ private:
     std::vector<Allocation*> freed_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

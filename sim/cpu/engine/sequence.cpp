@@ -5,7 +5,7 @@
 #include <random>
 #include <unordered_set>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 Sequence::Sequence(const Order& order, std::uint64_t size) : kind_(order.kind), size_(size) {
     if (kind_ == OrderKind::Listed) {
@@ -47,4 +47,4 @@ std::uint64_t Sequence::operator[](std::uint64_t rank) const {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

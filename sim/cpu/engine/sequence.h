@@ -3,7 +3,7 @@
 
 #include "sim/trace/request.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 class Sequence {
 public:
@@ -20,4 +20,4 @@ private:
     std::uint64_t step_ = 1, start_ = 0; ///< Shuffles a grid that is too large to list.
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

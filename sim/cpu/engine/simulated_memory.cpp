@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 /// Linux puts nothing here. Addresses are never used twice, so a freed pointer stays recognisable.
@@ -58,4 +58,4 @@ bool SimulatedMemory::is_near_allocations(std::uint64_t address) const {
     return address >= first_address && address < (next_address_ + gpu_page - 1) / gpu_page * gpu_page;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -7,7 +7,7 @@
 
 #include <unordered_map>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 class SimulatedMemory {
 public:
@@ -34,4 +34,4 @@ private:
     std::unordered_map<std::uint64_t, Storage> storage_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -4,12 +4,12 @@
 #include "sim/cpu/math/device_math.h"
 #include "sim/os/stopwatch.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
-SimulatorCode::SimulatorCode(DeviceCode code, Jit::Resolver thread_hooks)
+SimulatorCode::SimulatorCode(DeviceCode code, ir::Jit::Resolver thread_hooks)
     : device_code(std::move(code)), thread_hooks_(std::move(thread_hooks)) {
     const DevicePlan& plan = *device_code.plan;
-    add(lower_for_stories(plan), "function(early-cse,lower-atomic)", Jit::Effort::Quick, static_data_symbol,
+    add(lower_for_stories(plan), "function(early-cse,lower-atomic)", ir::Jit::Effort::Quick, static_data_symbol,
         thread_hooks_);
     for (const KernelPlan& kernel : plan.kernels) {
         story_kernels_.push_back(reinterpret_cast<KernelFunction>(jits_.front()->address_of(kernel.body)));
@@ -20,10 +20,10 @@ SimulatorCode::SimulatorCode(DeviceCode code, Jit::Resolver thread_hooks)
     }
 }
 
-void* SimulatorCode::add(OwnedModule module, std::string_view pipeline, Jit::Effort effort, const std::string& function,
-                         const Jit::Resolver& hooks) {
-    const Jit& jit =
-        *jits_.emplace_back(std::make_unique<Jit>(std::move(module), pipeline, effort, [&](std::string_view name) {
+void* SimulatorCode::add(ir::OwnedModule module, std::string_view pipeline, ir::Jit::Effort effort,
+                         const std::string& function, const ir::Jit::Resolver& hooks) {
+    const ir::Jit& jit =
+        *jits_.emplace_back(std::make_unique<ir::Jit>(std::move(module), pipeline, effort, [&](std::string_view name) {
             return name.starts_with("__nv_") ? find_device_math(name) : hooks(name);
         }));
     struct Entry {
@@ -46,7 +46,7 @@ KernelFunction SimulatorCode::optimised_kernel(std::uint32_t kernel) {
         const DevicePlan& plan = *device_code.plan;
         optimised_kernels_[kernel] = reinterpret_cast<KernelFunction>(
             add(lower_for_speed(plan, kernel),
-                "function(lower-atomic,early-cse,simplifycfg,instcombine<no-verify-fixpoint>)", Jit::Effort::Full,
+                "function(lower-atomic,early-cse,simplifycfg,instcombine<no-verify-fixpoint>)", ir::Jit::Effort::Full,
                 plan.kernels[kernel].body, thread_hooks_));
         compile_seconds += watch.seconds();
     }
@@ -58,4 +58,4 @@ std::uint64_t SimulatorCode::static_bytes_at(std::uint64_t address) const {
     return found != static_data_.end() && found->second <= address ? found->first - address : 0;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

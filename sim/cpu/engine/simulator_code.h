@@ -7,13 +7,13 @@
 
 #include <set>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 using KernelFunction = void (*)(ThreadContext*, const std::uint8_t* arguments);
 
 /// Code that is quick to make is made up front, and better code only for a kernel that turns out to need it.
 struct SimulatorCode {
-    SimulatorCode(DeviceCode code, Jit::Resolver thread_hooks);
+    SimulatorCode(DeviceCode code, ir::Jit::Resolver thread_hooks);
 
     /// Records stories, and is not optimised.
     KernelFunction story_kernel(std::uint32_t kernel) const { return story_kernels_[kernel]; }
@@ -23,8 +23,8 @@ struct SimulatorCode {
     std::uint8_t* variable(std::uint32_t number) const { return variables_[number]; }
 
     /// Generates code from a module that lower_for_cpu.h made, and returns one of its functions.
-    void* add(OwnedModule module, std::string_view pipeline, Jit::Effort effort, const std::string& function,
-              const Jit::Resolver& hooks);
+    void* add(ir::OwnedModule module, std::string_view pipeline, ir::Jit::Effort effort, const std::string& function,
+              const ir::Jit::Resolver& hooks);
 
     /// The bytes from this address to the end of the literal or constant table that holds it; 0 if none does.
     std::uint64_t static_bytes_at(std::uint64_t address) const;
@@ -36,12 +36,12 @@ struct SimulatorCode {
     std::uint64_t vectorised_runs = 0; ///< Those that the fast engine saw through.
 
 private:
-    Jit::Resolver thread_hooks_;
-    std::vector<std::unique_ptr<Jit>> jits_;
+    ir::Jit::Resolver thread_hooks_;
+    std::vector<std::unique_ptr<ir::Jit>> jits_;
     std::vector<KernelFunction> story_kernels_, optimised_kernels_;
     std::vector<std::uint8_t*> variables_;
     std::map<std::uint64_t, std::uint64_t> static_data_; ///< From each end to its start.
     std::set<std::uint64_t> functions_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 BlockWorker::BlockWorker(FastLaunch& launch, FiberPool& fibers)
     : launch_(launch), run_(launch.run),
@@ -68,7 +68,7 @@ std::uint32_t BlockWorker::resolve(std::uint64_t address) {
 void BlockWorker::run_groups(context::transfer_t from) {
     BlockWorker& worker = *static_cast<BlockWorker*>(from.data);
     *worker.leaving_ = from.fctx;
-    const std::uint8_t* arguments = worker.run_.setting.request.arguments.data();
+    const std::uint8_t* arguments = worker.run_.setting.launch.arguments.data();
     for (;;) {
         Group& group = *worker.running_;
         worker.launch_.kernel.function(&group, arguments);
@@ -150,7 +150,7 @@ void BlockWorker::run_on_fibers() {
     }
 }
 
-void BlockWorker::run_block(BlockStart start) {
+void BlockWorker::run_block(record::BlockStart start) {
     block_ = start.block;
     index =
         grid.y == 1 && grid.z == 1 ? Dim3{static_cast<std::uint32_t>(start.block), 0, 0} : grid.unflatten(start.block);
@@ -162,14 +162,14 @@ void BlockWorker::run_block(BlockStart start) {
     if (kernel.traits.has_barriers || kernel.traits.has_loops) {
         run_on_fibers();
     } else {
-        for (Group& group : groups_) kernel.function(&group, run_.setting.request.arguments.data());
+        for (Group& group : groups_) kernel.function(&group, run_.setting.launch.arguments.data());
     }
     if (in_doubt_) report();
     if (in_doubt_ || is_abandoned_) return;
 
     ++blocks_unreported_;
     if (!records_) return;
-    std::optional<Picture::Shape> shape = recorder_.known_shape();
+    std::optional<record::Picture::Shape> shape = recorder_.known_shape();
     if (!shape) {
         const std::scoped_lock lock(launch_.mutex);
         shape = recorder_.add_shape(run_.picture);
@@ -216,4 +216,4 @@ void* find_group_hook(std::string_view name) {
     return name == cpu_hooks::poll ? address(+[](Group* group) { group->worker->poll(*group); }) : nullptr;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

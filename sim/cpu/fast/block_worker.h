@@ -8,7 +8,7 @@
 
 #include <mutex>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 struct GroupKernel {
     void (*function)(GroupContext*, const std::uint8_t* arguments) = nullptr;
@@ -41,7 +41,7 @@ public:
     BlockWorker(const BlockWorker&) = delete;
     BlockWorker& operator=(const BlockWorker&) = delete;
 
-    void run_block(BlockStart start);
+    void run_block(record::BlockStart start);
     /// Hands the blocks run so far to the picture, and looks whether the launch must end.
     void report();
     /// Tells the launch which buffers were used.
@@ -82,17 +82,17 @@ private:
     void accept(const OwnTarget& target, const ProofResult& result, std::uint64_t offset, std::uint32_t stride,
                 std::uint32_t size);
     /// Returns where to perform it after all, or null.
-    void* refuse(Group& group, int lane, InvalidAccess access, std::uint64_t address, std::uint32_t size);
+    void* refuse(Group& group, int lane, record::InvalidAccess access, std::uint64_t address, std::uint32_t size);
 
     FastLaunch& launch_;
     LaunchRun& run_;
     std::uint64_t block_ = 0;
     std::vector<Group> groups_;
     BlockRecorder recorder_;
-    std::vector<std::pair<BlockStart, Picture::Shape>> unreported_;
+    std::vector<std::pair<record::BlockStart, record::Picture::Shape>> unreported_;
     std::uint64_t blocks_unreported_ = 0;
     std::vector<OwnTarget> targets_;
-    std::vector<Window> windows_;
+    std::vector<AccessWindow> windows_;
     LaneValues scratch_{};
     ZeroedArray<std::uint8_t> shared_memory_;
     std::map<std::uint64_t, Marks> shared_marks_; ///< By place in shared memory.
@@ -109,4 +109,4 @@ private:
 /// Null if there is no such hook.
 void* find_group_hook(std::string_view name);
 
-} // namespace gridlens
+} // namespace gridlens::cpu

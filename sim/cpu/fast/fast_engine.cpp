@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <thread>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 std::uint64_t usable_cores() {
@@ -17,12 +17,12 @@ std::uint64_t usable_cores() {
 
 } // namespace
 
-const GroupKernel* FastEngine::kernel_for(const LaunchSetting& setting) {
+const GroupKernel* FastEngine::kernel_for(const record::LaunchSetting& setting) {
     const auto [known, is_new] = kernels_.try_emplace(key_of(setting));
     if (is_new) {
         const Stopwatch watch;
-        if (auto made = vectorise(setting.plan(), setting.request.kernel, setting.request.block)) {
-            void* function = machine_.code.add(std::move(made->module), group_kernel_passes, Jit::Effort::Full,
+        if (auto made = vectorise(setting.plan(), setting.launch.kernel, setting.launch.block)) {
+            void* function = machine_.code.add(std::move(made->module), group_kernel_passes, ir::Jit::Effort::Full,
                                                group_kernel_symbol, find_group_hook);
             known->second = {reinterpret_cast<decltype(GroupKernel::function)>(function), made->traits};
         }
@@ -74,4 +74,4 @@ void FastEngine::run(LaunchRun& run, const GroupKernel& kernel, bool all_at_once
     if (run.given_up) marks_ = {};
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -3,16 +3,16 @@
 
 #include "sim/cpu/fast/block_worker.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 class FastEngine {
 public:
     explicit FastEngine(Machine& machine) : machine_(machine) {}
 
     /// Compiles it on first use. Null if the kernel cannot be vectorised.
-    const GroupKernel* kernel_for(const LaunchSetting& setting);
+    const GroupKernel* kernel_for(const record::LaunchSetting& setting);
     /// Whether kernel_for would answer at once.
-    bool has_tried(const LaunchSetting& setting) const { return kernels_.contains(key_of(setting)); }
+    bool has_tried(const record::LaunchSetting& setting) const { return kernels_.contains(key_of(setting)); }
 
     /// Unless the threads may run all at once, the run needs a snapshot, and is given up if they might have raced.
     void run(LaunchRun& run, const GroupKernel& kernel, bool all_at_once);
@@ -20,8 +20,8 @@ public:
 
 private:
     using Key = std::array<std::uint32_t, 4>;
-    static Key key_of(const LaunchSetting& setting) {
-        return {setting.request.kernel, setting.request.block.x, setting.request.block.y, setting.request.block.z};
+    static Key key_of(const record::LaunchSetting& setting) {
+        return {setting.launch.kernel, setting.launch.block.x, setting.launch.block.y, setting.launch.block.z};
     }
     void prepare_marks(const LaunchRun& run);
 
@@ -31,4 +31,4 @@ private:
     MarkStore marks_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

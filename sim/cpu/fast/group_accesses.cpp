@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 namespace bits = hooks::access;
@@ -113,9 +113,10 @@ void* BlockWorker::access_whole(Group& group, std::uint32_t origin, std::uint64_
     return reinterpret_cast<void*>(address + target.to_storage);
 }
 
-void* BlockWorker::refuse(Group& group, int lane, InvalidAccess access, std::uint64_t address, std::uint32_t bytes) {
+void* BlockWorker::refuse(Group& group, int lane, record::InvalidAccess access, std::uint64_t address,
+                          std::uint32_t bytes) {
     // Such a pointer may still be used well, which only the general engine follows.
-    if (access.region.problem == PointerProblem::Host && access.region.is_resolved) doubt();
+    if (access.region.problem == record::PointerProblem::Host && access.region.is_resolved) doubt();
     const std::scoped_lock lock(launch_.mutex);
     if (run_.options.checks == Checks::None) {
         // It may land on anything, which the proof cannot follow.
@@ -182,4 +183,4 @@ void BlockWorker::access_each(Group& group, std::uint32_t site, std::uint32_t or
                                         launch_.has_several_workers && target.space == Space::Global);
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

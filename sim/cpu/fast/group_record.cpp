@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 Touch LaneTouches::of_lane(int lane) const {
     if (!is_regular_) return touches_[lane];
@@ -24,7 +24,7 @@ void LaneTouches::add_apart(std::uint16_t buffer, LaneMask lanes, std::int64_t f
     spread();
     for (; lanes != 0; lanes &= lanes - 1) {
         const int lane = std::countr_zero(lanes);
-        note_touch(touches_[lane], latest_[lane], buffer, first + std::int64_t{lane} * stride);
+        record::note_touch(touches_[lane], latest_[lane], buffer, first + std::int64_t{lane} * stride);
     }
 }
 
@@ -41,12 +41,12 @@ void LaneTouches::add_each(std::uint16_t buffer, LaneMask lanes, const std::arra
     spread();
     for (; lanes != 0; lanes &= lanes - 1) {
         const int lane = std::countr_zero(lanes);
-        note_touch(touches_[lane], latest_[lane], buffer, elements[lane]);
+        record::note_touch(touches_[lane], latest_[lane], buffer, elements[lane]);
     }
 }
 
-BlockRecorder::BlockRecorder(const LaunchSetting& setting, KernelTraits traits)
-    : threads_(setting.request.block.count()), lanes_(traits.lanes), guards_(setting.kernel().guards.size()),
+BlockRecorder::BlockRecorder(const record::LaunchSetting& setting, KernelTraits traits)
+    : threads_(setting.launch.block.count()), lanes_(traits.lanes), guards_(setting.kernel().guards.size()),
       steps_(setting.kernel().steps.size()), masks_a_group_(2 * guards_ + steps_), has_loops_(traits.has_loops),
       records_((threads_ + lanes_ - 1) / lanes_), masks_(records_.size() * masks_a_group_),
       signature_(records_.size() * 8 + masks_.size()), thread_records_(threads_), thread_steps_(threads_ * steps_) {}
@@ -82,21 +82,21 @@ bool BlockRecorder::sign() {
     return true;
 }
 
-std::optional<Picture::Shape> BlockRecorder::known_shape() {
+std::optional<record::Picture::Shape> BlockRecorder::known_shape() {
     is_signed_ = sign();
     if (!is_signed_) return {};
     const Known* found = known_.find([&](const Known& known) { return known.signature == signature_; });
     if (found == nullptr) return {};
-    const Picture::Shape& shape = found->shape;
-    return Picture::Shape{shape.number, shape.write_base + write_base_, shape.read_base + read_base_};
+    const record::Picture::Shape& shape = found->shape;
+    return record::Picture::Shape{shape.number, shape.write_base + write_base_, shape.read_base + read_base_};
 }
 
-Picture::Shape BlockRecorder::add_shape(Picture& picture) {
+record::Picture::Shape BlockRecorder::add_shape(record::Picture& picture) {
     for (std::size_t group = 0, thread = 0; group < records_.size(); ++group) {
         const GroupRecord& record = records_[group];
         const LaneMask* masks = masks_of(group);
         for (int lane = 0; lane < static_cast<int>(lanes_) && thread < threads_; ++lane, ++thread) {
-            ThreadRecord& own = thread_records_[thread];
+            record::ThreadRecord& own = thread_records_[thread];
             own = {record.write.of_lane(lane), record.read.of_lane(lane), 0, (record.worked >> lane & 1) != 0,
                    (record.faulted >> lane & 1) != 0};
             for (std::size_t slot = 0; slot < guards_; ++slot) own.turned_away |= (masks[slot] >> lane & 1) << slot;
@@ -104,7 +104,7 @@ Picture::Shape BlockRecorder::add_shape(Picture& picture) {
                 thread_steps_[thread * steps_ + step] = masks[guards_ + step] >> lane & 1;
         }
     }
-    const Picture::Shape shape = picture.add_shape(thread_records_, thread_steps_, !has_loops_);
+    const record::Picture::Shape shape = picture.add_shape(thread_records_, thread_steps_, !has_loops_);
     if (is_signed_) {
         Known& known = known_.make_room();
         known.signature = signature_;
@@ -113,4 +113,4 @@ Picture::Shape BlockRecorder::add_shape(Picture& picture) {
     return shape;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -5,7 +5,7 @@
 #include "sim/cpu/vectorise/vectorise.h"
 #include "sim/record/picture.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 class LaneTouches {
 public:
@@ -64,7 +64,7 @@ struct GroupRecord {
 /// Adds blocks to the picture from their groups' records, and spots repeats without looking at single threads.
 class BlockRecorder {
 public:
-    BlockRecorder(const LaunchSetting& setting, KernelTraits traits);
+    BlockRecorder(const record::LaunchSetting& setting, KernelTraits traits);
 
     /// For GroupContext::masks.
     LaneMask* masks_of(std::size_t group) { return masks_.data() + group * masks_a_group_; }
@@ -72,14 +72,14 @@ public:
     void clear();
 
     /// The shape of the block just run, if an earlier one had it too.
-    std::optional<Picture::Shape> known_shape();
+    std::optional<record::Picture::Shape> known_shape();
     /// Call after known_shape has failed.
-    Picture::Shape add_shape(Picture& picture);
+    record::Picture::Shape add_shape(record::Picture& picture);
 
 private:
     struct Known {
         std::vector<std::uint64_t> signature;
-        Picture::Shape shape; ///< With bases relative to the signature's own.
+        record::Picture::Shape shape; ///< With bases relative to the signature's own.
     };
 
     bool sign();
@@ -92,9 +92,9 @@ private:
     std::vector<std::uint64_t> signature_;
     bool is_signed_ = false;
     std::int64_t write_base_ = 0, read_base_ = 0;
-    Recent<Known, 16> known_;
-    std::vector<ThreadRecord> thread_records_;
+    record::Recent<Known, 16> known_;
+    std::vector<record::ThreadRecord> thread_records_;
     std::vector<std::uint32_t> thread_steps_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -8,7 +8,7 @@
 #include <bit>
 #include <utility>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 template <class Bits>
 Bits combine(LaneAtomic operation, Bits old, Bits value) {
@@ -57,4 +57,4 @@ Bits perform_atomic(LaneAtomic operation, Bits& place, Bits value, bool is_conte
     return old;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

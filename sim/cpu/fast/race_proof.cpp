@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 using Mark = std::uint32_t;
@@ -185,4 +185,4 @@ ProofResult prove_contiguous(Marks& marks, MarkClock& clock, Shadow::Kind kind, 
     return result;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -11,7 +11,7 @@
 
 #include <map>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 /// The marks of one allocation or shared array.
 struct Marks {
@@ -69,4 +69,4 @@ ProofResult prove_contiguous(Marks& marks, MarkClock& clock, Shadow::Kind kind, 
 ProofResult prove_same_place(Marks& marks, MarkClock& clock, Shadow::Kind kind, std::uint32_t first, LaneMask lanes,
                              std::uint64_t offset, std::uint32_t size);
 
-} // namespace gridlens
+} // namespace gridlens::cpu

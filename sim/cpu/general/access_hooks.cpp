@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 namespace bits = hooks::access;
@@ -124,12 +124,12 @@ template <Shadow::Kind kind>
     if (kind != Shadow::Writes) target.was_read = true;
     if (kind != Shadow::Reads) target.was_written = true;
     if (target.space == Space::Global && (kind != Shadow::Reads || (access.shape & bits::by_position) != 0)) {
-        ThreadRecord& record = *thread.record;
+        record::ThreadRecord& record = *thread.record;
         record.worked = true;
         if (target.gives_elements) {
-            note_touch(kind == Shadow::Reads ? record.read : record.write,
-                       kind == Shadow::Reads ? thread.latest_read : thread.latest_write, target.buffer,
-                       target.element_of(access.address));
+            record::note_touch(kind == Shadow::Reads ? record.read : record.write,
+                               kind == Shadow::Reads ? thread.latest_read : thread.latest_write, target.buffer,
+                               target.element_of(access.address));
         }
     }
     if (thread.story != nullptr && target.buffer != no_buffer) {
@@ -202,4 +202,4 @@ void* find_access_hook(std::string_view name) {
     return name == hooks::resolve ? hook_address(on_resolve) : nullptr;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 BlockRun::BlockRun(LaunchRun& run, FiberPool& fibers)
     : run_(run), fibers_(fibers), threads_(run.launch.block.count()), records_(threads_.size()),
@@ -34,7 +34,7 @@ BlockRun::BlockRun(LaunchRun& run, FiberPool& fibers)
     }
 }
 
-void BlockRun::start(BlockStart start, KernelFunction kernel, std::uint32_t events_a_thread) {
+void BlockRun::start(record::BlockStart start, KernelFunction kernel, std::uint32_t events_a_thread) {
     start_ = start;
     kernel_ = kernel;
     index = grid.unflatten(start.block);
@@ -45,7 +45,7 @@ void BlockRun::start(BlockStart start, KernelFunction kernel, std::uint32_t even
         static_cast<ThreadProgress&>(thread) = {};
         thread.story = events_a_thread != 0 ? &story_ : nullptr;
     }
-    std::ranges::fill(records_, ThreadRecord{});
+    std::ranges::fill(records_, record::ThreadRecord{});
     std::ranges::fill(steps_, 0);
     ready_ = in_order_;
     head_ = fruitless_rounds_ = 0;
@@ -59,7 +59,7 @@ void BlockRun::start(BlockStart start, KernelFunction kernel, std::uint32_t even
 void BlockRun::run_threads(context::transfer_t from) {
     BlockRun& block = *static_cast<BlockRun*>(from.data);
     block.scheduler_ = from.fctx;
-    const std::uint8_t* arguments = block.run_.setting.request.arguments.data();
+    const std::uint8_t* arguments = block.run_.setting.launch.arguments.data();
     for (Thread* thread = block.running_;;) {
         thread->waiting = Waiting::No;
         block.kernel_(thread, arguments);
@@ -229,4 +229,4 @@ std::optional<BlockStory> BlockRun::finish() {
     return std::move(story_);
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -6,7 +6,7 @@
 #include "sim/cpu/general/print_order.h"
 #include "sim/cpu/general/thread.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 class BlockRun : public BlockContext {
 public:
@@ -15,7 +15,7 @@ public:
     BlockRun& operator=(const BlockRun&) = delete;
 
     /// `events_a_thread` is 0 for no story.
-    void start(BlockStart start, KernelFunction kernel, std::uint32_t events_a_thread);
+    void start(record::BlockStart start, KernelFunction kernel, std::uint32_t events_a_thread);
 
     enum class Stop : std::uint8_t { Done, Spinning, CutShort };
     /// Runs until the block is done, or only another block could move it on.
@@ -62,10 +62,10 @@ private:
     LaunchRun& run_;
     FiberPool& fibers_;
     KernelFunction kernel_ = nullptr;
-    BlockStart start_;
+    record::BlockStart start_;
     std::vector<Thread> threads_;
     std::vector<Thread*> in_order_;
-    std::vector<ThreadRecord> records_;
+    std::vector<record::ThreadRecord> records_;
     std::vector<std::uint32_t> steps_;
     std::uint64_t shared_bytes_;
     ZeroedArray<std::uint8_t> shared_memory_;
@@ -84,4 +84,4 @@ private:
     bool progressed_ = false, should_give_way_ = false;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 constexpr int widest_field = 1 << 12;
@@ -107,4 +107,4 @@ int format_device_printf(std::string_view format, const std::uint8_t* arguments,
     return reader.count;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

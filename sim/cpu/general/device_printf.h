@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 /// Reads the string at a device address.
 using StringReader = std::function<std::string(std::uint64_t address)>;
@@ -15,4 +15,4 @@ using StringReader = std::function<std::string(std::uint64_t address)>;
 int format_device_printf(std::string_view format, const std::uint8_t* arguments, std::size_t bytes,
                          const StringReader& read_string, std::string& text);
 
-} // namespace gridlens
+} // namespace gridlens::cpu

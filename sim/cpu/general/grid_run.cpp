@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 constexpr std::uint64_t story_events = 1 << 18, focus_events = 1 << 21;
@@ -21,7 +21,7 @@ public:
     GridRun(LaunchRun& run, FiberPool& fibers)
         : run_(run), fibers_(fibers), order_(run.options.block_order, run.launch.grid.count()),
           end_(run.options.only_block ? 1 : order_.size()),
-          tells_every_story_(run.options.records && wants_every_story(run.setting)) {
+          tells_every_story_(run.options.records && record::wants_every_story(run.setting)) {
         const KernelPlan& kernel = run.setting.kernel();
         fibers.reset(2 * kernel.frame_bytes + (kernel.has_calls ? recursion_bytes : 0));
     }
@@ -47,20 +47,20 @@ private:
     }
 
     std::uint32_t events_a_thread(std::uint64_t block) const {
-        const Request& request = run_.setting.run;
+        const Request& request = run_.setting.request;
         const std::uint64_t threads = run_.launch.block.count();
         if (!run_.options.records) return 0;
         if (request.detail) return ~std::uint32_t{0};
-        if (request.focus == Focus{run_.setting.request.number, block})
+        if (request.focus == Focus{run_.setting.launch.number, block})
             return static_cast<std::uint32_t>(focus_events / threads);
         return tells_every_story_ ? static_cast<std::uint32_t>(story_events / threads) : 0;
     }
 
     KernelFunction kernel_for(std::uint32_t events) const {
         SimulatorCode& code = run_.machine.code;
-        const std::uint32_t kernel = run_.setting.request.kernel;
+        const std::uint32_t kernel = run_.setting.launch.kernel;
         if (events != 0 || run_.setting.plan().has_function_pointers) return code.story_kernel(kernel);
-        const bool is_hot = code.has_optimised_kernel(kernel) || run_.setting.run.engine == Engine::Fast ||
+        const bool is_hot = code.has_optimised_kernel(kernel) || run_.setting.request.engine == Engine::Fast ||
                             run_.machine.seconds_in_kernel[kernel] + run_.seconds() > worth_optimising;
         return is_hot ? code.optimised_kernel(kernel) : code.story_kernel(kernel);
     }
@@ -70,7 +70,7 @@ private:
             spare_.push_back(std::make_unique<BlockRun>(run_, fibers_));
             spare_.back()->block_of = [this](Stamp stamp) { return block_at(stamp.block - 1); };
         }
-        const BlockStart start{block_at(started_), static_cast<std::uint32_t>(started_)};
+        const record::BlockStart start{block_at(started_), static_cast<std::uint32_t>(started_)};
         ++started_;
         const std::uint32_t events = events_a_thread(start.block);
         spare_.back()->start(start, kernel_for(events), events);
@@ -98,13 +98,13 @@ private:
     void keep(BlockStory story) {
         events_kept_ += story.events.size();
         run_.launch.stories.push_back(std::move(story));
-        const Request& request = run_.setting.run;
+        const Request& request = run_.setting.request;
         if (!tells_every_story_ || request.detail || events_kept_ <= story_events || run_.blocks_done + 1 == end_)
             return;
         // Stories for only some of the blocks would play back as if the others had done nothing.
         tells_every_story_ = false;
         std::erase_if(run_.launch.stories, [&](const BlockStory& kept) {
-            return request.focus != Focus{run_.setting.request.number, kept.block};
+            return request.focus != Focus{run_.setting.launch.number, kept.block};
         });
     }
 
@@ -146,4 +146,4 @@ void run_thread_by_thread(LaunchRun& run, FiberPool& fibers) {
     GridRun(run, fibers).run();
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -4,8 +4,8 @@
 #include "sim/cpu/engine/fiber.h"
 #include "sim/cpu/engine/launch_run.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 void run_thread_by_thread(LaunchRun& run, FiberPool& fibers);
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 void tell(Thread& thread, Event event) {
@@ -29,7 +29,7 @@ Location busiest_line(const Thread& thread) {
     LaunchRun& run = *thread.run;
     run.ending = {kind, 0, where,
                   tr(pattern, run.setting.program.kernels[run.launch.kernel].name,
-                     lower_thread_name(run.launch, thread.block->id_of(thread)))};
+                     record::lower_thread_name(run.launch, thread.block->id_of(thread)))};
     thread.block->abandon(thread);
 }
 
@@ -226,4 +226,4 @@ void* find_hook(std::string_view name) {
     return found != table.end() ? found->second : find_access_hook(name);
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 /// Null if there is no such hook.
 void* find_hook(std::string_view name);
@@ -24,4 +24,4 @@ void* hook_address(Function* function) {
     return reinterpret_cast<void*>(function);
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 void PrintOrder::rearrange(std::string& text) {
     struct Queue {
@@ -32,4 +32,4 @@ void PrintOrder::rearrange(std::string& text) {
     prints_.clear();
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 class PrintOrder {
 public:
@@ -31,4 +31,4 @@ private:
     std::vector<Print> prints_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 class LocationCheck {
@@ -141,4 +141,4 @@ bool check_for_races(Thread& thread, const CheckedAccess& access) {
     return was_set || !is_shared;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -3,7 +3,7 @@
 
 #include "sim/cpu/general/block_run.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 struct CheckedAccess {
     Target& target;
@@ -17,4 +17,4 @@ struct CheckedAccess {
 /// Records the access, and any race that it ends. Returns false if it reads shared memory that the block has not set.
 bool check_for_races(Thread& thread, const CheckedAccess& access);
 
-} // namespace gridlens
+} // namespace gridlens::cpu

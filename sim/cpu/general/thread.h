@@ -5,7 +5,7 @@
 #include "sim/cpu/lower/thread_context.h"
 #include "sim/record/picture.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 class BlockRun;
 class LaunchRun;
@@ -28,7 +28,7 @@ struct ThreadProgress {
 struct Thread : ThreadContext, ThreadProgress {
     BlockRun* block = nullptr;
     LaunchRun* run = nullptr;
-    ThreadRecord* record = nullptr;
+    record::ThreadRecord* record = nullptr;
     BlockStory* story = nullptr;
     std::uint32_t place = 0; ///< In the thread order.
     Fiber fiber;
@@ -57,4 +57,4 @@ struct Thread : ThreadContext, ThreadProgress {
     }
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

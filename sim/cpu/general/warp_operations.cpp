@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 /// PTX's rule for `shfl.sync`: `clamp` holds the segment's mask in bits 8 to 12, and its last lane in bits 0 to 4.
@@ -110,4 +110,4 @@ bool BlockRun::settle_warps(bool force) {
     return !next_.empty();
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

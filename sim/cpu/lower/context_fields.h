@@ -5,7 +5,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 inline llvm::Value* field_address(llvm::IRBuilder<>& builder, llvm::Value* object, std::size_t offset) {
     return builder.CreateConstGEP1_64(builder.getInt8Ty(), object, offset);
@@ -31,4 +31,4 @@ inline llvm::Value* block_field(llvm::IRBuilder<>& builder, llvm::Type* type, st
     return fixed_field(builder, type, block, offset);
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

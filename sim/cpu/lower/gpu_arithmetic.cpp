@@ -4,7 +4,7 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 
-namespace gridlens {
+namespace gridlens::cpu {
 using namespace llvm;
 
 namespace {
@@ -72,7 +72,7 @@ bool is_computed(const Value* value, SmallPtrSetImpl<const Value*>& seen) {
         return any_of(cast<User>(value)->operands(),
                       [&](const Value* choice) { return choice->getType()->isFloatTy() && is_computed(choice, seen); });
     }
-    const StringRef name = callee_name(value);
+    const StringRef name = ir::callee_name(value);
     return isa<BinaryOperator>(value) || name.starts_with("llvm.fma.") || name.starts_with("llvm.sqrt.") ||
            (name.starts_with("__nv_") && name.ends_with("f") && !name.contains("copysign"));
 }
@@ -107,7 +107,7 @@ Value* replacement_for(Instruction& instruction) {
 } // namespace
 
 void keep_gpu_arithmetic(Function& function) {
-    for (Instruction* instruction : instructions_of(function)) {
+    for (Instruction* instruction : ir::instructions_of(function)) {
         show_gpu_nan(*instruction);
         if (Value* replacement = replacement_for(*instruction)) {
             instruction->replaceAllUsesWith(replacement);
@@ -116,4 +116,4 @@ void keep_gpu_arithmetic(Function& function) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

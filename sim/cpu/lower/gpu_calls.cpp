@@ -7,7 +7,7 @@
 
 #include <llvm/ADT/StringSwitch.h>
 
-namespace gridlens {
+namespace gridlens::cpu {
 using namespace llvm;
 
 std::optional<BarrierOperation> barrier_operation(StringRef callee) {
@@ -39,7 +39,8 @@ std::optional<WarpOperation> warp_operation(StringRef callee) {
 
 Value* marked_site(Instruction& instruction) {
     Instruction* before = instruction.getPrevNode();
-    while (callee_name(before) != hooks::mark && callee_name(before) != hooks::print) before = before->getPrevNode();
+    while (ir::callee_name(before) != hooks::mark && ir::callee_name(before) != hooks::print)
+        before = before->getPrevNode();
     return before->getOperand(1);
 }
 
@@ -56,7 +57,7 @@ namespace {
 Value* call_hook(IRBuilder<>& builder, const char* name, Type* result, ArrayRef<Value*> arguments) {
     SmallVector<Value*> all{thread_context(builder)};
     append_range(all, arguments);
-    return call_named(builder, name, result, all);
+    return ir::call_named(builder, name, result, all);
 }
 
 Value* read_built_in(IRBuilder<>& builder, StringRef name, Type* type) {
@@ -88,7 +89,7 @@ Value* call_warp(IRBuilder<>& builder, CallInst& call, WarpOperation operation) 
     };
     Value* result = call_hook(builder, cpu_hooks::warp, builder.getInt64Ty(),
                               {marked_site(call), builder.getInt32(static_cast<std::uint32_t>(operation)), argument(0),
-                               to_bits(builder, argument(1)), argument(2), argument(3)});
+                               ir::to_bits(builder, argument(1)), argument(2), argument(3)});
     Type* type = call.getType();
     if (type->isVoidTy()) return result;
     if (type->isStructTy()) {
@@ -101,7 +102,7 @@ Value* call_warp(IRBuilder<>& builder, CallInst& call, WarpOperation operation) 
 
 /// Null to leave the call as it is.
 Value* replace(IRBuilder<>& builder, CallInst& call) {
-    StringRef name = callee_name(&call);
+    StringRef name = ir::callee_name(&call);
     const auto argument = [&](unsigned index) { return call.getArgOperand(index); };
     Type* nothing = builder.getVoidTy();
     if (name.consume_front(built_in_prefix)) return read_built_in(builder, name, call.getType());
@@ -149,7 +150,7 @@ Value* replace(IRBuilder<>& builder, CallInst& call) {
 } // namespace
 
 void replace_gpu_calls(Function& function) {
-    for (Instruction* instruction : instructions_of(function)) {
+    for (Instruction* instruction : ir::instructions_of(function)) {
         IRBuilder<> builder(instruction);
         Value* replacement = nullptr;
         if (isa<FenceInst>(instruction)) {
@@ -164,4 +165,4 @@ void replace_gpu_calls(Function& function) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

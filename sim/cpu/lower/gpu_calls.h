@@ -7,7 +7,7 @@
 
 #include <optional>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 inline constexpr const char* built_in_prefix = "llvm.nvvm.read.ptx.sreg.";
 
@@ -16,4 +16,4 @@ std::optional<WarpOperation> warp_operation(llvm::StringRef callee);
 /// The site that the hook in front of the instruction gives.
 llvm::Value* marked_site(llvm::Instruction& instruction);
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -8,7 +8,7 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-namespace gridlens {
+namespace gridlens::cpu {
 using namespace llvm;
 
 namespace {
@@ -19,7 +19,7 @@ void relocate_globals(Module& module, const DevicePlan& plan) {
         const Origin& origin = plan.origins[number];
         GlobalVariable* global = module.getNamedGlobal(origin.symbol);
         if (global == nullptr || origin.kind == OriginKind::ReadOnly) continue;
-        replace_global_uses(*global, [&](IRBuilder<>& builder) {
+        ir::replace_global_uses(*global, [&](IRBuilder<>& builder) {
             if (origin.kind != OriginKind::Variable) {
                 return field_address(builder, block_field(builder, builder.getPtrTy(), offsetof(BlockContext, shared)),
                                      origin.offset);
@@ -44,7 +44,7 @@ void poll_in_loops(Function& function) {
         builder.CreateStore(fuel, place);
         builder.SetInsertPoint(SplitBlockAndInsertIfThen(
             builder.CreateIsNeg(fuel), last, false, MDBuilder(function.getContext()).createUnlikelyBranchWeights()));
-        call_named(builder, cpu_hooks::poll, builder.getVoidTy(), {thread_context(builder)});
+        ir::call_named(builder, cpu_hooks::poll, builder.getVoidTy(), {thread_context(builder)});
     }
 }
 
@@ -55,16 +55,16 @@ void finish(Module& module) {
         poll_in_loops(function);
         if (function.hasLocalLinkage()) {
             IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-            call_named(builder, cpu_hooks::enter, builder.getVoidTy(), {thread_context(builder)});
+            ir::call_named(builder, cpu_hooks::enter, builder.getVoidTy(), {thread_context(builder)});
         }
     }
-    erase_calls(module, hooks::mark);
-    erase_calls(module, hooks::print);
+    ir::erase_calls(module, hooks::mark);
+    ir::erase_calls(module, hooks::print);
     export_static_data(module);
 }
 
-OwnedModule load(const DevicePlan& plan) {
-    OwnedModule owned(plan.bitcode);
+ir::OwnedModule load(const DevicePlan& plan) {
+    ir::OwnedModule owned(plan.bitcode);
     relocate_globals(*owned.module, plan);
     for (Function& function : *owned.module) keep_gpu_arithmetic(function);
     return owned;
@@ -95,28 +95,28 @@ void export_static_data(Module& module) {
         ->setInitializer(ConstantArray::get(type, entries));
 }
 
-OwnedModule lower_for_stories(const DevicePlan& plan) {
-    OwnedModule owned = load(plan);
+ir::OwnedModule lower_for_stories(const DevicePlan& plan) {
+    ir::OwnedModule owned = load(plan);
     finish(*owned.module);
     return owned;
 }
 
-OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel) {
-    OwnedModule owned = load(plan);
+ir::OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel) {
+    ir::OwnedModule owned = load(plan);
     Module& module = *owned.module;
     for (GlobalValue& value : module.global_values()) {
         if (!value.isDeclaration() && value.getName() != plan.kernels[kernel].body)
             value.setLinkage(GlobalValue::InternalLinkage);
     }
-    for (const char* hook : {hooks::assign, hooks::compare, hooks::after_atomic}) erase_calls(module, hook);
-    run_passes(module, "globaldce", nullptr);
+    for (const char* hook : {hooks::assign, hooks::compare, hooks::after_atomic}) ir::erase_calls(module, hook);
+    ir::run_passes(module, "globaldce", nullptr);
     return owned;
 }
 
-OwnedModule lower_for_speed(const DevicePlan& plan, std::uint32_t kernel) {
-    OwnedModule owned = isolate_kernel(plan, kernel);
+ir::OwnedModule lower_for_speed(const DevicePlan& plan, std::uint32_t kernel) {
+    ir::OwnedModule owned = isolate_kernel(plan, kernel);
     finish(*owned.module);
     return owned;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

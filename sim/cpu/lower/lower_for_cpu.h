@@ -8,19 +8,19 @@ namespace llvm {
 class Function;
 }
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 /// Holds `{ptr, i64 size}` for each read-only global, then `{ptr, 0}` for each function with its address taken, then
 /// null.
 inline constexpr const char* static_data_symbol = "__gl_static_data";
 
 /// Every kernel, with all hooks. The variables are defined here.
-OwnedModule lower_for_stories(const DevicePlan& plan);
+ir::OwnedModule lower_for_stories(const DevicePlan& plan);
 /// One kernel, without the hooks that only stories need.
-OwnedModule lower_for_speed(const DevicePlan& plan, std::uint32_t kernel);
+ir::OwnedModule lower_for_speed(const DevicePlan& plan, std::uint32_t kernel);
 
 /// The first step of `lower_for_speed`, which the vectoriser shares.
-OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel);
+ir::OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel);
 /// Division never traps, shifts clamp, and conversions saturate, as in PTX.
 void keep_gpu_arithmetic(llvm::Function& function);
 void replace_gpu_calls(llvm::Function& function);
@@ -29,4 +29,4 @@ void export_static_data(llvm::Module& module);
 /// Whether the simulator has something to put in place of this function, apart from the maths library.
 bool is_replaced_on_cpu(std::string_view name);
 
-} // namespace gridlens
+} // namespace gridlens::cpu

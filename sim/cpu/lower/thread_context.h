@@ -3,7 +3,7 @@
 
 #include "sim/trace/dim3.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 struct BlockContext {
     Dim3 index, size, grid;
@@ -51,4 +51,4 @@ inline constexpr const char* enter = "__gl_enter";       ///< `void ()`: a funct
 inline constexpr const char* callee = "__gl_callee";     ///< `void (ptr)`: it is about to be called.
 } // namespace cpu_hooks
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -10,7 +10,7 @@
 #include <limits>
 #include <unordered_map>
 
-namespace gridlens {
+namespace gridlens::cpu {
 namespace {
 
 /// A GPU's float operations give one NaN, whose sign is clear. An x86's sign is set, and would print as "-nan".
@@ -135,4 +135,4 @@ void* find_device_math(std::string_view name) {
     return found == functions.end() ? nullptr : found->second;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -4,7 +4,7 @@
 #include <limits>
 #include <numbers>
 
-namespace gridlens::special {
+namespace gridlens::cpu::special {
 namespace {
 
 // Working in long double leaves the results correct to about the last bit of a double.
@@ -101,4 +101,4 @@ double rsqrt(double x) {
     return static_cast<double>(1 / std::sqrt(Wide(x)));
 }
 
-} // namespace gridlens::special
+} // namespace gridlens::cpu::special

@@ -1,7 +1,7 @@
 // The functions that CUDA adds to the C maths library.
 #pragma once
 
-namespace gridlens::special {
+namespace gridlens::cpu::special {
 
 double cospi(double x);
 double cyl_bessel_i0(double x);
@@ -15,4 +15,4 @@ double rcbrt(double x);
 double rsqrt(double x);
 double sinpi(double x);
 
-} // namespace gridlens::special
+} // namespace gridlens::cpu::special

@@ -6,13 +6,13 @@
 
 #include <array>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 inline constexpr std::uint32_t most_lanes = 64;
 using LaneMask = std::uint64_t;
 
 /// Where an origin may be accessed without a call: `size` bytes from `begin`, or from the access's base.
-struct Window {
+struct AccessWindow {
     std::uint64_t begin = 0, size = 0;
     std::int64_t to_storage = 0;
 };
@@ -30,8 +30,8 @@ struct GroupContext {
     /// For each guard slot the lanes turned away, then for each step those that entered, then for each slot those that
     /// passed.
     LaneMask* masks = nullptr;
-    GuardSpan* spans = nullptr;
-    Window* windows = nullptr; ///< For each origin, one for reads and one for writes.
+    record::GuardSpan* spans = nullptr;
+    AccessWindow* windows = nullptr; ///< For each origin, one for reads and one for writes.
     LaneValues* scratch = nullptr;
     alignas(64) std::array<std::array<std::uint32_t, most_lanes>, 3> index{};
 };
@@ -68,4 +68,4 @@ inline constexpr const char* each = "__gl_each";
 inline constexpr const char* barrier = "__gl_group_barrier";
 } // namespace group_hooks
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -6,7 +6,7 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
 
-namespace gridlens {
+namespace gridlens::cpu {
 using namespace llvm;
 
 namespace {
@@ -33,7 +33,7 @@ LaneShape join(LaneShape one, LaneShape other) {
 
 CallInst* access_hook_of(const Instruction& access) {
     Value* pointer = pointer_of(access)->stripPointerCasts();
-    return callee_name(pointer).starts_with("__gl_") ? cast<CallInst>(pointer) : nullptr;
+    return ir::callee_name(pointer).starts_with("__gl_") ? cast<CallInst>(pointer) : nullptr;
 }
 
 Value* address_of(const Instruction& access) {
@@ -142,7 +142,7 @@ LaneShape LaneShapes::compute(const Instruction& instruction) const {
         return {static_cast<std::int64_t>(
             alignTo(*local->getAllocationSize(local->getDataLayout()) + 1, local->getAlign()))};
     }
-    StringRef name = callee_name(&instruction);
+    StringRef name = ir::callee_name(&instruction);
     if (barrier_operation(name)) return {};
     if (name.consume_front(built_in_prefix) && name.starts_with("tid.")) {
         return in_rows_ ? LaneShape{name == "tid.x" ? 1 : 0} : varying;
@@ -156,4 +156,4 @@ LaneShape LaneShapes::compute(const Instruction& instruction) const {
     return of_arithmetic(instruction);
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -7,7 +7,7 @@
 
 #include <optional>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 struct LaneShape {
     std::optional<std::int64_t> stride = 0; ///< Empty if the lanes differ freely.
@@ -45,4 +45,4 @@ private:
     llvm::DenseMap<const llvm::Value*, LaneShape> known_;
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -11,7 +11,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-namespace gridlens {
+namespace gridlens::cpu {
 using namespace llvm;
 
 namespace {
@@ -36,8 +36,8 @@ GroupShape group_shape(Dim3 block) {
 
 void specialise(Function& function, Dim3 block) {
     const std::array sizes{block.x, block.y, block.z};
-    for (CallInst* call : instructions_of<CallInst>(function)) {
-        StringRef name = callee_name(call);
+    for (CallInst* call : ir::instructions_of<CallInst>(function)) {
+        StringRef name = ir::callee_name(call);
         // No guard is switched off here, so each gives back its own outcome.
         if (name == hooks::guard) call->replaceAllUsesWith(call->getArgOperand(3));
         if (name.consume_front("llvm.nvvm.atomic.load.")) {
@@ -64,7 +64,7 @@ bool is_lane_type(const Type* type) {
 }
 
 bool can_widen_call(const CallInst& call, const LaneShapes& shapes) {
-    StringRef name = callee_name(&call);
+    StringRef name = ir::callee_name(&call);
     if (name.consume_front(built_in_prefix)) return name.starts_with("tid.") || name.contains("ctaid.");
     if (name == hooks::resolve) return shapes.of(&call).is_uniform();
     if (name == hooks::guard) {
@@ -103,7 +103,7 @@ bool can_widen(const Instruction& instruction, const LaneShapes& shapes) {
 }
 
 AtomicUse atomic_use(Function& function, const LoopInfo& loops) {
-    const std::vector<AtomicRMWInst*> atomics = instructions_of<AtomicRMWInst>(function);
+    const std::vector<AtomicRMWInst*> atomics = ir::instructions_of<AtomicRMWInst>(function);
     if (atomics.empty()) return AtomicUse::None;
     const auto family = [](const AtomicRMWInst* atomic) {
         return std::pair(lane_atomic(*atomic) == LaneAtomic::Subtract ? LaneAtomic::Add : *lane_atomic(*atomic),
@@ -124,7 +124,7 @@ AtomicUse atomic_use(Function& function, const LoopInfo& loops) {
 
 /// A loop around an atomic whose result is used may be a spin, which lanes in step would never leave.
 bool may_spin(Function& function, const LoopInfo& loops) {
-    return any_of(instructions_of<AtomicRMWInst>(function), [&](const AtomicRMWInst* atomic) {
+    return any_of(ir::instructions_of<AtomicRMWInst>(function), [&](const AtomicRMWInst* atomic) {
         return !atomic->use_empty() && loops.getLoopFor(atomic->getParent()) != nullptr;
     });
 }
@@ -136,15 +136,15 @@ std::optional<VectorisedKernel> vectorise(const DevicePlan& plan, std::uint32_t 
     if (kernel_plan.has_calls || kernel_plan.has_fence || kernel_plan.uses_heap ||
         kernel_plan.frame_bytes > largest_frame)
         return {};
-    OwnedModule owned = isolate_kernel(plan, kernel);
+    ir::OwnedModule owned = isolate_kernel(plan, kernel);
     Module& module = *owned.module;
     Function& thread = *module.getFunction(kernel_plan.body);
     specialise(thread, block);
     // A read whose value goes unused must still be checked, so it must outlast the tidying below.
-    for (LoadInst* load : instructions_of<LoadInst>(thread)) load->setVolatile(access_hook_of(*load) != nullptr);
-    run_passes(module, "function(instsimplify,dce,lower-switch)", nullptr);
+    for (LoadInst* load : ir::instructions_of<LoadInst>(thread)) load->setVolatile(access_hook_of(*load) != nullptr);
+    ir::run_passes(module, "function(instsimplify,dce,lower-switch)", nullptr);
     EliminateUnreachableBlocks(thread);
-    run_passes(module, "function(loop-simplify,lcssa)", nullptr);
+    ir::run_passes(module, "function(loop-simplify,lcssa)", nullptr);
 
     const GroupShape group = group_shape(block);
     const LaneShapes shapes(thread, group.in_rows);
@@ -159,11 +159,11 @@ std::optional<VectorisedKernel> vectorise(const DevicePlan& plan, std::uint32_t 
     const KernelTraits traits{
         group.lanes, atomic_use(thread, shapes.loops()), !shapes.loops().empty(),
         resolve != nullptr && !resolve->use_empty(),
-        any_of(instructions(thread), [](const Instruction& at) { return barrier_operation(callee_name(&at)); })};
+        any_of(instructions(thread), [](const Instruction& at) { return barrier_operation(ir::callee_name(&at)); })};
     Widener(plan, kernel_plan, thread, shapes, group.lanes).run();
     thread.eraseFromParent();
     export_static_data(module);
     return VectorisedKernel{std::move(owned), traits};
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -4,7 +4,7 @@
 #include "sim/compile/jit.h"
 #include "sim/device/plan.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 /// A function `void (GroupContext*, ptr arguments)`.
 inline constexpr const char* group_kernel_symbol = "__gl_group_kernel";
@@ -29,11 +29,11 @@ struct KernelTraits {
 };
 
 struct VectorisedKernel {
-    OwnedModule module;
+    ir::OwnedModule module;
     KernelTraits traits;
 };
 
 /// Empty if the kernel has something that only the general engine runs: printf, warp operations, volatile, recursion...
 std::optional<VectorisedKernel> vectorise(const DevicePlan& plan, std::uint32_t kernel, Dim3 block);
 
-} // namespace gridlens
+} // namespace gridlens::cpu

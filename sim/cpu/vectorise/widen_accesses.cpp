@@ -4,7 +4,7 @@
 #include "sim/cpu/vectorise/widener.h"
 #include "sim/device/hooks.h"
 
-namespace gridlens {
+namespace gridlens::cpu {
 using namespace llvm;
 
 namespace {
@@ -48,9 +48,9 @@ Value* Widener::find_whole(CallInst& hook, std::uint32_t shape, std::uint64_t by
     Value* address = builder_.CreatePtrToInt(scalar(hook.getArgOperand(address_argument)), word);
     Value* base = builder_.CreatePtrToInt(scalar(hook.getArgOperand(base_argument)), word);
     const auto ask = [&] {
-        return call_named(builder_, group_hooks::whole, builder_.getPtrTy(),
-                          {group_->getArg(0), scalar(hook.getArgOperand(origin_argument)), base, address,
-                           builder_.getInt32(shape), mask_});
+        return ir::call_named(builder_, group_hooks::whole, builder_.getPtrTy(),
+                              {group_->getArg(0), scalar(hook.getArgOperand(origin_argument)), base, address,
+                               builder_.getInt32(shape), mask_});
     };
     const auto* origin = dyn_cast<ConstantInt>(hook.getArgOperand(origin_argument));
     if (origin == nullptr) return ask();
@@ -59,13 +59,14 @@ Value* Widener::find_whole(CallInst& hook, std::uint32_t shape, std::uint64_t by
     if (kind == OriginKind::Parameter && is_work) return ask();
 
     Value* windows = context_field(builder_.getPtrTy(), offsetof(GroupContext, windows));
-    const std::size_t window = (2 * origin->getZExtValue() + ((shape & bits::writes) != 0 ? 1 : 0)) * sizeof(Window);
+    const std::size_t window =
+        (2 * origin->getZExtValue() + ((shape & bits::writes) != 0 ? 1 : 0)) * sizeof(AccessWindow);
     const auto field = [&](std::size_t offset) {
         return builder_.CreateLoad(word, field_address(builder_, windows, window + offset));
     };
     const bool is_based = kind != OriginKind::Parameter && kind != OriginKind::Variable;
-    Value* offset = builder_.CreateSub(address, is_based ? base : field(offsetof(Window, begin)));
-    Value* size = field(offsetof(Window, size));
+    Value* offset = builder_.CreateSub(address, is_based ? base : field(offsetof(AccessWindow, begin)));
+    Value* size = field(offsetof(AccessWindow, size));
     Value* inside =
         builder_.CreateAnd(builder_.CreateICmpULT(offset, size),
                            builder_.CreateICmpULE(builder_.CreateAdd(offset, builder_.getInt64(bytes)), size));
@@ -73,7 +74,8 @@ Value* Widener::find_whole(CallInst& hook, std::uint32_t shape, std::uint64_t by
         builder_.CreateAnd(inside, builder_.CreateIsNull(builder_.CreateAnd(address, bits::alignment_mask(shape))));
 
     set(&hook, FirstLane,
-        builder_.CreateIntToPtr(is_based ? address : builder_.CreateAdd(address, field(offsetof(Window, to_storage))),
+        builder_.CreateIntToPtr(is_based ? address
+                                         : builder_.CreateAdd(address, field(offsetof(AccessWindow, to_storage))),
                                 builder_.getPtrTy()));
     when(builder_.CreateNot(inside), [&] { set(&hook, FirstLane, ask()); }, true);
     return get(&hook, FirstLane);
@@ -87,10 +89,10 @@ Value* Widener::call_each(Instruction& access, CallInst& hook, std::uint32_t sha
                                 field_address(builder_, scratch, offsetof(LaneValues, addresses)), Align(64));
     if (Value* stored = stored_value(access)) builder_.CreateAlignedStore(vector(stored), values, Align(64));
     Value* base = hook.getArgOperand(base_argument);
-    call_named(builder_, group_hooks::each, builder_.getVoidTy(),
-               {group_->getArg(0), hook.getArgOperand(site_argument), scalar(hook.getArgOperand(origin_argument)),
-                builder_.CreatePtrToInt(scalar(base), builder_.getInt64Ty()),
-                builder_.getInt64(*shapes_.of(base).stride), builder_.getInt32(shape), mask_});
+    ir::call_named(builder_, group_hooks::each, builder_.getVoidTy(),
+                   {group_->getArg(0), hook.getArgOperand(site_argument), scalar(hook.getArgOperand(origin_argument)),
+                    builder_.CreatePtrToInt(scalar(base), builder_.getInt64Ty()),
+                    builder_.getInt64(*shapes_.of(base).stride), builder_.getInt32(shape), mask_});
     return values;
 }
 
@@ -147,4 +149,4 @@ void Widener::emit_access(Instruction& access) {
         });
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

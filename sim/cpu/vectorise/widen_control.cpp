@@ -7,7 +7,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/MDBuilder.h>
 
-namespace gridlens {
+namespace gridlens::cpu {
 using namespace llvm;
 
 Widener::Widener(const DevicePlan& plan, const KernelPlan& kernel, Function& thread, const LaneShapes& shapes,
@@ -111,7 +111,7 @@ void Widener::emit_loop(const Loop& loop) {
     builder_.CreateStore(fuel, place);
     when(
         builder_.CreateIsNeg(fuel),
-        [&] { call_named(builder_, cpu_hooks::poll, builder_.getVoidTy(), {group_->getArg(0)}); }, true);
+        [&] { ir::call_named(builder_, cpu_hooks::poll, builder_.getVoidTy(), {group_->getArg(0)}); }, true);
     builder_.CreateBr(head);
     builder_.SetInsertPoint(after);
 }
@@ -167,4 +167,4 @@ void Widener::emit_branch(BranchInst& branch) {
     }
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

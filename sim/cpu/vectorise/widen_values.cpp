@@ -7,7 +7,7 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 
-namespace gridlens {
+namespace gridlens::cpu {
 using namespace llvm;
 
 namespace {
@@ -73,7 +73,7 @@ void Widener::emit(Instruction& instruction) {
         return;
     }
     // A checked pointer is used only by its access, which works from the hook's arguments.
-    if (isa<AddrSpaceCastInst>(instruction) && callee_name(instruction.getOperand(0)).starts_with("__gl_")) return;
+    if (isa<AddrSpaceCastInst>(instruction) && ir::callee_name(instruction.getOperand(0)).starts_with("__gl_")) return;
     for (const Form form : forms_of(instruction))
         set(&instruction, form, form == FirstLane ? emit_scalar(instruction) : emit_vector(instruction));
 }
@@ -85,7 +85,7 @@ Value* Widener::emit_scalar(Instruction& instruction) {
         all->setAlignment(local->getAlign());
         return all;
     }
-    if (StringRef name = callee_name(&instruction); name.consume_front(built_in_prefix)) {
+    if (StringRef name = ir::callee_name(&instruction); name.consume_front(built_in_prefix)) {
         const std::size_t axis = axis_of(name) * sizeof(std::uint32_t);
         if (name.starts_with("tid."))
             return context_field(instruction.getType(), offsetof(ThreadContext, index) + axis);
@@ -116,7 +116,7 @@ Value* Widener::emit_division(BinaryOperator& division) {
 
 Value* Widener::emit_vector(Instruction& instruction) {
     Type* type = widened(instruction.getType());
-    if (StringRef name = callee_name(&instruction); name.consume_front(built_in_prefix)) {
+    if (StringRef name = ir::callee_name(&instruction); name.consume_front(built_in_prefix)) {
         Value* row =
             field_address(builder_, group_->getArg(0), offsetof(GroupContext, index) + axis_of(name) * most_lanes * 4);
         return builder_.CreateAlignedLoad(type, row, Align(64));
@@ -227,7 +227,7 @@ void Widener::emit_guard(CallInst& call) {
     Value* spans = context_field(builder_.getPtrTy(), offsetof(GroupContext, spans));
     when(builder_.CreateIsNotNull(spans), [&] {
         const auto field = [&](std::size_t offset) {
-            return field_address(builder_, spans, slot * sizeof(GuardSpan) + offset);
+            return field_address(builder_, spans, slot * sizeof(record::GuardSpan) + offset);
         };
         const auto fold = [&](Value* values, std::size_t offset, bool lowest) {
             Value* known = builder_.CreateLoad(word, field(offset));
@@ -238,14 +238,15 @@ void Widener::emit_guard(CallInst& call) {
                 builder_.CreateBinaryIntrinsic(lowest ? Intrinsic::smin : Intrinsic::smax, known, extreme),
                 field(offset));
         };
-        fold(index, offsetof(GuardSpan, lowest), true);
-        fold(index, offsetof(GuardSpan, highest), false);
-        if (shapes_.of(limit).is_uniform()) builder_.CreateStore(scalar(limit), field(offsetof(GuardSpan, limit)));
+        fold(index, offsetof(record::GuardSpan, lowest), true);
+        fold(index, offsetof(record::GuardSpan, highest), false);
+        if (shapes_.of(limit).is_uniform())
+            builder_.CreateStore(scalar(limit), field(offsetof(record::GuardSpan, limit)));
     });
 }
 
 bool Widener::emit_hook(CallInst& call) {
-    const StringRef name = callee_name(&call);
+    const StringRef name = ir::callee_name(&call);
     if (name == hooks::guard) emit_guard(call);
     if (name == hooks::step)
         update_mask(kernel_.guards.size() + cast<ConstantInt>(call.getArgOperand(1))->getZExtValue(), mask_);
@@ -259,11 +260,11 @@ bool Widener::emit_hook(CallInst& call) {
             mask_,
             builder_.CreateZExt(builder_.CreateBitCast(cast_votes, builder_.getIntNTy(lanes_)), builder_.getInt64Ty()));
     }
-    Value* result = call_named(builder_, group_hooks::barrier, builder_.getInt32Ty(),
-                               {group_->getArg(0), marked_site(call),
-                                builder_.getInt32(static_cast<std::uint32_t>(*operation)), mask_, votes});
+    Value* result = ir::call_named(builder_, group_hooks::barrier, builder_.getInt32Ty(),
+                                   {group_->getArg(0), marked_site(call),
+                                    builder_.getInt32(static_cast<std::uint32_t>(*operation)), mask_, votes});
     if (!call.getType()->isVoidTy()) set(&call, FirstLane, result);
     return true;
 }
 
-} // namespace gridlens
+} // namespace gridlens::cpu

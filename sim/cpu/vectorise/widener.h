@@ -7,7 +7,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-namespace gridlens {
+namespace gridlens::cpu {
 
 /// Empty for an operation that the lanes' hook lacks.
 std::optional<LaneAtomic> lane_atomic(const llvm::AtomicRMWInst& atomic);
@@ -73,4 +73,4 @@ private:
     llvm::Value* mask_ = nullptr; ///< The lanes in the block being built, as an i64.
 };
 
-} // namespace gridlens
+} // namespace gridlens::cpu

@@ -3,6 +3,7 @@
 #include "sim/runtime/transfer.h"
 
 using namespace gridlens;
+using namespace gridlens::runtime;
 
 namespace {
 

@@ -6,6 +6,7 @@
 #include <bit>
 
 using namespace gridlens;
+using namespace gridlens::runtime;
 
 namespace {
 

@@ -5,7 +5,7 @@
 #include "sim/runtime/host_blocks.h"
 #include "sim/runtime/runtime.h"
 
-namespace gridlens {
+namespace gridlens::runtime {
 namespace {
 
 void mark_caller(std::uint32_t file, std::uint32_t line, std::uint32_t column) {
@@ -140,4 +140,4 @@ void* find_entry_point(std::string_view name) {
     return nullptr;
 }
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -3,9 +3,9 @@
 
 #include <string_view>
 
-namespace gridlens {
+namespace gridlens::runtime {
 
 /// Null for a name that the process's own libraries should provide.
 void* find_entry_point(std::string_view name);
 
-} // namespace gridlens
+} // namespace gridlens::runtime

@@ -2,6 +2,7 @@
 #include "sim/runtime/runtime.h"
 
 using namespace gridlens;
+using namespace gridlens::runtime;
 
 namespace {
 

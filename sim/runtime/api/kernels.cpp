@@ -7,6 +7,7 @@
 #include <cstring>
 
 using namespace gridlens;
+using namespace gridlens::runtime;
 
 namespace {
 

@@ -3,6 +3,7 @@
 #include "sim/runtime/runtime.h"
 
 using namespace gridlens;
+using namespace gridlens::runtime;
 
 namespace {
 

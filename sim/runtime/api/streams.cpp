@@ -4,6 +4,7 @@
 #include <algorithm>
 
 using namespace gridlens;
+using namespace gridlens::runtime;
 
 namespace {
 
