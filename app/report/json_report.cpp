@@ -197,7 +197,7 @@ void write_launch(JsonScope json, const Program& program, const Launch& launch, 
 void write_findings(JsonScope json, const Trace& trace) {
     for (const Finding& finding : trace.findings) {
         JsonScope entry = json.object();
-        entry.text("kind", name_of(finding.kind));
+        entry.text("kind", kind_name(finding));
         entry.text("severity", name_of(finding.severity));
         write_location(entry, trace.program, finding.where);
         entry.number("launch", finding.launch ? std::to_string(*finding.launch) : "null");
@@ -205,9 +205,10 @@ void write_findings(JsonScope json, const Trace& trace) {
         entry.text("message", finding.message);
         if (finding.from_simulator) entry.flag("from_simulator", true);
         JsonScope related = entry.array("related");
-        for (const Location where : finding.related) {
+        for (const auto& [where, label] : finding.related) {
             JsonScope place = related.object();
             write_location(place, trace.program, where);
+            place.text("label", label);
         }
     }
 }

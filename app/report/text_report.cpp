@@ -104,22 +104,11 @@ private:
 
     void add_finding(const Finding& finding) {
         add_message(finding.severity, finding.where,
-                    fmt::format("{} [{}{}]", finding.message, name_of(finding.kind),
+                    fmt::format("{} [{}{}]", finding.message, kind_name(finding),
                                 finding.from_simulator ? ", found on the simulator" : ""));
-        for (const Location where : finding.related) {
-            if (where.line == 0 || (where.file == finding.where.file && where.line == finding.where.line)) continue;
-            add_message(Severity::Note, where, what_is_at(finding, where));
+        for (const auto& [where, label] : finding.related) {
+            if (where.line != 0 && !on_same_line(where, finding.where)) add_message(Severity::Note, where, label);
         }
-    }
-
-    std::string_view what_is_at(const Finding& finding, Location where) const {
-        if (std::ranges::count(trace_.launches, where, &Launch::where) > 0) return "launched here";
-        if (std::ranges::count(trace_.program.sites, where, &Site::where) > 0) {
-            return finding.kind == FindingKind::Race ? "the other access" : "in the kernel";
-        }
-        const auto step = std::ranges::find(trace_.timeline, where, &TimelineStep::where);
-        if (step != trace_.timeline.end() && step->kind == StepKind::Allocate) return "allocated here";
-        return step != trace_.timeline.end() && step->kind == StepKind::Free ? "freed here" : "see also";
     }
 
     void add_launches() {

@@ -23,7 +23,7 @@ void add_element(Highlight& highlight, std::uint16_t buffer, std::int64_t elemen
 }
 
 void add_finding(Highlight& highlight, const Finding& finding, std::uint32_t launch) {
-    highlight.lines = finding.related;
+    for (const Related& related : finding.related) highlight.lines.push_back(related.where);
     highlight.lines.push_back(finding.where);
     if (finding.launch != launch) return;
     highlight.threads = finding.threads;

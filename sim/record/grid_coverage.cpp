@@ -115,7 +115,7 @@ void GridCoverage::note(const LaunchSetting& setting, const Launch& launch, cons
             if (is_flat) suspect.elements = std::min(buffer.length, static_cast<std::uint64_t>(span.limit));
             const Location guard = setting.program.sites[plans[slot].site].where;
             if (launch.where.line == 0) suspect.finding.where = guard;
-            suspect.finding.related = {guard};
+            suspect.finding.related = {{guard, tr("the guard")}};
             suspect.finding.message = explain(setting, launch, plans[slot], span);
             suspects_.push_back(std::move(suspect));
         }

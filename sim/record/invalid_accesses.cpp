@@ -40,7 +40,7 @@ std::string cause_in_shared_memory(const LaunchSetting& setting, const Launch& l
                   "--shared {}.",
                   bytes_text(launch.shared_bytes), (entry.highest + 1) * buffer.type.size);
     }
-    finding.related.push_back(launch.where);
+    finding.related.push_back(launched_here(launch.where));
     const std::string fix = size_in_code(std::to_string(entry.highest + 1), buffer);
     if (launch.shared_bytes == 0) {
         // TRANSLATORS: The last placeholder is code, such as 8 * sizeof(int).
@@ -62,7 +62,7 @@ std::string cause_in_global_memory(const LaunchSetting& setting, const Launch& l
     if (allocation->kind != MemoryKind::Variable && allocation->where.line != 0 && buffer.type.size > 1 &&
         (entry.highest + 1 == bytes || !count.empty()) &&
         setting.parameter_equal_to(static_cast<std::int64_t>(buffer.length)).empty()) {
-        finding.related.push_back(allocation->where);
+        finding.related.push_back(allocated_here(allocation->where));
         // TRANSLATORS: A line; "21 bytes"; code, such as n * sizeof(int).
         return tr("The allocation on line {} asked for {}: its size counts bytes, not elements. Allocate {}.",
                   allocation->where.line, bytes_text(allocation->size),
@@ -73,7 +73,7 @@ std::string cause_in_global_memory(const LaunchSetting& setting, const Launch& l
     if (allocation->kind != MemoryKind::Variable && !wanted.empty() &&
         setting.parameter_equal_to(static_cast<std::int64_t>(buffer.length)).empty() &&
         entry.lowest == static_cast<std::int64_t>(buffer.length)) {
-        finding.related.push_back(allocation->where);
+        finding.related.push_back(allocated_here(allocation->where));
         // TRANSLATORS: "n = 21 elements, but the allocation on line 9 has only 64 bytes. Allocate n * sizeof(int)."
         return trn("The kernel works on {} = {} element, but {} has only {}. Allocate {}.",
                    "The kernel works on {} = {} elements, but {} has only {}. Allocate {}.", entry.highest + 1, wanted,
@@ -88,7 +88,7 @@ std::string cause_in_global_memory(const LaunchSetting& setting, const Launch& l
         if (!candidate.is_guard) continue;
         guard = &site;
         if (site.name == "<=" && entry.lowest == static_cast<std::int64_t>(buffer.length)) {
-            finding.related.push_back(site.where);
+            finding.related.push_back({site.where, tr("the guard")});
             return tr("The guard {} lets one index too many through: the last element is {}. Use < there.", site.text,
                       static_cast<std::int64_t>(buffer.length) - 1);
         }
@@ -101,7 +101,7 @@ std::string cause_in_global_memory(const LaunchSetting& setting, const Launch& l
             threads_text(thread_total(launch)), elements_text(buffer.length),
             limit.empty() ? std::to_string(buffer.length) : limit);
     }
-    finding.related.push_back(allocation->where);
+    finding.related.push_back(allocated_here(allocation->where));
     // TRANSLATORS: "the allocation on line 9"
     if (guard == nullptr) return tr("Check the index, and the size of {}.", the_allocation(*allocation));
     // TRANSLATORS: "i < n"; "the allocation on line 9".
@@ -179,11 +179,11 @@ std::string explain_pointer(const LaunchSetting& setting, const Launch& launch, 
     const std::string access = tr(pattern, thread_name(launch, entry.first.thread),
                                   region.buffer == no_buffer ? tr("a pointer") : launch.buffers[region.buffer].name);
     if (region.problem == PointerProblem::Freed) {
-        finding.related.push_back(region.allocation->freed_at);
+        finding.related.push_back(freed_here(region.allocation->freed_at));
         return explain_freed(access, *region.allocation);
     }
     if (region.problem == PointerProblem::None) return explain_misalignment(access, entry.first.offset, site.size);
-    finding.related.push_back(launch.where);
+    finding.related.push_back(launched_here(launch.where));
     if (region.problem == PointerProblem::Null) {
         // TRANSLATORS: "Block 0, thread 0 reads through a"; "the launch on line 9".
         return tr("{}, which is null. Give it memory with cudaMalloc before {}, and check that the call succeeded.",
@@ -250,7 +250,7 @@ std::vector<Finding> InvalidAccessLog::findings(const Launch& launch) const {
         Finding finding = finding_about(setting_, entry.kind, Severity::Error, entry.where, entry.threads);
         finding.message = entry.kind == FindingKind::OutOfBounds ? explain_overrun(setting_, launch, entry, finding)
                                                                  : explain_pointer(setting_, launch, entry, finding);
-        std::erase_if(finding.related, [](Location where) { return where.line == 0; });
+        std::erase_if(finding.related, [](const Related& related) { return related.where.line == 0; });
         found.push_back(std::move(finding));
     }
     std::ranges::sort(found, {}, &Finding::where);

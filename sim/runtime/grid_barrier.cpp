@@ -33,7 +33,7 @@ void explain_refused_grid_barrier(Runtime& runtime, LaunchOutcome& outcome) {
                "kernel, and every later CUDA call fails. Launch it with cudaLaunchCooperativeKernel, or "
                "split it into two kernels.",
                runtime.program.kernels.at(outcome.launch.kernel).name);
-        finding.related = {outcome.launch.where};
+        finding.related = {launched_here(outcome.launch.where)};
     }
 }
 

@@ -54,7 +54,7 @@ std::optional<Finding> PartialCopies::judge(const Allocation& allocation, const 
                     .where = copy.where,
                     .launch = history.launch,
                     .count = length - copied,
-                    .related = {allocation.where}};
+                    .related = {allocated_here(allocation.where)}};
     const char* const shortfall = copy.to_device ? tr_later("{} copies {} bytes, which is only {} of the {} elements "
                                                             "of {}: {} elements ({} to {}) never reach the device.")
                                                  : tr_later("{} copies {} bytes, which is only {} of the {} elements "

@@ -60,7 +60,7 @@ cudaError_t Runtime::fail(const ApiFailure& failure) {
     finding.message = std::string_view(call_name_) == chevron_launch
                           ? tr("The launch failed with {} ({}). {}", name, text, failure.reason)
                           : tr("{} failed with {} ({}). {}", call_name_, name, text, failure.reason);
-    if (failure.related.line != 0) finding.related.push_back(failure.related);
+    if (failure.related.where.line != 0) finding.related.push_back(failure.related);
     report(std::move(finding));
     return failure.code;
 }

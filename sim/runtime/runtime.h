@@ -18,7 +18,7 @@ namespace gridlens::runtime {
 struct ApiFailure {
     cudaError_t code = cudaErrorInvalidValue;
     std::string reason; ///< The cause and the fix. Empty if another finding tells of it already.
-    Location related;
+    Related related;
 };
 
 /// The name of the call being served, where that is a launch with <<<>>>.

@@ -59,7 +59,7 @@ ApiFailure overrun(const Runtime& runtime, const Allocation& allocation, std::ui
     } else {
         reason += tr("Give the allocation and this call the same size, in bytes.");
     }
-    return {cudaErrorInvalidValue, reason, allocation.where};
+    return {cudaErrorInvalidValue, reason, allocated_here(allocation.where)};
 }
 
 Side locate(const Runtime& runtime, const Rows& rows, cudaExtent extent, const char* role) {
@@ -90,7 +90,7 @@ void require_device_memory(const Runtime& runtime, const Side& side, const char*
     if (const Allocation* freed = runtime.allocations.find_freed(address_of(side.rows.start))) {
         throw ApiFailure{cudaErrorInvalidValue,
                          tr("{} was freed on line {}. Free it after its last use.", name, freed->freed_at.line),
-                         freed->freed_at};
+                         freed_here(freed->freed_at)};
     }
     std::string fix = advice;
     if (runtime.variable_at(side.rows.start) != nullptr) {

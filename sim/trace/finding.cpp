@@ -1,13 +1,33 @@
 #include "sim/trace/finding.h"
 
+#include "sim/text/words.h"
+
 #include <array>
 
 namespace gridlens {
 
+Related allocated_here(Location where) {
+    return {where, tr("allocated here")};
+}
+
+Related freed_here(Location where) {
+    return {where, tr("freed here")};
+}
+
+Related launched_here(Location where) {
+    return {where, tr("launched here")};
+}
+
+std::string_view kind_name(const Finding& finding) {
+    return finding.other_kind.empty() ? name_of(finding.kind) : finding.other_kind;
+}
+
 std::string_view name_of(FindingKind kind) {
-    constexpr std::array names{"out-of-bounds", "invalid-pointer", "launch-refused",     "grid-too-small",
-                               "race",          "assert",          "barrier-divergence", "uninitialized-read",
-                               "partial-copy",  "api-error",       "output-lost"};
+    constexpr std::array names{
+#define FINDING_KIND(kind, name) name,
+#include "sim/trace/finding_kinds.def"
+#undef FINDING_KIND
+        "other"};
     return names.at(static_cast<std::size_t>(kind));
 }
 

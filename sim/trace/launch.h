@@ -139,6 +139,15 @@ struct Argument {
     Bytes value;
 };
 
+/// Which simulator engine runs a launch. `Fast` takes the vectorised one wherever it may, however small the launch.
+enum class Engine : std::uint8_t { Automatic, General, Fast };
+
+struct EngineUsed {
+    Engine kind = Engine::Automatic; ///< `Automatic` where not recorded: on a GPU, or for a launch that did not run.
+    std::string reason;              ///< Why the fast engine declined, if it did.
+    Location where;                  ///< The code that made it decline; line 0 for none.
+};
+
 struct Launch {
     std::uint32_t kernel = 0; ///< In Program::kernels.
     Location where;
@@ -162,6 +171,8 @@ struct Launch {
     std::vector<BlockRecord> blocks;
     std::vector<BlockPattern> patterns;
     std::vector<BlockStory> stories; ///< Sorted by block: every block of a small launch, else the one in focus.
+
+    EngineUsed engine;
 
     /// Null for a block that did not run or was not recorded.
     const BlockPattern* pattern_of(std::uint64_t block_number) const;

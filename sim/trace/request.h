@@ -29,8 +29,6 @@ struct Sources {
 enum class DeviceKind : std::uint8_t { Cpu, Cuda };
 enum class Checks : std::uint8_t { All, Bounds, None };
 enum class OrderKind : std::uint8_t { Forward, Reverse, Shuffle, Listed, Parallel };
-/// Which simulator path runs a launch. `Fast` takes the vectorised one wherever it may, however small the launch.
-enum class Engine : std::uint8_t { Automatic, General, Fast };
 
 struct Order {
     OrderKind kind = OrderKind::Forward;

@@ -66,7 +66,7 @@ Finding IncidentLog::explain_unset_read(const Launch& launch, const Entry& entry
                                        "{}, which nothing has set ({} threads do so).", count, access, grouped(count));
     const Allocation* allocation = read.region->allocation;
     finding.message = sentences({what, why_unset(allocation)});
-    if (allocation != nullptr && allocation->where.line != 0) finding.related = {allocation->where};
+    if (allocation != nullptr && allocation->where.line != 0) finding.related = {allocated_here(allocation->where)};
     if (read.region->buffer != no_buffer && element >= 0) {
         const auto first = static_cast<std::uint64_t>(element);
         finding.elements = {{read.region->buffer, {first, first + 1}}};
@@ -101,7 +101,7 @@ Finding IncidentLog::explain_divergence(const Launch& launch, const Entry& entry
             tr("{}; the others have already exited. Today's GPUs go on without them, but older ones could hang.", few);
     } else {
         const Location other = setting_.program.sites[incident.other_site].where;
-        finding.related = {other};
+        finding.related = {{other, tr("the other barrier")}};
         // TRANSLATORS: Opens with "Only 4 of the 8 threads of block 0 reach this __syncthreads()".
         what = tr("{}; others wait at the one on line {}. A GPU may hang, or go on too early.", few, other.line);
     }

@@ -131,7 +131,7 @@ std::vector<Finding> RaceLog::findings(const Launch& launch, const std::string& 
         const bool tells_order = race.crosses_blocks() && race.severity() == Severity::Error;
         finding.message =
             sentences({witness_sentence(launch, race), advice(launch, race), tells_order ? order_sentence : ""});
-        finding.related = {setting_.program.sites[race.other.site].where};
+        finding.related = {{setting_.program.sites[race.other.site].where, tr("the other access")}};
         std::erase_if(finding.threads,
                       [&](ThreadId id) { return id == race.writer.thread || id == race.other.thread; });
         finding.threads.insert(finding.threads.begin(), {race.other.thread, race.writer.thread});

@@ -70,7 +70,7 @@ ApiFailure not_allocated(const Runtime& runtime, const void* pointer, cudaError_
     const std::string name = or_else(runtime.call_text().variable(0), tr_later("The pointer"));
     if (const Allocation* freed = runtime.allocations.find_freed(address_of(pointer))) {
         return {code, tr("{} was freed already, on line {}. Free it once.", name, freed->freed_at.line),
-                freed->freed_at};
+                freed_here(freed->freed_at)};
     }
     return {code, tr("{} does not point to memory that CUDA allocated. Memory from malloc goes back with free, "
                      "memory from new with delete, and a plain array needs neither.",
@@ -83,7 +83,7 @@ Allocation& to_release(Runtime& runtime, const void* pointer, std::string_view r
     Allocation* allocation = runtime.allocations.find(address_of(pointer));
     if (allocation == nullptr) throw not_allocated(runtime, pointer, code);
     if (releaser != releaser_of(allocation->kind)) {
-        throw ApiFailure{code, how_to_release(*allocation), allocation->where};
+        throw ApiFailure{code, how_to_release(*allocation), allocated_here(allocation->where)};
     }
     if (allocation->address != address_of(pointer)) {
         const std::uint64_t offset = address_of(pointer) - allocation->address;
@@ -91,7 +91,7 @@ Allocation& to_release(Runtime& runtime, const void* pointer, std::string_view r
                          trn("The pointer is {} byte into {}. Pass the pointer that the allocation returned.",
                              "The pointer is {} bytes into {}. Pass the pointer that the allocation returned.", offset,
                              offset, name_of(*allocation)),
-                         allocation->where};
+                         allocated_here(allocation->where)};
     }
     return *allocation;
 }

@@ -194,6 +194,12 @@ public:
 
     void read(std::string& text) { read_raw(text); }
 
+    /// Older files hold the Location alone, a record of three fields.
+    void read(Related& related) {
+        if (!rest_.empty() && rest_.front() == 3) return read(related.where);
+        read_record(related, Layout<Related>{});
+    }
+
     template <class T>
     void read(std::optional<T>& value) {
         bool present = false;

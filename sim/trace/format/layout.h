@@ -26,7 +26,7 @@ constexpr SiteKind last_of(SiteKind) { return SiteKind::Assert; }
 constexpr Space last_of(Space) { return Space::Local; }
 constexpr ThreadState last_of(ThreadState) { return ThreadState::NotRecorded; }
 constexpr Verdict last_of(Verdict) { return Verdict::Conflict; }
-constexpr FindingKind last_of(FindingKind) { return FindingKind::OutputLost; }
+constexpr FindingKind last_of(FindingKind) { return FindingKind::Other; }
 constexpr DeviceKind last_of(DeviceKind) { return DeviceKind::Cuda; }
 constexpr Checks last_of(Checks) { return Checks::None; }
 constexpr OrderKind last_of(OrderKind) { return OrderKind::Parallel; }
@@ -213,6 +213,17 @@ template <> struct Layout<Argument> : Record<
     &Argument::value
 > {};
 
+template <> struct Layout<EngineUsed> : Record<
+    &EngineUsed::kind,
+    &EngineUsed::reason,
+    &EngineUsed::where
+> {};
+
+template <> struct Layout<Related> : Record<
+    &Related::where,
+    &Related::label
+> {};
+
 template <> struct Layout<Launch> : Record<
     &Launch::kernel,
     &Launch::where,
@@ -233,7 +244,8 @@ template <> struct Layout<Launch> : Record<
     &Launch::order,
     &Launch::blocks,
     &Launch::patterns,
-    &Launch::stories
+    &Launch::stories,
+    &Launch::engine
 > {};
 
 template <> struct Layout<Finding> : Record<
@@ -246,7 +258,8 @@ template <> struct Layout<Finding> : Record<
     &Finding::related,
     &Finding::threads,
     &Finding::elements,
-    &Finding::from_simulator
+    &Finding::from_simulator,
+    &Finding::other_kind
 > {};
 
 template <> struct Layout<NamedValue> : Record<

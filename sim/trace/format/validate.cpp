@@ -132,6 +132,7 @@ void validate(const Launch& launch, const Program& program) {
     require(launch.arguments.size() <= program.kernels[launch.kernel].parameters.size(),
             "a launch has more arguments than its kernel");
     validate(launch.where, program);
+    validate(launch.engine.where, program);
     check_shape(launch);
     check_seconds(launch.seconds);
     check_seconds(launch.kernel_seconds);
@@ -150,7 +151,7 @@ void validate(const Launch& launch, const Program& program) {
 
 void validate(const Finding& finding, const Trace& trace) {
     validate(finding.where, trace.program);
-    for (const Location& where : finding.related) validate(where, trace.program);
+    for (const Related& related : finding.related) validate(related.where, trace.program);
     if (!finding.launch) {
         require(finding.threads.empty() && finding.elements.empty(), "a finding has threads but no launch");
         return;
