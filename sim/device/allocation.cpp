@@ -19,6 +19,17 @@ void AllocationTable::mark_freed(Allocation& allocation, Location where) {
     allocation.storage = nullptr;
     allocation.initialized = ByteSet();
     allocation.kernel_written = ByteSet();
+    if (allocation.size == 0) return;
+    const std::uint64_t end = allocation.address + allocation.size;
+    const Allocation* beyond = find_freed(end);
+    freed_.erase(freed_.lower_bound(allocation.address), freed_.lower_bound(end));
+    freed_[allocation.address] = &allocation;
+    freed_[end] = beyond;
+}
+
+Allocation* AllocationTable::starting_at(std::uint64_t address) const {
+    const auto found = live_.find(address);
+    return found != live_.end() ? found->second : nullptr;
 }
 
 Allocation* AllocationTable::find(std::uint64_t address) const {
@@ -29,10 +40,8 @@ Allocation* AllocationTable::find(std::uint64_t address) const {
 }
 
 const Allocation* AllocationTable::find_freed(std::uint64_t address) const {
-    for (auto allocation = all_.rbegin(); allocation != all_.rend(); ++allocation) {
-        if (allocation->freed && allocation->holds(address)) return &*allocation;
-    }
-    return nullptr;
+    const auto after = freed_.upper_bound(address);
+    return after == freed_.begin() ? nullptr : std::prev(after)->second;
 }
 
 } // namespace gridlens

@@ -36,6 +36,8 @@ public:
 
     /// The live allocation that holds the address, or null.
     Allocation* find(std::uint64_t address) const;
+    /// The live allocation that starts there, even if it has no bytes; or null.
+    Allocation* starting_at(std::uint64_t address) const;
     /// The latest freed allocation that held the address, or null.
     const Allocation* find_freed(std::uint64_t address) const;
 
@@ -45,6 +47,8 @@ public:
 private:
     std::deque<Allocation> all_;
     std::map<std::uint64_t, Allocation*> live_;
+    /// Each entry holds up to the next: the latest freed allocation there, or null.
+    std::map<std::uint64_t, const Allocation*> freed_;
 };
 
 } // namespace gridlens

@@ -101,10 +101,11 @@ void GridCoverage::note(const LaunchSetting& setting, const Launch& launch, cons
 
         for (const std::uint32_t origin : plans[slot].written_origins) {
             const Region& region = memory[origin];
-            const bool is_known = std::ranges::any_of(suspects_, [&](const Suspect& known) {
-                return known.region.allocation == region.allocation && known.finding.where == launch.where;
-            });
-            if (is_known || region.allocation == nullptr || region.size == 0 || region.buffer == no_buffer) continue;
+            if (region.allocation == nullptr || region.size == 0 || region.buffer == no_buffer) continue;
+            std::vector<Suspect>& suspects = suspects_[region.allocation->id];
+            if (std::ranges::any_of(suspects,
+                                    [&](const Suspect& known) { return known.finding.where == launch.where; }))
+                continue;
             const Buffer& buffer = launch.buffers[region.buffer];
             Suspect suspect{{.kind = FindingKind::GridTooSmall, .where = launch.where, .launch = setting.launch.number},
                             region,
@@ -117,14 +118,15 @@ void GridCoverage::note(const LaunchSetting& setting, const Launch& launch, cons
             if (launch.where.line == 0) suspect.finding.where = guard;
             suspect.finding.related = {{guard, tr("the guard")}};
             suspect.finding.message = explain(setting, launch, plans[slot], span);
-            suspects_.push_back(std::move(suspect));
+            suspects.push_back(std::move(suspect));
         }
     }
 }
 
 void GridCoverage::settle(const Allocation& allocation) {
-    for (Suspect& suspect : suspects_) {
-        if (suspect.region.allocation != &allocation) continue;
+    auto settled = suspects_.extract(allocation.id);
+    if (!settled) return;
+    for (Suspect& suspect : settled.mapped()) {
         std::vector<Range> missed;
         std::uint64_t next = 0;
         for (const Range written : elements_in(allocation.kernel_written.ranges(), suspect.region)) {
@@ -144,11 +146,10 @@ void GridCoverage::settle(const Allocation& allocation) {
         for (const Range range : missed) finding.elements.push_back({suspect.region.buffer, range});
         add_finding(findings_, std::move(finding));
     }
-    std::erase_if(suspects_, [&](const Suspect& suspect) { return suspect.region.allocation == &allocation; });
 }
 
 std::vector<Finding> GridCoverage::finish() {
-    while (!suspects_.empty()) settle(*suspects_.front().region.allocation);
+    while (!suspects_.empty()) settle(*suspects_.begin()->second.front().region.allocation);
     return std::move(findings_);
 }
 

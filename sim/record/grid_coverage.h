@@ -4,6 +4,7 @@
 #include "sim/record/guard_span.h"
 #include "sim/record/launch_memory.h"
 
+#include <map>
 #include <span>
 
 namespace gridlens::record {
@@ -25,7 +26,7 @@ private:
         std::uint64_t elements = 0; ///< That the launch should have covered.
     };
 
-    std::vector<Suspect> suspects_;
+    std::map<std::uint32_t, std::vector<Suspect>> suspects_; ///< By allocation.
     std::vector<Finding> findings_;
 };
 

@@ -94,10 +94,9 @@ std::uint64_t LaunchRun::allocate_on_heap(std::uint64_t bytes, Location where) {
 }
 
 bool LaunchRun::free_on_heap(std::uint64_t address, Location where) {
-    Allocation* allocation = setting.allocations.find(address);
+    Allocation* allocation = setting.allocations.starting_at(address);
     if (address == 0) return true;
-    if (allocation == nullptr || allocation->kind != MemoryKind::DeviceHeap || allocation->address != address)
-        return false;
+    if (allocation == nullptr || allocation->kind != MemoryKind::DeviceHeap) return false;
     Target& freed = target(resolve(address));
     if (freed.problem == record::PointerProblem::Freed) return false;
     allocation->freed_at = where;
