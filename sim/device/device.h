@@ -76,6 +76,8 @@ struct LaunchRequest {
     Keep keep = Keep::Stories;
     const LaunchChange* change = nullptr;         ///< Its grid, block and scalars are already applied.
     std::span<const Allocation* const> variables; ///< In the order of DeviceModule::variables.
+    /// For a pointer that the host computed from another, that other; by the pointer's place in `arguments`.
+    std::map<std::uint64_t, std::uint64_t> bases;
 };
 
 struct LaunchOutcome {

@@ -4,6 +4,7 @@
 #include "sim/runtime/device_facts.h"
 #include "sim/runtime/grid_barrier.h"
 #include "sim/runtime/launch_limits.h"
+#include "sim/runtime/pointer_bases.h"
 #include "sim/runtime/runtime.h"
 #include "sim/text/words.h"
 
@@ -185,6 +186,7 @@ void Launcher::launch(KernelCall call) {
                           .cooperative = call.cooperative,
                           .is_bare = call.is_bare,
                           .variables = runtime_.variables()};
+    request.bases = take_pointer_bases(request.arguments, runtime_.module.kernels.at(request.kernel).parameters);
     for (const LaunchChange& change : runtime_.request.changes) {
         if (change.launch == request.number) apply(change, request);
     }

@@ -1,6 +1,7 @@
 #include "sim/compile/host/host_code.h"
 
 #include "sim/compile/host/host_passes.h"
+#include "sim/compile/host/pointer_bases.h"
 
 namespace gridlens::ir {
 namespace {
@@ -28,6 +29,7 @@ std::optional<HostCode> compile_host(const Translation& translation, const Jit::
     }
     mark_callers(module, translation);
     keep_mistakes_visible(module, translation);
+    pass_pointer_bases(module);
     look_up_library_thread_locals(module);
 
     HostCode code;

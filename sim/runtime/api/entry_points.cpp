@@ -3,6 +3,7 @@
 #include "sim/device/host_hooks.h"
 #include "sim/runtime/api/kernels.h"
 #include "sim/runtime/host_blocks.h"
+#include "sim/runtime/pointer_bases.h"
 #include "sim/runtime/runtime.h"
 
 namespace gridlens::runtime {
@@ -131,8 +132,8 @@ void* find_entry_point(std::string_view name) {
         ENTRY(__cudaRegisterVar),
         ENTRY(__cudaPopCallConfiguration),
     };
-    for (const auto table :
-         {std::span<const EntryPoint>(entry_points), host_process_entry_points(), host_block_entry_points()}) {
+    for (const auto table : {std::span<const EntryPoint>(entry_points), host_process_entry_points(),
+                             host_block_entry_points(), pointer_base_entry_points()}) {
         for (const EntryPoint& entry : table) {
             if (entry.name == name) return entry.address;
         }
