@@ -103,7 +103,7 @@ std::size_t Session::file_count() const {
     return std::max(named_count_, latest_ == nullptr ? 0 : latest_->program.files.size());
 }
 
-Document* Session::document_of(std::size_t file) {
+const Document* Session::document_of(std::size_t file) const {
     if (file < named_count_) return &documents[file];
     const auto found = std::ranges::find(documents, full_path(latest_->program.files.at(file).path), &Document::path);
     return found == documents.end() ? nullptr : &*found;

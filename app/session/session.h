@@ -36,7 +36,7 @@ public:
     /// The named files, and those that the latest run included.
     std::size_t file_count() const;
     /// Null for a file of a saved trace.
-    Document* document_of(std::size_t file);
+    const Document* document_of(std::size_t file) const;
 
     const std::string& title() const { return title_; }
     /// Goes up whenever another file is opened.

@@ -20,41 +20,39 @@ void set_member(std::vector<std::uint32_t>& sites, std::uint32_t site, bool is_m
 
 } // namespace
 
-WhatIf::WhatIf(Session& session, bool keeps_fit) : session_(session), keeps_fit_(keeps_fit) {}
-
-const LaunchChange& WhatIf::asked() const {
+const LaunchChange& AskedLaunch::asked() const {
     static const LaunchChange none;
-    const std::vector<LaunchChange>& changes = session_.request().changes;
-    const auto found = std::ranges::find(changes, session_.scene.launch_number(), &LaunchChange::launch);
+    const std::vector<LaunchChange>& changes = shown_.request().changes;
+    const auto found = std::ranges::find(changes, shown_.scene.launch_number(), &LaunchChange::launch);
     return found == changes.end() ? none : *found;
 }
 
-Dim3 WhatIf::grid() const {
+Dim3 AskedLaunch::grid() const {
     return asked().grid.value_or(program().has_main ? launch().grid
-                                                    : session_.request().bare.grid.value_or(launch().grid));
+                                                    : shown_.request().bare.grid.value_or(launch().grid));
 }
 
-Dim3 WhatIf::block() const {
+Dim3 AskedLaunch::block() const {
     return asked().block.value_or(program().has_main ? launch().block
-                                                     : session_.request().bare.block.value_or(launch().block));
+                                                     : shown_.request().bare.block.value_or(launch().block));
 }
 
-std::string WhatIf::argument(std::size_t parameter) const {
+std::string AskedLaunch::argument(std::size_t parameter) const {
     const std::string& name = parameters().at(parameter).name;
     const std::string* value = value_in(asked().scalars, name);
-    if (value == nullptr && !program().has_main) value = value_in(session_.request().bare.arguments, name);
+    if (value == nullptr && !program().has_main) value = value_in(shown_.request().bare.arguments, name);
     if (value != nullptr) return *value;
     if (parameter >= launch().arguments.size()) return {};
     const Argument& used = launch().arguments[parameter];
     return parameters()[parameter].is_pointer ? used.spec : used.text;
 }
 
-std::string WhatIf::macro(const Macro& macro) const {
-    const std::string* value = value_in(session_.request().sources.macro_changes, macro.name);
+std::string AskedLaunch::macro(const Macro& macro) const {
+    const std::string* value = value_in(shown_.request().sources.macro_changes, macro.name);
     return value == nullptr ? macro.value : *value;
 }
 
-std::optional<Extents> WhatIf::extents() const {
+std::optional<Extents> AskedLaunch::extents() const {
     std::optional<Extents> extents = data_extents(program(), launch());
     for (std::size_t parameter = 0; extents && parameter < parameters().size(); ++parameter) {
         for (Extent& extent : *extents) {
@@ -65,16 +63,16 @@ std::optional<Extents> WhatIf::extents() const {
     return extents;
 }
 
-bool WhatIf::is_fitted() const {
+bool AskedLaunch::is_fitted() const {
     const std::optional<Extents> data = extents();
     return keeps_fit_ && data && fitted_grid(*data, grid(), block()) == grid();
 }
 
-bool WhatIf::is_off(std::uint32_t site) const {
+bool AskedLaunch::is_off(std::uint32_t site) const {
     return std::ranges::count(asked().guards_off, site) > 0;
 }
 
-std::vector<std::uint32_t> WhatIf::guards() const {
+std::vector<std::uint32_t> AskedLaunch::guards() const {
     std::vector<std::uint32_t> sites;
     for (const Guard& guard : launch().guards) {
         if ((guard.is_guard && !guard.ends_loop) || is_off(guard.site)) sites.push_back(guard.site);
@@ -82,8 +80,8 @@ std::vector<std::uint32_t> WhatIf::guards() const {
     return sites;
 }
 
-bool WhatIf::has_changes() const {
-    const Request& request = session_.request();
+bool AskedLaunch::has_changes() const {
+    const Request& request = shown_.request();
     const auto is_changed = [](const LaunchChange& change) {
         return change != LaunchChange{.launch = change.launch,
                                       .block_order = change.block_order,

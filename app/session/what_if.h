@@ -6,12 +6,11 @@
 
 namespace gridlens::view {
 
-/// The session must have a launch on view. A whole program's launch is changed as it passes; a bare kernel's is planned
-/// anew.
-class WhatIf {
+/// The session must have a launch on view.
+class AskedLaunch {
 public:
     /// While `keeps_fit`, a grid that fits the data follows the block and the arguments.
-    WhatIf(Session& session, bool keeps_fit);
+    AskedLaunch(const Session& session, bool keeps_fit) : shown_(session), keeps_fit_(keeps_fit) {}
 
     Dim3 grid() const;
     Dim3 block() const;
@@ -25,6 +24,22 @@ public:
     std::vector<std::uint32_t> guards() const;
     bool has_changes() const;
 
+protected:
+    const Program& program() const { return shown_.scene.trace()->program; }
+    const Launch& launch() const { return shown_.scene.view().launch(); }
+    const std::vector<Parameter>& parameters() const { return program().kernels.at(launch().kernel).parameters; }
+    const LaunchChange& asked() const;
+
+private:
+    const Session& shown_;
+    bool keeps_fit_;
+};
+
+/// A whole program's launch is changed as it passes; a bare kernel's is planned anew.
+class WhatIf : public AskedLaunch {
+public:
+    WhatIf(Session& session, bool keeps_fit) : AskedLaunch(session, keeps_fit), session_(session) {}
+
     void set_grid(Dim3 grid);
     void set_block(Dim3 block);
     void set_argument(std::size_t parameter, const std::string& value);
@@ -36,13 +51,7 @@ public:
     void reset();
 
 private:
-    const Program& program() const { return session_.scene.trace()->program; }
-    const Launch& launch() const { return session_.scene.view().launch(); }
-    const std::vector<Parameter>& parameters() const { return program().kernels.at(launch().kernel).parameters; }
-    const LaunchChange& asked() const;
-
     Session& session_;
-    bool keeps_fit_;
 };
 
 } // namespace gridlens::view

@@ -67,10 +67,8 @@ void draw_block_chips(Workspace& work, Rect area, std::size_t count, std::size_t
             ui.tooltip(can_order ? tr("Click to play up to here. Drag to run this block earlier or later.")
                                  : tr("Click to play up to here."));
         }
-        if (pointer.clicked) {
-            work.next_step_at.reset();
-            work.scene.seek(view.playback().first_step(rank + 1, work.scene.moment().by_warp));
-        }
+        if (pointer.clicked)
+            work.ask(&Actions::seek, view.playback().first_step(rank + 1, work.scene.moment().by_warp));
         if (pointer.held && can_order) held = block;
     }
     if (held) {
@@ -82,7 +80,8 @@ void draw_block_chips(Workspace& work, Rect area, std::size_t count, std::size_t
         order.insert(order.begin() + static_cast<std::ptrdiff_t>(wanted), *held);
         work.dragged_order = order;
     } else if (!work.dragged_order.empty()) {
-        work.session.set_order({.kind = OrderKind::Listed, .listed = std::exchange(work.dragged_order, {})});
+        work.ask(&Session::set_order,
+                 Order{.kind = OrderKind::Listed, .listed = std::exchange(work.dragged_order, {})});
     }
 }
 

@@ -40,7 +40,7 @@ std::string element_text(const Scene& scene, const Selection& selection) {
 /// Cuts off a title, with a button that ends the selection.
 void heading(Workspace& work, Rect& flow, const std::string& title, Font font = heading_font) {
     if (button(work.ui, "unpin", {flow.right() - 24, flow.y, 24, 24}, "×", {Emphasis::Quiet}))
-        work.pointed = work.scene.state.pinned = {};
+        work.ask([](ViewState& state) { state.pinned = state.pointed = {}; });
     Rect words{flow.x, flow.y, flow.w - 28, 0};
     work.ui.canvas().paragraph(words, title, font, work.ui.theme().text);
     flow.cut_top(words.y - flow.y + 2);
@@ -61,7 +61,7 @@ void link_row(Workspace& work, Rect& flow, const std::string& name, const std::s
     if (pointer.hovered) work.ui.canvas().fill(box, work.ui.theme().control, 4);
     if (pointer.hovered) work.pointed = to;
     if (pointer.released && to.kind == Selection::Kind::Line) work.wants_line = to.line;
-    if (pointer.released && to.kind != Selection::Kind::Line) work.follow(to);
+    if (pointer.released && to.kind != Selection::Kind::Line) work.ask(&Actions::follow, to);
 }
 
 void draw_element(Workspace& work, Rect& flow, const Selection& selection) {
@@ -134,12 +134,12 @@ void draw_line(Workspace& work, Rect& flow, Location line) {
                                  grouped(guard.stopped), grouped(guard.guarded)),
             ui.theme().muted, 2);
         if (!work.can_change()) continue;
-        WhatIf what_if = work.what_if();
+        const AskedLaunch what_if = work.what_if();
         if (check_box(ui, fmt::format("mark {}", guard.site), flow, tr("Count it as a guard"), guard.is_guard))
-            what_if.mark_guard(guard.site, !guard.is_guard);
+            work.ask(&WhatIf::mark_guard, guard.site, !guard.is_guard);
         if (guard.is_guard && !guard.ends_loop &&
             check_box(ui, fmt::format("off {}", guard.site), flow, tr("Switch it off"), what_if.is_off(guard.site))) {
-            what_if.switch_guard(guard.site, !what_if.is_off(guard.site));
+            work.ask(&WhatIf::switch_guard, guard.site, !what_if.is_off(guard.site));
         }
     }
 }
@@ -179,8 +179,8 @@ void draw_lesson(Workspace& work, Rect& flow) {
     if (work.presenting) return;
     Rect line = flow.cut_top(control_height - 2, 22);
     ButtonRow row{ui, line};
-    if (work.lesson_after(-1) && row.add("previous lesson", tr("Previous"))) work.turn_lesson(-1);
-    if (work.lesson_after(1) && row.add("next lesson", tr("Next lesson"))) work.turn_lesson(1);
+    if (work.lesson_after(-1) && row.add("previous lesson", tr("Previous"))) work.ask(&Actions::turn_lesson, -1);
+    if (work.lesson_after(1) && row.add("next lesson", tr("Next lesson"))) work.ask(&Actions::turn_lesson, 1);
 }
 
 } // namespace
@@ -239,7 +239,7 @@ void DetailsPanel::draw_thread(Workspace& work, Rect& flow, const Selection& sel
     } else {
         say(ui, flow, tr("Its single steps were not recorded in this run."), theme.muted);
         if (work.session.missing_detail() && wide_button(ui, "record story", flow, tr("Run again and record them")))
-            work.session.record_missing_detail();
+            work.ask(&Session::record_missing_detail);
     }
 }
 

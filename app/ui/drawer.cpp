@@ -137,7 +137,7 @@ float draw_launches(Workspace& work, Rect box) {
         ui.canvas().text_in(row.cut_left(ui.canvas().width(grouped(trace->launches.size()), small_font) + 14),
                             grouped(number + 1), small_font, ui.theme().muted);
         ui.canvas().text_in(row, launch_text(trace->program, launch), code_font, ui.theme().text);
-        if (pointer.released) work.session.show_launch(number);
+        if (pointer.released) work.ask(&Session::show_launch, number);
     }
     return region.used();
 }
@@ -146,15 +146,15 @@ float draw_launches(Workspace& work, Rect box) {
 
 float Drawer::draw_output(Workspace& work, Rect box) {
     Ui& ui = work.ui;
-    Session& session = work.session;
+    const Session& session = work.session;
     const bool is_live = session.busy_seconds() > 0.3 || session.latest() == nullptr;
     const process::RunStatus status = is_live ? session.status() : process::RunStatus{};
     if (status.waits_for_input) {
         Rect line = box.cut_bottom(control_height + 8).grown(-padding.x, -5);
-        if (ButtonRow{ui, line, true}.add("end input", tr("End of input"))) session.close_input();
+        if (ButtonRow{ui, line, true}.add("end input", tr("End of input"))) work.ask(&Session::close_input);
         if (ui.focus.empty() && !ui.has_popup()) focus_field(ui, "input", "");
         if (const auto typed = text_field(ui, "input", line, "", {.needs_enter = true}))
-            session.send_input(*typed + '\n');
+            work.ask(&Session::send_input, *typed + '\n');
     }
     PanelArea region(ui, "output", box, padding);
     const std::string_view output = is_live ? status.output : session.latest()->output;
@@ -212,8 +212,13 @@ float Drawer::draw_timeline(Workspace& work, Rect box) {
         const TimelineStep& step = trace.timeline[bar.step];
         const Pointer pointer = ui.pointer(fmt::format("bar {}", number), place.within(area));
         if (pointer.hovered) ui.tooltip(joined({bar.title, bar.detail, line_name(trace, step.where)}, "\n"));
-        if (pointer.released && step.launch) work.session.show_launch(*step.launch);
-        if (pointer.released && step.where.line > 0) work.follow(Selection::of_line(step.where));
+        if (pointer.released)
+            work.ask(
+                [](Actions& act, std::optional<std::uint32_t> launch, Location where) {
+                    if (launch) act.session.show_launch(*launch);
+                    if (where.line > 0) act.follow(Selection::of_line(where));
+                },
+                step.launch, step.where);
     }
     return 46 * static_cast<float>(timeline.lanes.size()) + 20;
 }

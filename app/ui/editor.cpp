@@ -1,6 +1,6 @@
 #include "app/ui/editor.h"
 
-#include "app/ui/widgets.h"
+#include "app/ui/actions.h"
 
 namespace gridlens::view {
 namespace {
@@ -11,31 +11,41 @@ int rows_moved_by(Key key) {
 }
 
 /// Passes over the rows of the compiler's messages.
-void move_by_rows(const Canvas& canvas, TextEdit& text, const SourceLayout& layout, int by, bool extend) {
+std::size_t position_rows_away(const Canvas& canvas, const TextEdit& text, const SourceLayout& layout, int by) {
     const std::vector<SourceRow>& rows = layout.rows();
     const std::size_t from = layout.row_of_position(text.caret());
     std::int64_t to = std::clamp<std::int64_t>(static_cast<std::int64_t>(from) + by, 0, std::ssize(rows) - 1);
     while (!rows[to].message.empty() && to + 1 < std::ssize(rows) && by > 0) ++to;
     while (!rows[to].message.empty()) --to;
-    text.move_to(layout.position_at(canvas, rows[to], layout.x_of(canvas, rows[from], text.caret())), extend);
+    return layout.position_at(canvas, rows[to], layout.x_of(canvas, rows[from], text.caret()));
 }
 
-bool use_key(Ui& ui, TextEdit& text, const SourceLayout& layout, const Keystroke& stroke) {
+bool use_key(Workspace& work, const TextEdit& text, const SourceLayout& layout, const Keystroke& stroke) {
     if (const int by = rows_moved_by(stroke.key); by != 0) {
-        move_by_rows(ui.canvas(), text, layout, by, stroke.shift);
+        move_caret(work, position_rows_away(work.ui.canvas(), text, layout, by), stroke.shift);
     } else if (stroke.key == Key::Enter) {
-        text.break_line();
+        work.ask([](Actions& act) { act.document().edit.break_line(); });
     } else if (stroke.key == Key::Tab) {
-        text.insert("  ");
+        work.ask([](Actions& act) { act.document().edit.insert("  "); });
+    } else if (is_edit_key(stroke)) {
+        work.ask([](Actions& act, Keystroke key) { edit_with_key(act.work.ui, act.document().edit, key, false); },
+                 stroke);
     } else {
-        return edit_with_key(ui, text, stroke, false);
+        return false;
     }
     return true;
 }
 
 } // namespace
 
-bool run_editor(Ui& ui, TextEdit& text, const SourceLayout& layout, const SourcePage& page, const Pointer& pointer) {
+void move_caret(Workspace& work, std::size_t position, bool extend) {
+    work.ask([](Actions& act, std::size_t to, bool extends) { act.document().edit.move_to(to, extends); }, position,
+             extend);
+}
+
+bool run_editor(Workspace& work, const TextEdit& text, const SourceLayout& layout, const SourcePage& page,
+                const Pointer& pointer) {
+    Ui& ui = work.ui;
     const auto row_at = [&](float y) -> const SourceRow& {
         return layout.rows()[std::min(page.row_at(y), layout.rows().size() - 1)];
     };
@@ -43,14 +53,14 @@ bool run_editor(Ui& ui, TextEdit& text, const SourceLayout& layout, const Source
     const Point mouse = ui.input.mouse, moved = ui.mouse_movement();
     const bool is_placed = pointer.pressed || (pointer.held && (moved.x != 0 || moved.y != 0));
     if (is_placed)
-        text.move_to(layout.position_at(ui.canvas(), row_at(mouse.y), mouse.x - page.text_left()),
-                     !pointer.pressed || ui.input.shift);
-    if (pointer.double_clicked) text.select_word();
+        move_caret(work, layout.position_at(ui.canvas(), row_at(mouse.y), mouse.x - page.text_left()),
+                   !pointer.pressed || ui.input.shift);
+    if (pointer.double_clicked) work.ask([](Actions& act) { act.document().edit.select_word(); });
     if (pointer.released || (is_placed && ui.focus.empty())) ui.focus = editor_focus;
     if (ui.focus == editor_focus && ui.mouse_pressed() && !pointer.pressed) ui.focus.clear();
     if (ui.focus != editor_focus) return is_placed;
     ui.hold_focus();
-    return std::erase_if(ui.input.keys, [&](const Keystroke& stroke) { return use_key(ui, text, layout, stroke); }) >
+    return std::erase_if(ui.input.keys, [&](const Keystroke& stroke) { return use_key(work, text, layout, stroke); }) >
                0 ||
            is_placed;
 }

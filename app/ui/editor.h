@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/editor/source_layout.h"
-#include "app/ui/ui.h"
+#include "app/ui/workspace.h"
 
 namespace gridlens::view {
 
@@ -20,8 +20,10 @@ struct SourcePage {
     std::size_t row_at(float y) const { return static_cast<std::size_t>(std::max((y - box.y) / row_height, 0.0F)); }
 };
 
-/// `layout` must be of the text as it is now. Says whether the caret was moved.
-bool run_editor(Ui& ui, TextEdit& text, const SourceLayout& layout, const SourcePage& page, const Pointer& pointer);
+/// `text` is that of the workspace's document, and `layout` must be of it. Says whether the caret is about to move.
+bool run_editor(Workspace& work, const TextEdit& text, const SourceLayout& layout, const SourcePage& page,
+                const Pointer& pointer);
+void move_caret(Workspace& work, std::size_t position, bool extend = false);
 
 /// With the selection, on one row.
 void paint_caret(Ui& ui, const TextEdit& text, const SourceLayout& layout, const SourcePage& page, std::size_t row);

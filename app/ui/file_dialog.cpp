@@ -1,8 +1,6 @@
-#include "app/render/scene_export.h"
 #include "app/session/user_state.h"
 #include "app/ui/panels.h"
 #include "sim/text/words.h"
-#include "sim/trace/format/trace_file.h"
 
 namespace gridlens::view {
 namespace {
@@ -65,46 +63,21 @@ void FileDialog::enter_folder(Workspace& work, const fs::path& folder) {
     focus_field(work.ui, path_field, name_);
 }
 
-void FileDialog::act(Workspace& work, const fs::path& path) const {
-    Session& session = work.session;
-    if (action_ == FileAction::Compare) return session.compare_with_file(path);
-    if (action_ == FileAction::SaveSource) {
-        session.save_document_as(work.document, path);
-    } else if (action_ == FileAction::SaveTrace) {
-        save_trace(*work.scene.trace(), path);
-    } else {
-        const PictureFormat format = action_ == FileAction::ExportPng   ? PictureFormat::Png
-                                     : action_ == FileAction::ExportSvg ? PictureFormat::Svg
-                                                                        : PictureFormat::Gif;
-        work.scene.state.pointed = {};
-        export_scene(work.scene, work.ui.fonts, &work.ui.renderer, {.format = format, .light_theme = work.light}, path);
-    }
-    work.message = {tr("Saved {}", path.string())};
-}
-
-bool FileDialog::accept(Workspace& work, const std::string& typed) {
+void FileDialog::accept(Workspace& work, const std::string& typed) {
     const char* home = std::getenv("HOME");
     fs::path path = (typed.starts_with("~/") && home != nullptr ? fs::path(home) / typed.substr(2) : folder_ / typed)
                         .lexically_normal();
     std::error_code ignored;
-    if (fs::is_directory(path, ignored)) {
-        enter_folder(work, path);
-        return false;
-    }
+    if (fs::is_directory(path, ignored)) return enter_folder(work, path);
     const bool has_own_kind = action_ == FileAction::SaveSource && path.has_extension();
     if (is_saving() && !has_own_kind && path.extension() != extension_of(action_)) path += extension_of(action_);
     focus_field(work.ui, path_field, typed);
     if (is_saving() && fs::exists(path, ignored) && path != to_replace_) {
         to_replace_ = path;
         problem_ = tr("{} exists already. Replace it, or type another name.", path.filename().string());
-        return false;
+        return;
     }
-    work.message = {};
-    if (action_ == FileAction::Open) work.open(path);
-    if (action_ != FileAction::Open) work.attempt([&] { act(work, path); });
-    if (!work.message.is_error) return true;
-    problem_ = std::exchange(work.message, {}).text;
-    return false;
+    work.ask(&Actions::use_file, action_, path);
 }
 
 std::optional<std::string> FileDialog::draw_entries(Workspace& work, Rect box) {
@@ -147,10 +120,13 @@ std::optional<std::string> FileDialog::draw_entries(Workspace& work, Rect box) {
 void FileDialog::draw(Workspace& work) {
     Ui& ui = work.ui;
     const std::optional<FileAction> wanted = std::exchange(work.wants_file, {});
+    const std::optional<Banner> outcome = std::exchange(work.file_outcome, {});
     if (wanted) begin(work, *wanted);
     Popup dialog(ui, "file dialog", wanted.has_value(),
                  ui.screen().centred(std::min(ui.screen().w - 40, 680.0F), std::min(ui.screen().h - 40, 540.0F)));
     if (!dialog) return;
+    if (outcome && !outcome->is_error) return dialog.close();
+    if (outcome) problem_ = outcome->text;
     if (action_ != FileAction::Open && action_ != FileAction::SaveSource && !work.has_launch()) return dialog.close();
     Rect area = dialog.flow.grown(-10);
     ui.canvas().text_in(area.cut_top(28, 8), title_of(action_), heading_font, ui.theme().text);
@@ -174,7 +150,7 @@ void FileDialog::draw(Workspace& work) {
         to_replace_.clear(); // A second click must not count as the answer.
         typed = clicked;
     }
-    if (typed && accept(work, *typed)) dialog.close();
+    if (typed) accept(work, *typed);
 }
 
 } // namespace gridlens::view

@@ -10,24 +10,24 @@ void zoom_text(Workspace& work, float factor) {
     work.text_zoom = factor == 0 ? 1 : std::clamp(work.text_zoom * factor, 0.6F, 2.0F);
 }
 
-void handle_control_key(Workspace& work, char32_t letter) {
-    if (letter == 'o') work.wants_file = FileAction::Open;
-    if (letter == 's') work.save();
-    if (letter == 'q') work.ui.window.close();
-    if (letter == '+' || letter == '=') zoom_text(work, 1.1F);
-    if (letter == '-') zoom_text(work, 1 / 1.1F);
-    if (letter == '0') zoom_text(work, 0);
+void handle_control_key(Actions& act, char32_t letter) {
+    if (letter == 'o') act.work.wants_file = FileAction::Open;
+    if (letter == 's') act.save();
+    if (letter == 'q') act.work.ui.window.close();
+    if (letter == '+' || letter == '=') zoom_text(act.work, 1.1F);
+    if (letter == '-') zoom_text(act.work, 1 / 1.1F);
+    if (letter == '0') zoom_text(act.work, 0);
 }
 
-void next_thread(Workspace& work, bool backwards) {
-    if (!work.scene.view().has_grid()) return;
-    const Launch& launch = work.scene.view().launch();
-    const Selection& pinned = work.scene.state.pinned;
+void next_thread(Actions& act, bool backwards) {
+    if (!act.scene.view().has_grid()) return;
+    const Launch& launch = act.scene.view().launch();
+    const Selection& pinned = act.scene.state.pinned;
     const std::uint64_t total = thread_total(launch), size = launch.block.count();
     std::uint64_t flat = backwards ? total - 1 : 0;
     if (pinned.kind == Selection::Kind::Thread)
         flat = (pinned.thread.block * size + pinned.thread.thread + (backwards ? total - 1 : 1)) % total;
-    work.follow(Selection::of_thread({flat / size, static_cast<std::uint32_t>(flat % size)}));
+    act.follow(Selection::of_thread({flat / size, static_cast<std::uint32_t>(flat % size)}));
 }
 
 void next_colour(Scene& scene) {
@@ -36,63 +36,62 @@ void next_colour(Scene& scene) {
     while (!scene.view().supports(scene.state.colour));
 }
 
-void next_finding(Workspace& work) {
-    const Selection& pinned = work.scene.state.pinned;
-    const std::size_t count = work.scene.trace()->findings.size();
+void next_finding(Actions& act) {
+    const Selection& pinned = act.scene.state.pinned;
+    const std::size_t count = act.scene.trace()->findings.size();
     if (count > 0)
-        work.follow(Selection::of_finding(pinned.kind == Selection::Kind::Finding ? (pinned.finding + 1) % count : 0));
+        act.follow(Selection::of_finding(pinned.kind == Selection::Kind::Finding ? (pinned.finding + 1) % count : 0));
 }
 
-void resize(Workspace& work, bool block, int by) {
-    WhatIf what_if = work.what_if();
+void resize(Actions& act, bool block, int by) {
+    WhatIf what_if = act.what_if();
     Dim3 size = block ? what_if.block() : what_if.grid();
     size.x = static_cast<std::uint32_t>(std::max<std::int64_t>(std::int64_t{size.x} + by, 1));
     if (block) what_if.set_block(size);
     if (!block) what_if.set_grid(size);
 }
 
-void handle_what_if_key(Workspace& work, const Keystroke& stroke, char32_t letter) {
-    Session& session = work.session;
+void handle_what_if_key(Actions& act, const Keystroke& stroke, char32_t letter) {
+    Session& session = act.session;
     const bool on_simulator = session.request().device == DeviceKind::Cpu;
     if (on_simulator && letter == 'f') session.set_order({});
     if (on_simulator && letter == 'r') session.set_order({OrderKind::Reverse});
-    if (on_simulator && letter == 's') work.shuffle();
+    if (on_simulator && letter == 's') act.shuffle();
     if (letter == 'd' && session.gpus() != nullptr && !session.gpus()->names.empty())
         session.set_device(on_simulator ? DeviceKind::Cuda : DeviceKind::Cpu);
-    if (letter == 'g') work.what_if().toggle_guards();
-    if (letter == 'c') work.compare_orders();
-    if (letter == 'u') work.what_if().reset();
-    if (stroke.key == Key::Up || stroke.key == Key::Down) resize(work, stroke.shift, stroke.key == Key::Up ? 1 : -1);
+    if (letter == 'g') act.what_if().toggle_guards();
+    if (letter == 'c') act.compare_orders();
+    if (letter == 'u') act.what_if().reset();
+    if (stroke.key == Key::Up || stroke.key == Key::Down) resize(act, stroke.shift, stroke.key == Key::Up ? 1 : -1);
 }
 
-void handle_launch_key(Workspace& work, const Keystroke& stroke, char32_t letter) {
-    Scene& scene = work.scene;
-    if (letter == ' ') work.toggle_play();
-    if (stroke.key == Key::Left || stroke.key == Key::Right || stroke.key == Key::Home || stroke.key == Key::End)
-        work.next_step_at.reset();
-    if (stroke.key == Key::Left || stroke.key == Key::Right) scene.step(stroke.key == Key::Right ? 1 : -1);
-    if (stroke.key == Key::Home || stroke.key == Key::End) scene.seek(stroke.key == Key::End ? Moment::end : 0);
-    if (stroke.key == Key::Tab) next_thread(work, stroke.shift);
+void handle_launch_key(Actions& act, const Keystroke& stroke, char32_t letter) {
+    Scene& scene = act.scene;
+    if (letter == ' ') act.toggle_play();
+
+    if (stroke.key == Key::Left || stroke.key == Key::Right) act.step(stroke.key == Key::Right ? 1 : -1);
+    if (stroke.key == Key::Home || stroke.key == Key::End) act.seek(stroke.key == Key::End ? Moment::end : 0);
+    if (stroke.key == Key::Tab) next_thread(act, stroke.shift);
     if (letter == 'w') scene.play_by_warp(!scene.moment().by_warp);
     if (letter == 'k') next_colour(scene);
-    if (letter == 'n') next_finding(work);
-    if (letter == '/') work.wants_go_to = true;
+    if (letter == 'n') next_finding(act);
+    if (letter == '/') act.work.wants_go_to = true;
     if (letter == '+' || letter == '=' || letter == '-' || letter == '0')
-        work.wants_zoom = letter == '0' ? 0 : letter == '-' ? 0.5 : 2;
-    if (letter == '[' || letter == ']') work.session.show_launch(scene.launch_number() + (letter == ']' ? 1 : -1));
+        act.work.wants_zoom = letter == '0' ? 0 : letter == '-' ? 0.5 : 2;
+    if (letter == '[' || letter == ']') act.session.show_launch(scene.launch_number() + (letter == ']' ? 1 : -1));
     if (const auto id = letter == 'j' ? scene.view().first_thread(ThreadState::Stopped) : std::nullopt)
-        work.follow(Selection::of_thread(*id));
-    if (work.can_change()) handle_what_if_key(work, stroke, letter);
+        act.follow(Selection::of_thread(*id));
+    if (act.work.can_change()) handle_what_if_key(act, stroke, letter);
 }
 
-void escape(Workspace& work) {
-    if (work.session.busy_seconds() > 0.3) return work.session.stop();
-    if (!work.message.text.empty())
-        work.message = {};
-    else if (work.scene.state.pinned.kind != Selection::Kind::None)
-        work.session.pin({});
+void escape(Actions& act) {
+    if (act.session.busy_seconds() > 0.3) return act.session.stop();
+    if (!act.work.message.text.empty())
+        act.work.message = {};
+    else if (act.scene.state.pinned.kind != Selection::Kind::None)
+        act.session.pin({});
     else
-        work.present(false);
+        act.present(false);
 }
 
 std::vector<std::pair<std::string, std::string>> key_table() {
@@ -130,25 +129,26 @@ std::vector<std::pair<std::string, std::string>> key_table() {
 
 } // namespace
 
-void handle_keys(Workspace& work) {
-    for (const Keystroke& stroke : std::exchange(work.ui.input.keys, {})) {
+void handle_keys(Actions& act) {
+    for (const Keystroke& stroke : std::exchange(act.work.ui.input.keys, {})) {
+        act.work.redraw_at(0);
         const char32_t typed = stroke.key == Key::Character ? stroke.character : 0;
         const char32_t letter = typed >= 'A' && typed <= 'Z' ? typed - 'A' + 'a' : typed;
         if (stroke.control) {
-            handle_control_key(work, letter);
+            handle_control_key(act, letter);
             continue;
         }
-        if (stroke.key == Key::F5) work.session.run_afresh();
-        if (stroke.key == Key::F11 || letter == 'p') work.present(!work.presenting);
-        if (stroke.key == Key::F1 || letter == '?') work.wants_help = true;
-        if (stroke.key == Key::Escape) escape(work);
+        if (stroke.key == Key::F5) act.session.run_afresh();
+        if (stroke.key == Key::F11 || letter == 'p') act.present(!act.work.presenting);
+        if (stroke.key == Key::F1 || letter == '?') act.work.wants_help = true;
+        if (stroke.key == Key::Escape) escape(act);
         if (stroke.key == Key::PageUp || stroke.key == Key::PageDown)
-            work.turn_lesson(stroke.key == Key::PageDown ? 1 : -1);
-        if (letter == 't') work.toggle_theme();
-        if (letter == 'e') work.wants_edit = true;
-        if (letter == 'h') work.scene.state.result_hidden = !work.scene.state.result_hidden;
-        if (letter == 'o') work.turn_tab();
-        if (work.has_launch()) handle_launch_key(work, stroke, letter);
+            act.turn_lesson(stroke.key == Key::PageDown ? 1 : -1);
+        if (letter == 't') act.work.toggle_theme();
+        if (letter == 'e') act.work.wants_edit = true;
+        if (letter == 'h') act.scene.state.result_hidden = !act.scene.state.result_hidden;
+        if (letter == 'o') act.work.turn_tab();
+        if (act.work.has_launch()) handle_launch_key(act, stroke, letter);
     }
 }
 

@@ -34,18 +34,18 @@ std::string fit_text(const Extents& extents, Dim3 grid, Dim3 block) {
 }
 
 void draw_switches(Workspace& work, Rect& flow) {
-    WhatIf what_if = work.what_if();
+    const AskedLaunch what_if = work.what_if();
     if (const std::optional<Extents> extents = what_if.extents(); extents && work.scene.view().has_grid()) {
         const bool is_fitted = what_if.is_fitted();
         if (check_box(work.ui, "fit", flow, fit_text(*extents, what_if.grid(), what_if.block()), is_fitted)) {
             work.keeps_fit = !is_fitted;
-            if (!is_fitted) what_if.fit_grid();
+            if (!is_fitted) work.ask(&WhatIf::fit_grid);
         }
     }
     const std::vector<std::uint32_t> guards = what_if.guards();
     const bool is_off = std::ranges::any_of(guards, [&](std::uint32_t site) { return what_if.is_off(site); });
     const std::string label = trn("What if the guard were missing?", "What if the guards were missing?", guards.size());
-    if (!guards.empty() && check_box(work.ui, "guards", flow, label, is_off)) what_if.toggle_guards();
+    if (!guards.empty() && check_box(work.ui, "guards", flow, label, is_off)) work.ask(&WhatIf::toggle_guards);
 }
 
 /// At first, only the first two that are numbers, side by side.
@@ -64,7 +64,7 @@ void draw_macros(Workspace& work, Rect& flow, bool all) {
         work.ui.canvas().text_in(box, work.ui.canvas().width(label, label_font) <= box.w ? label : macro.name,
                                  label_font, work.ui.theme().muted);
         const auto typed = text_field(work.ui, fmt::format("macro {}", number), field, work.what_if().macro(macro));
-        if (typed) work.what_if().set_macro(macro, *typed);
+        if (typed) work.ask(&WhatIf::set_macro, macro, *typed);
     }
 }
 
@@ -94,8 +94,12 @@ void draw_bare_choices(Workspace& work, Rect& flow) {
     for (std::size_t number = 0; menu && number < program.kernels.size(); ++number) {
         const std::string& name = program.kernels[number].name;
         if (!menu.item(fmt::format("kernel {}", number), name, name == current)) continue;
-        work.session.change().bare = {.kernel = name};
-        work.session.change().changes.clear();
+        work.ask(
+            [](Session& session, const std::string& kernel) {
+                session.change().bare = {.kernel = kernel};
+                session.change().changes.clear();
+            },
+            name);
     }
 }
 
@@ -127,7 +131,7 @@ std::optional<std::string> LaunchPanel::number_control(Workspace& work, Rect row
 }
 
 void LaunchPanel::draw_arguments(Workspace& work, Rect& flow) {
-    WhatIf what_if = work.what_if();
+    const AskedLaunch what_if = work.what_if();
     const Program& program = work.scene.trace()->program;
     const std::vector<Parameter>& parameters = program.kernels.at(work.scene.view().launch().kernel).parameters;
     const Extents extents = what_if.extents().value_or(Extents{});
@@ -150,12 +154,12 @@ void LaunchPanel::draw_arguments(Workspace& work, Rect& flow) {
                 work, labelled_row(work.ui, flow, is_count ? tr("Elements {}", parameter.name) : parameter.name), name,
                 value, is_count ? 1 : 0, 2147483647, !is_floating(scalar));
         }
-        if (changed) what_if.set_argument(number, *changed);
+        if (changed) work.ask(&WhatIf::set_argument, number, *changed);
     }
 }
 
 void LaunchPanel::draw_sizes(Workspace& work, Rect& flow) {
-    WhatIf what_if = work.what_if();
+    const AskedLaunch what_if = work.what_if();
     const Dim3 grid = what_if.grid(), block = what_if.block();
     const auto needs = [&](std::size_t axis) {
         return grid.*axes[axis] != 1 || block.*axes[axis] != 1 || ranges_.contains(fmt::format("blocks {}", axis));
@@ -175,46 +179,52 @@ void LaunchPanel::draw_sizes(Workspace& work, Rect& flow) {
                                std::to_string(size.*axes[axis]), 1, limit);
             if (!changed || !work.attempt([&] { size.*axes[axis] = command::parse_count(*changed, 0, UINT32_MAX); }))
                 continue;
-            if (is_block) what_if.set_block(size);
-            if (!is_block) what_if.set_grid(size);
+            if (is_block) work.ask(&WhatIf::set_block, size);
+            if (!is_block) work.ask(&WhatIf::set_grid, size);
         }
     }
 }
 
 void LaunchPanel::draw_more(Workspace& work, Rect& flow) {
     Ui& ui = work.ui;
-    Session& session = work.session;
-    WhatIf what_if = work.what_if();
+    const Session& session = work.session;
+    const AskedLaunch what_if = work.what_if();
     const auto size_row = [&](const char* name, const std::string& label, Dim3 size, void (WhatIf::*set)(Dim3)) {
         std::optional<std::string> typed =
             text_row(ui, flow, name, label, fmt::format("{}, {}, {}", size.x, size.y, size.z));
         if (typed) std::erase(*typed, ' ');
-        if (typed) work.attempt([&] { (what_if.*set)(command::parse_dim3(*typed)); });
+        if (typed) work.attempt([&] { work.ask(set, command::parse_dim3(*typed)); });
     };
     size_row("block size", tr("Block x, y, z"), what_if.block(), &WhatIf::set_block);
     size_row("grid size", tr("Grid x, y, z"), what_if.grid(), &WhatIf::set_grid);
     if (!work.scene.trace()->program.has_main) {
         const auto typed = text_row(ui, flow, "shared bytes", tr("Shared bytes"),
                                     std::to_string(work.scene.view().launch().shared_bytes));
-        if (typed) work.attempt([&] { session.change().bare.shared_bytes = command::parse_size(*typed); });
+        if (typed)
+            work.attempt([&] {
+                work.ask([](Session& changed, std::uint64_t bytes) { changed.change().bare.shared_bytes = bytes; },
+                         command::parse_size(*typed));
+            });
     }
     if (session.request().device == DeviceKind::Cpu) {
         const Order order = session.request().thread_order;
         if (const auto chosen =
                 choice_row(ui, flow, "thread order", tr("Thread order"), {tr("Forward"), tr("Reverse"), tr("Shuffle")},
                            static_cast<std::size_t>(order.kind))) {
-            session.change().thread_order = {static_cast<OrderKind>(*chosen), order.seed + 1};
+            work.ask([](Session& changed, const Order& next) { changed.change().thread_order = next; },
+                     Order{static_cast<OrderKind>(*chosen), order.seed + 1});
         }
     }
     if (const auto chosen = choice_row(ui, flow, "checks", tr("Checks"), {tr("All"), tr("Bounds"), tr("None")},
                                        static_cast<std::size_t>(session.request().checks))) {
-        session.change().checks = static_cast<Checks>(*chosen);
+        work.ask([](Session& changed, Checks checks) { changed.change().checks = checks; },
+                 static_cast<Checks>(*chosen));
     }
 }
 
 void LaunchPanel::draw(Workspace& work, Rect box) {
     Ui& ui = work.ui;
-    Session& session = work.session;
+    const Session& session = work.session;
     const std::pair key{session.opened_count(), work.has_launch() ? work.scene.view().launch().kernel : 0};
     if (std::exchange(ranged_for_, key) != key) ranges_.clear();
     PanelArea region(ui, "launch", panel(ui, box).grown(-2), {panel_padding - 2, 7});
@@ -228,7 +238,7 @@ void LaunchPanel::draw(Workspace& work, Rect box) {
     if (session.can_run() && work.what_if().has_changes() &&
         buttons.add("reset", tr("Reset"),
                     {Emphasis::Quiet, tr("Launch as the file says. These controls never change the file.")})) {
-        work.what_if().reset();
+        work.ask(&WhatIf::reset);
         work.keeps_fit = true;
     }
     ui.canvas().text_in(heading, tr("Launch"), strong_font, ui.theme().text);

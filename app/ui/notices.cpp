@@ -31,24 +31,27 @@ std::string notice(Ui& ui, Rect& area, const std::string& text, bool is_error, c
     return chosen;
 }
 
-void draw_document_notice(Ui& ui, Rect& area, Document& document) {
+void draw_document_notice(Workspace& work, Rect& area, std::size_t number) {
+    const Document& document = work.session.documents[number];
     const std::string name = document.path().filename();
     const std::string text = document.is_in_conflict()
                                  ? tr("Another program changed {} while you had unsaved edits.", name)
                                  : tr("Your unsaved edits of {} were brought back.", name);
     const std::string chosen =
-        notice(ui, area, text, false, {{"keep edits", tr("Keep my edits")}, {"use file", tr("Use the file")}});
-    if (chosen == "keep edits") document.keep_edits();
-    if (chosen == "use file") document.discard_edits();
+        notice(work.ui, area, text, false, {{"keep edits", tr("Keep my edits")}, {"use file", tr("Use the file")}});
+    if (chosen == "keep edits")
+        work.ask([](Session& session, std::size_t at) { session.documents.at(at).keep_edits(); }, number);
+    if (chosen == "use file")
+        work.ask([](Session& session, std::size_t at) { session.documents.at(at).discard_edits(); }, number);
 }
 
 } // namespace
 
 void draw_notices(Workspace& work, Rect& area) {
-    Session& session = work.session;
+    const Session& session = work.session;
     const auto asks = std::ranges::find_if(
         session.documents, [](const Document& one) { return one.is_in_conflict() || one.is_restored(); });
-    if (asks != session.documents.end()) draw_document_notice(work.ui, area, *asks);
+    if (asks != session.documents.end()) draw_document_notice(work, area, asks - session.documents.begin());
     if (std::ranges::any_of(session.documents, &Document::draft_failed)) {
         notice(work.ui, area, tr("No copy of your edits could be kept against a crash. Save them soon."), true, {});
     }
@@ -63,14 +66,14 @@ void draw_notices(Workspace& work, Rect& area) {
         const bool is_error = trace->ending.kind != EndKind::Stopped;
         if (!notice(work.ui, area, trace->ending.message, is_error, session.can_run() ? again : std::vector<Choice>{})
                  .empty()) {
-            session.run_afresh();
+            work.ask(&Session::run_afresh);
         }
     }
     if (work.scene.view().launch().blocks.empty() && session.missing_detail() &&
         !notice(work.ui, area, tr("Only this launch's totals were kept."), false,
                 {{"record launch", tr("Run again and record it")}})
              .empty()) {
-        session.record_missing_detail();
+        work.ask(&Session::record_missing_detail);
     }
     const Trace* other = session.other_run();
     if (other != nullptr && work.scene.side_count() < 2) {

@@ -3,8 +3,8 @@
 
 #include "app/scene/stage_map.h"
 #include "app/scene/timeline.h"
+#include "app/ui/actions.h"
 #include "app/ui/editor.h"
-#include "app/ui/workspace.h"
 
 namespace gridlens::view {
 
@@ -18,8 +18,8 @@ void draw_notices(Workspace& work, Rect& area);
 void draw_playback_bar(Workspace& work, Rect box);
 /// The first `count` blocks to start, in rows that fill `area`.
 void draw_block_chips(Workspace& work, Rect area, std::size_t count, std::size_t columns);
-/// Acts on the keys that no field took.
-void handle_keys(Workspace& work);
+/// Acts on the keys that no field took. It is called while no panel is being drawn.
+void handle_keys(Actions& act);
 void draw_help(Workspace& work);
 void draw_key_line(Workspace& work, Rect box);
 
@@ -30,7 +30,7 @@ public:
 private:
     struct Shown;
     void draw_heading(Workspace& work, Rect line);
-    void draw_footer(Workspace& work, Rect line, Document* document);
+    void draw_footer(Workspace& work, Rect line, const Document* document);
     void draw_text(Workspace& work, Rect box, const Shown& shown);
     void decorate(Workspace& work, Rect box, const SourceRow& row, const Shown& shown, float gutter) const;
     void update_layout(Workspace& work, const Shown& shown, const SourcePage& page);
@@ -126,9 +126,7 @@ public:
 private:
     void begin(Workspace& work, FileAction action);
     void enter_folder(Workspace& work, const std::filesystem::path& folder);
-    /// Says whether the dialog is done.
-    bool accept(Workspace& work, const std::string& typed);
-    void act(Workspace& work, const std::filesystem::path& path) const;
+    void accept(Workspace& work, const std::string& typed);
     std::optional<std::string> draw_entries(Workspace& work, Rect box);
     bool is_saving() const { return action_ != FileAction::Open && action_ != FileAction::Compare; }
 

@@ -23,7 +23,7 @@ void draw_progress(Workspace& work, Rect line) {
     const process::RunStatus status = work.session.status();
     if (ButtonRow{ui, line, false, 14}.add("stop", tr("Stop"),
                                            chosen_if(true, tr("What has run so far stays on view"))))
-        work.session.stop();
+        work.ask(&Session::stop);
     if (status.blocks > 0) {
         Rect track = line.cut_right(line.w * 0.35F, 12);
         track = track.centred(track.w, 8);
@@ -36,15 +36,16 @@ void draw_progress(Workspace& work, Rect line) {
 
 /// A few steps go at a pace that can be followed; many take some seconds in all.
 void keep_playing(Workspace& work) {
+    if (work.scene.steps_done() == work.scene.step_count() || work.scene.state.result_hidden) work.next_step_at.reset();
     if (!work.next_step_at) return;
     const double interval = std::min(0.8, 8 / static_cast<double>(std::max<std::uint64_t>(work.scene.step_count(), 1)));
     const double late = now() - *work.next_step_at;
     if (late >= 0) {
-        work.scene.seek(work.scene.steps_done() + static_cast<std::uint64_t>(1 + std::min(late, 0.1) / interval));
+        work.ask(&Scene::seek,
+                 work.scene.steps_done() + static_cast<std::uint64_t>(1 + std::min(late, 0.1) / interval));
         work.next_step_at = now() + interval;
     }
-    if (work.scene.steps_done() == work.scene.step_count() || work.scene.state.result_hidden)
-        return work.next_step_at.reset();
+
     work.redraw_at(*work.next_step_at);
 }
 
@@ -52,8 +53,7 @@ void draw_scrubber(Workspace& work, Rect box) {
     const auto steps = static_cast<double>(work.scene.step_count());
     if (const std::optional<double> moved =
             slider(work.ui, "scrub", box, static_cast<double>(work.scene.steps_done()) / steps)) {
-        work.next_step_at.reset();
-        work.scene.seek(static_cast<std::uint64_t>(std::round(*moved * steps)));
+        work.ask(&Actions::seek, static_cast<std::uint64_t>(std::round(*moved * steps)));
     }
 }
 
@@ -61,7 +61,7 @@ void draw_scrubber(Workspace& work, Rect box) {
 
 void draw_playback_bar(Workspace& work, Rect box) {
     Ui& ui = work.ui;
-    Scene& scene = work.scene;
+    const Scene& scene = work.scene;
     Rect line = panel(ui, box).centred(box.w - 24, control_height);
     if (work.session.is_busy()) work.redraw_at(now() + 0.2);
     if (work.session.busy_seconds() > noticeable) return draw_progress(work, line);
@@ -72,15 +72,11 @@ void draw_playback_bar(Workspace& work, Rect box) {
     }
     keep_playing(work);
     ButtonRow row{ui, line, false, 5};
-    const auto step = [&](int by) {
-        work.next_step_at.reset();
-        scene.step(by);
-    };
-    if (!work.presenting && row.add("back", tr("Back"))) step(-1);
+    if (!work.presenting && row.add("back", tr("Back"))) work.ask(&Actions::step, -1);
     const float play_width = std::max(button_width(ui, tr("Play")), button_width(ui, tr("Pause")));
     if (button(ui, "play", line.cut_left(play_width, 5), work.next_step_at ? tr("Pause") : tr("Play"), chosen_if(true)))
-        work.toggle_play();
-    if (!work.presenting && row.add("step", tr("Step"))) step(1);
+        work.ask(&Actions::toggle_play);
+    if (!work.presenting && row.add("step", tr("Step"))) work.ask(&Actions::step, 1);
 
     const bool by_warp = scene.moment().by_warp;
     const auto progress = [&](std::uint64_t done) {
@@ -94,8 +90,9 @@ void draw_playback_bar(Workspace& work, Rect box) {
                    "steps menu",
                    button(ui, "steps", unit, progress(scene.steps_done()), look),
                    {unit.right() - 280, unit.y - 86, 280, 0}}) {
-        if (menu.item("by block", tr("Step by block"), !by_warp)) scene.play_by_warp(false);
-        if (menu.item("by warp", tr("Step by warp, between barriers"), by_warp, "W")) scene.play_by_warp(true);
+        if (menu.item("by block", tr("Step by block"), !by_warp)) work.ask(&Scene::play_by_warp, false);
+        if (menu.item("by warp", tr("Step by warp, between barriers"), by_warp, "W"))
+            work.ask(&Scene::play_by_warp, true);
     }
     const std::uint64_t blocks = scene.view().playback().block_count();
     if (blocks > most_block_chips || blocks == 0) return draw_scrubber(work, line);

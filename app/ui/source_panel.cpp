@@ -15,7 +15,7 @@ std::string short_count(std::uint64_t count) {
     return count < 999500000 ? fmt::format("{:.3g}M", number / 1e6) : fmt::format("{:.3g}G", number / 1e9);
 }
 
-std::string file_name(Session& session, std::size_t file) {
+std::string file_name(const Session& session, std::size_t file) {
     const Document* document = session.document_of(file);
     return (document != nullptr ? document->path() : std::filesystem::path(session.latest()->program.files[file].path))
         .filename();
@@ -43,9 +43,9 @@ std::pair<std::string, std::string> guard_note(const Program& program, const Lau
 
 struct SourcePanel::Shown {
     const std::string& text;
-    Document* document;   ///< Null for a file in a saved trace.
-    const Launch* launch; ///< Null unless it ran this very text.
-    bool is_current;      ///< The scene's trace is of this text.
+    const Document* document; ///< Null for a file in a saved trace.
+    const Launch* launch;     ///< Null unless it ran this very text.
+    bool is_current;          ///< The scene's trace is of this text.
 };
 
 void SourcePanel::follow_launch(Workspace& work) {
@@ -85,12 +85,12 @@ void SourcePanel::follow_launch(Workspace& work) {
 }
 
 void SourcePanel::draw(Workspace& work, Rect box) {
-    Session& session = work.session;
+    const Session& session = work.session;
     follow_launch(work);
     panel(work.ui, box);
     if (session.file_count() == 0) return;
     draw_heading(work, box.cut_top(44).grown(-panel_padding, -9));
-    Document* document = session.document_of(file_);
+    const Document* document = session.document_of(file_);
     const std::string& text = document != nullptr ? document->edit.text() : session.latest()->program.files[file_].text;
     if (document != nullptr) work.document = document - session.documents.data();
     if (std::exchange(work.wants_edit, false) && document != nullptr) {
@@ -130,7 +130,7 @@ void SourcePanel::draw_heading(Workspace& work, Rect line) {
     }
 }
 
-void SourcePanel::draw_footer(Workspace& work, Rect line, Document* document) {
+void SourcePanel::draw_footer(Workspace& work, Rect line, const Document* document) {
     Ui& ui = work.ui;
     ButtonRow row{ui, line};
     std::string hint =
@@ -142,11 +142,11 @@ void SourcePanel::draw_footer(Workspace& work, Rect line, Document* document) {
         }
         if (is_editing_) hint = tr("Runs as you type");
         if (document->is_edited() || !document->has_file()) {
-            if (row.add("save", tr("Save"))) work.save();
+            if (row.add("save", tr("Save"))) work.ask(&Actions::save);
             if (!is_editing_) hint = tr("Not saved");
         }
         if (document->is_edited() && row.add("revert", tr("Revert"), {.tip = tr("Go back to the saved text")}))
-            document->discard_edits();
+            work.ask([](Actions& act) { act.document().discard_edits(); });
     }
     line.cut_left(document == nullptr ? 0 : 8);
     ui.canvas().text_in(line, hint, small_font, ui.theme().muted);
@@ -237,12 +237,13 @@ void SourcePanel::scroll(Workspace& work, PanelArea& region, const SourcePage& p
 
 void SourcePanel::point_at(Workspace& work, const Pointer& pointer, const Shown& shown, const SourceRow& row, float x) {
     if (pointer.double_clicked && shown.document != nullptr) {
-        shown.document->edit.move_to(layout_->position_at(work.ui.canvas(), row, x));
+        move_caret(work, layout_->position_at(work.ui.canvas(), row, x));
         work.wants_edit = true;
-        work.session.pin({});
+        work.ask(&Session::pin, Selection{});
     } else if (shown.launch != nullptr) {
         work.pointed = Selection::of_line({file_, row.line, 0});
-        if (pointer.pressed) work.session.pin(work.scene.state.pinned == work.pointed ? Selection{} : work.pointed);
+        if (pointer.pressed)
+            work.ask(&Session::pin, work.scene.state.pinned == work.pointed ? Selection{} : work.pointed);
     }
 }
 
@@ -255,15 +256,16 @@ void SourcePanel::draw_text(Workspace& work, Rect box, const Shown& shown) {
                           canvas.width(last_number, number_font) + 16,
                           canvas.line_height(SourceLayout::font) + (work.presenting ? 0 : 3)};
     const Pointer pointer = ui.pointer("source text", Rect{page.box.x, box.y, page.box.w, box.h - 3});
-    TextEdit* text = is_editing_ ? &shown.document->edit : nullptr;
+    const TextEdit* text = is_editing_ ? &shown.document->edit : nullptr;
     update_layout(work, shown, page);
+    scroll(work, region, page, text);
     if (text != nullptr) {
         const bool is_out_of_view = page.row(layout_->row_of_position(text->caret())).within(box).empty();
-        if (!was_editing_ && is_out_of_view) text->move_to(layout_->rows()[layout_->row_of_line(seen_top_line_)].begin);
+        if (!was_editing_ && is_out_of_view)
+            move_caret(work, layout_->rows()[layout_->row_of_line(seen_top_line_)].begin);
         const bool leaves = ui.focus == editor_focus && ui.take_key(Key::Escape);
-        caret_moved_ = run_editor(ui, *text, *layout_, page, pointer);
+        caret_moved_ = run_editor(work, *text, *layout_, page, pointer);
         is_editing_ = !leaves;
-        update_layout(work, shown, page);
     }
     const std::vector<SourceRow>& rows = layout_->rows();
     for (std::size_t number = page.row_at(box.y); number < rows.size() && page.row(number).y < box.bottom(); ++number) {
@@ -275,7 +277,6 @@ void SourcePanel::draw_text(Workspace& work, Rect box, const Shown& shown) {
             point_at(work, pointer, shown, rows[number], ui.input.mouse.x - page.text_left());
         }
     }
-    scroll(work, region, page, text);
     was_editing_ = is_editing_;
 }
 

@@ -41,7 +41,7 @@ void draw_empty_stage(Workspace& work, Rect box) {
     box.cut_top(12);
     const bool was_stopped = trace != nullptr && trace->ending.kind == EndKind::Stopped && !work.session.is_busy();
     if (was_stopped && work.session.can_run() && wide_button(work.ui, "run again", box, tr("Run again")))
-        work.session.run_afresh();
+        work.ask(&Session::run_afresh);
 }
 
 /// The last picture stays under a veil, so that the stage does not jump at each keystroke.
@@ -76,6 +76,19 @@ std::optional<Selection> place_named(const Launch& launch, const std::string& ty
     if (bracket != std::string::npos || number >= thread_total(launch)) return {};
     return Selection::of_thread(
         {number / launch.block.count(), static_cast<std::uint32_t>(number % launch.block.count())});
+}
+
+void place_camera(Workspace& work, const std::string& name, Camera camera) {
+    work.ask([](ViewState& state, const std::string& of, Camera to) { state.cameras[of] = to; }, name, camera);
+}
+
+void start_strip(Workspace& work, const std::string& name, std::int64_t first) {
+    work.ask([](ViewState& state, const std::string& of, std::int64_t at) { state.strip_starts[of] = at; }, name,
+             first);
+}
+
+void scroll_strips(Workspace& work, float scroll) {
+    if (scroll != work.scene.state.scroll) work.ask([](ViewState& state, float to) { state.scroll = to; }, scroll);
 }
 
 /// The threads of a small launch, and the first elements on view.
@@ -122,39 +135,38 @@ void StagePanel::move_cameras(Workspace& work) {
     const double passed = std::min(now() - moved_at_, 0.25);
     moved_at_ = now();
     std::erase_if(targets_, [&](const auto& target) {
-        Camera& camera = work.scene.state.cameras[target.first];
-        camera = approach(camera, target.second, 1 - std::exp(-passed * 14));
-        work.redraw_at(0);
+        const Camera camera =
+            approach(work.scene.state.camera(target.first), target.second, 1 - std::exp(-passed * 14));
+        place_camera(work, target.first, camera);
         return camera == target.second;
     });
 }
 
 void StagePanel::steer_strips(Workspace& work, const Pointer& pointer) {
-    ViewState& state = work.scene.state;
     const Point mouse = work.ui.input.mouse, wheel = work.ui.input.wheel;
     for (const PhasePlace& phase : map_.phases) {
-        if (pointer.clicked && phase.box.contains(mouse)) state.phase = phase.phase;
+        if (pointer.clicked && phase.box.contains(mouse))
+            work.ask([](ViewState& state, std::uint32_t shown) { state.phase = shown; }, phase.phase);
     }
     const Rect bar{map_.strips.right() - 8, map_.strips.y, 16, map_.strips.h};
     if (pointer.held && map_.most_scroll > 0 && bar.contains(pressed_at_)) {
-        state.scroll = std::clamp((mouse.y - bar.y) / bar.h, 0.0F, 1.0F) * map_.most_scroll;
-        return;
+        return scroll_strips(work, std::clamp((mouse.y - bar.y) / bar.h, 0.0F, 1.0F) * map_.most_scroll);
     }
     if (pointer.hovered && map_.strips.contains(mouse))
-        state.scroll = std::clamp(state.scroll - wheel.y * 40, 0.0F, map_.most_scroll);
+        scroll_strips(work, std::clamp(work.scene.state.scroll - wheel.y * 40, 0.0F, map_.most_scroll));
     const auto under = std::ranges::find_if(
         map_.buffers, [&](const BufferPlace& place) { return place.viewport.area.contains(mouse); });
     for (const OverviewPlace& overview : map_.overviews) {
         const double length = static_cast<double>(overview.end - overview.begin);
         if (pointer.held && overview.box.grown(4).contains(pressed_at_)) {
             const double share = std::clamp((mouse.x - overview.box.x) / overview.box.w, 0.0F, 1.0F);
-            state.strip_starts[overview.name] =
-                overview.begin + static_cast<std::int64_t>(share * length) - overview.shown / 2;
+            start_strip(work, overview.name,
+                        overview.begin + static_cast<std::int64_t>(share * length) - overview.shown / 2);
         }
         const float turned = wheel.x + (map_.most_scroll > 0 ? 0 : wheel.y);
         if (pointer.hovered && turned != 0 && under != map_.buffers.end() && under->name == overview.name) {
-            state.strip_starts[overview.name] =
-                overview.first - std::lround(std::copysign(std::max(std::abs(turned) * 4, 1.0F), turned));
+            start_strip(work, overview.name,
+                        overview.first - std::lround(std::copysign(std::max(std::abs(turned) * 4, 1.0F), turned)));
         }
     }
 }
@@ -167,7 +179,7 @@ void StagePanel::steer(Workspace& work, const Pointer& pointer) {
             aim(viewport, name, mouse, std::pow(zoom_a_notch, work.ui.input.wheel.y));
         }
         if (pointer.held && !pointer.pressed && viewport.area.contains(pressed_at_) && (moved.x != 0 || moved.y != 0)) {
-            work.scene.state.cameras[name] = viewport.panned(moved);
+            place_camera(work, name, viewport.panned(moved));
             targets_.erase(name);
         }
     };
@@ -195,10 +207,10 @@ void StagePanel::point(Workspace& work, const Pointer& pointer) {
     if (pointer.double_clicked && under.kind == Selection::Kind::Thread) work.wants_thread = under.thread;
     if (!pointer.clicked || std::ranges::any_of(map_.overviews, is_under) || std::ranges::any_of(map_.phases, is_under))
         return;
-    work.session.pin(under);
+    work.ask(&Session::pin, under);
     // The strip that was clicked stays where it is.
     for (const OverviewPlace& overview : map_.overviews) {
-        if (overview.name == under.buffer) work.scene.state.strip_starts[overview.name] = overview.first;
+        if (overview.name == under.buffer) start_strip(work, overview.name, overview.first);
     }
 }
 
@@ -209,7 +221,8 @@ void StagePanel::draw_go_to(Workspace& work, Rect button, bool open_now) {
     const auto jump = [&](const char* name, const std::string& label, const char* key, ThreadState state,
                           std::uint64_t count) {
         if (count == 0 || !menu.item(name, label, false, key)) return;
-        if (const std::optional<ThreadId> id = view.first_thread(state)) work.follow(Selection::of_thread(*id));
+        if (const std::optional<ThreadId> id = view.first_thread(state))
+            work.ask(&Actions::follow, Selection::of_thread(*id));
     };
     jump("go to stopped", tr("The first stopped thread"), "J", ThreadState::Stopped, view.launch().counts.stopped);
     jump("go to fault", tr("The first invalid access"), "", ThreadState::Faulted, view.launch().counts.faulted);
@@ -223,9 +236,13 @@ void StagePanel::draw_go_to(Workspace& work, Rect button, bool open_now) {
     const std::optional<Selection> place = place_named(view.launch(), *typed);
     if (!place) work.message = {tr("This launch has no element or thread {}.", *typed), true};
     if (!place) return;
-    work.follow(*place);
-    const std::vector<ThreadId>& threads = work.scene.highlight(0, true).threads;
-    if (!threads.empty()) work.wants_thread = threads.front();
+    work.ask(
+        [](Actions& act, const Selection& selection) {
+            act.follow(selection);
+            const std::vector<ThreadId>& threads = act.scene.highlight(0, true).threads;
+            if (!threads.empty()) act.work.wants_thread = threads.front();
+        },
+        *place);
 }
 
 void StagePanel::draw_toolbar(Workspace& work, Rect line) {
@@ -252,7 +269,7 @@ void StagePanel::draw_toolbar(Workspace& work, Rect line) {
         const auto mode = static_cast<ColourMode>(number);
         if (view.supports(mode) && menu.item(fmt::format("colour {}", number), tr("By {}", colour_mode_name(mode)),
                                              mode == work.scene.colour(0))) {
-            work.scene.state.colour = mode;
+            work.ask([](ViewState& state, ColourMode chosen) { state.colour = chosen; }, mode);
         }
     }
     const std::vector<Buffer>& buffers = view.launch().buffers;
@@ -262,8 +279,12 @@ void StagePanel::draw_toolbar(Workspace& work, Rect line) {
             (!buffer.is_read && !buffer.is_written))
             continue;
         if (!menu.item(fmt::format("colour buffer {}", number), tr("By element of {}", buffer.name))) continue;
-        work.session.change_launch().colour_buffer = buffer.name;
-        work.scene.state.colour = ColourMode::Element;
+        work.ask(
+            [](Session& session, const std::string& name) {
+                session.change_launch().colour_buffer = name;
+                session.scene.state.colour = ColourMode::Element;
+            },
+            buffer.name);
     }
 }
 

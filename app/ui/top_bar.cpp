@@ -10,13 +10,13 @@ void draw_lessons(Workspace& work, ButtonRow& row) {
     const bool open_now = row.add("lessons", tr("Lessons"));
     Popup menu(work.ui, "lessons menu", open_now, below(row.last, 400));
     if (!menu) return;
-    if (open_now) work.lessons = command::find_lessons();
+    if (open_now) work.ask(&Actions::find_lessons);
     int number = 0;
-    for (const command::Lesson& lesson : work.lessons) {
+    for (const command::Lesson& lesson : work.lessons()) {
         ++number;
         const bool is_open = work.session.title() == lesson.path.filename();
         if (menu.item(fmt::format("lesson {}", number), fmt::format("{}.  {}", number, lesson.title), is_open))
-            work.open(lesson.path);
+            work.ask(&Actions::open, lesson.path);
     }
     Rect note = menu.flow.grown(-10, -8);
     work.ui.canvas().paragraph(note,
@@ -26,15 +26,16 @@ void draw_lessons(Workspace& work, ButtonRow& row) {
 }
 
 void draw_devices(Workspace& work, ButtonRow& row) {
-    Session& session = work.session;
+    const Session& session = work.session;
     const process::GpuStatus* gpus = session.gpus();
     const bool on_gpu = session.request().device == DeviceKind::Cuda, has_gpu = gpus != nullptr && !gpus->names.empty();
     row.caption(tr("Run on"));
-    if (row.add("simulator", tr("Simulator"), chosen_if(!on_gpu)) && on_gpu) session.set_device(DeviceKind::Cpu);
+    if (row.add("simulator", tr("Simulator"), chosen_if(!on_gpu)) && on_gpu)
+        work.ask(&Session::set_device, DeviceKind::Cpu);
     const std::string label = has_gpu ? tr("GPU") : gpus == nullptr ? tr("GPU: looking…") : tr("GPU: none found");
     const bool clicked = row.add("gpu", label, chosen_if(on_gpu, has_gpu ? joined(gpus->names, "\n") : ""));
     const bool is_only = has_gpu && gpus->names.size() == 1;
-    if (clicked && is_only) session.set_device(DeviceKind::Cuda);
+    if (clicked && is_only) work.ask(&Session::set_device, DeviceKind::Cuda);
     Popup menu(work.ui, "gpu menu", clicked && !is_only, below(row.last, 420));
     if (!menu) return;
     if (gpus == nullptr) return menu.note(tr("Asking the driver for a GPU…"));
@@ -47,8 +48,8 @@ void draw_devices(Workspace& work, ButtonRow& row) {
         if (!menu.item(fmt::format("gpu {}", number), gpus->names[number],
                        on_gpu && session.request().device_number == number))
             continue;
-        session.set_device(DeviceKind::Cuda);
-        session.change().device_number = number;
+        work.ask(&Session::set_device, DeviceKind::Cuda);
+        work.ask([](Session& changed, std::uint32_t gpu) { changed.change().device_number = gpu; }, number);
     }
 }
 
@@ -57,8 +58,7 @@ void draw_replay(Workspace& work, ButtonRow& row) {
     const std::string tip = work.session.can_run()
                                 ? tr("Run the blocks on the simulator in the order that the GPU took")
                                 : tr("Compile and run the source inside this trace, in its recorded block order");
-    if (row.add("replay", tr("Replay on the simulator"), {.tip = tip}))
-        work.attempt([&] { work.session.replay_on_simulator(); });
+    if (row.add("replay", tr("Replay on the simulator"), {.tip = tip})) work.ask(&Session::replay_on_simulator);
 }
 
 void draw_order_menu(Workspace& work, Rect button, bool open_now) {
@@ -85,35 +85,36 @@ void draw_order_menu(Workspace& work, Rect button, bool open_now) {
     if (std::optional<std::string> typed =
             text_field(work.ui, "order list", field, joined(listed, ","), {.needs_enter = true})) {
         std::erase(*typed, ' ');
-        work.attempt([&] { work.session.set_order(command::parse_order(*typed)); });
+        work.attempt([&] { work.ask(&Session::set_order, command::parse_order(*typed)); });
         menu.close();
     }
 }
 
 void draw_orders(Workspace& work, ButtonRow& row) {
-    Session& session = work.session;
+    const Session& session = work.session;
     if (session.request().device == DeviceKind::Cuda) {
         row.caption(tr("Block order: the GPU's own"));
         return draw_replay(work, row);
     }
     const OrderKind kind = order_of(session.request(), work.scene.launch_number()).kind;
     row.caption(tr("Block order"));
-    if (row.add("forward", tr("Forward"), chosen_if(kind == OrderKind::Forward))) session.set_order({});
+    if (row.add("forward", tr("Forward"), chosen_if(kind == OrderKind::Forward)))
+        work.ask(&Session::set_order, Order{});
     if (row.add("reverse", tr("Reverse"), chosen_if(kind == OrderKind::Reverse)))
-        session.set_order({OrderKind::Reverse});
+        work.ask(&Session::set_order, Order{OrderKind::Reverse});
     if (row.add("shuffle", tr("Shuffle"), chosen_if(kind == OrderKind::Shuffle, tr("Click again for another order"))))
-        work.shuffle();
+        work.ask(&Actions::shuffle);
     if (!work.has_launch()) return;
     const bool open_now = row.add("by hand", tr("By hand"), chosen_if(kind == OrderKind::Listed));
     draw_order_menu(work, row.last, open_now);
 }
 
 void draw_compare(Workspace& work, ButtonRow& row) {
-    Session& session = work.session;
+    const Session& session = work.session;
     const bool is_comparing = session.comparing() != CompareWith::Nothing;
     const bool clicked =
         row.add("compare", tr("Compare"), chosen_if(is_comparing, is_comparing ? tr("Stop comparing") : ""));
-    if (clicked && is_comparing) session.compare(CompareWith::Nothing);
+    if (clicked && is_comparing) work.ask(&Session::compare, CompareWith::Nothing);
     Popup menu(work.ui, "compare menu", clicked && !is_comparing, below(row.last, 340));
     if (!menu) return;
     if (session.can_run()) {
@@ -122,13 +123,15 @@ void draw_compare(Workspace& work, ButtonRow& row) {
         if (session.request().device == DeviceKind::Cpu &&
             menu.item("compare orders", is_plain ? tr("Forward and reverse order") : tr("This order and forward order"),
                       false, "C")) {
-            session.compare(CompareWith::OtherOrder);
+            work.ask(&Session::compare, CompareWith::OtherOrder);
         }
-        if (has_gpu && menu.item("compare devices", tr("Simulator and GPU"))) session.compare(CompareWith::OtherDevice);
+        if (has_gpu && menu.item("compare devices", tr("Simulator and GPU")))
+            work.ask(&Session::compare, CompareWith::OtherDevice);
         if (session.has_run_before_edit() && menu.item("compare edit", tr("Before and after the last edit"))) {
-            session.compare_with_before_edit();
+            work.ask(&Session::compare_with_before_edit);
         }
-        if (menu.item("compare kept", tr("This run, and the next change"))) session.compare(CompareWith::KeptRun);
+        if (menu.item("compare kept", tr("This run, and the next change")))
+            work.ask(&Session::compare, CompareWith::KeptRun);
     }
     if (menu.item("compare file", tr("This run, and a saved trace…"))) work.wants_file = FileAction::Compare;
 }
@@ -148,14 +151,14 @@ void draw_export(Workspace& work, ButtonRow& row) {
 
 void draw_top_bar(Workspace& work, Rect box, float middle) {
     Ui& ui = work.ui;
-    Session& session = work.session;
+    const Session& session = work.session;
     ui.canvas().fill(box, ui.theme().panel);
     Rect line = box.centred(box.w - 2 * panel_gap, control_height);
     ButtonRow right{ui, line, true, 8};
     if (right.add("help", "?", {.tip = tr("Keys, theme and text size")})) work.wants_help = true;
     if (work.has_launch()) draw_export(work, right);
     if (right.add("present", tr("Present"), {.tip = tr("Full screen, light and large, for a projector")}))
-        work.present(true);
+        work.ask(&Actions::present, true);
     if (work.has_launch()) draw_compare(work, right);
 
     // The switches start above the stage if there is room, and otherwise as far left as they must.

@@ -59,6 +59,7 @@ void Ui::begin_frame(const Appearance& appearance, double seconds_passed) {
     sheets_.clear();
     tooltip_.clear();
     description_.clear();
+    held_.clear();
     focus_is_held_ = false;
 
     ImGuiIO& io = ImGui::GetIO();
@@ -82,9 +83,7 @@ void Ui::end_frame() {
     ImGui::End();
     ImGui::Render();
     if (!focus_is_held_) focus.clear();
-    clear_to(theme().background);
-    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-    paint_tooltip();
+    add_tooltip();
     if (!keep_description) return;
     const float scale = appearance_.target.scale;
     for (const Sheet& sheet : sheets_) {
@@ -99,7 +98,13 @@ void Ui::end_frame() {
     }
 }
 
-void Ui::paint_tooltip() {
+void Ui::paint() {
+    clear_to(theme().background);
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    if (!tooltip_.empty()) renderer.draw(sheets_.back().canvas.list(), appearance_.target);
+}
+
+void Ui::add_tooltip() {
     if (tooltip_.empty()) return;
     constexpr Font font{Face::Text, 13.5};
     Canvas& tip = sheets_.emplace_back(Sheet{{fonts, theme(), screen_, appearance_.smallest_text}, this}).canvas;
@@ -111,7 +116,6 @@ void Ui::paint_tooltip() {
     tip.add(Shape{box, theme().control, theme().muted, 6, 1});
     box = box.grown(-10, -7);
     for (const std::string_view line : lines) tip.text_in(box.cut_top(tip.line_height(font)), line, font, theme().text);
-    renderer.draw(tip.list(), appearance_.target);
 }
 
 void Ui::open_sheet(Rect clip) {
@@ -147,6 +151,7 @@ Pointer Ui::pointer(const std::string& name, Rect box) {
     describe(name, box);
     ImGui::SetCursorScreenPos({box.x, box.y});
     const bool released = ImGui::InvisibleButton(name.c_str(), {box.w, box.h});
+    if (ImGui::IsItemActive()) held_ = name;
     const bool hovered = ImGui::IsItemHovered();
     const bool dragged = ImGui::GetIO().MouseDragMaxDistanceSqr[0] > 36;
     return {hovered,

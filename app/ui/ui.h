@@ -38,6 +38,8 @@ public:
 
     void begin_frame(const Appearance& appearance, double seconds_passed);
     void end_frame();
+    /// Draws the frame that has ended, with OpenGL. A frame need not be painted.
+    void paint();
 
     Rect screen() const { return screen_; }
     Canvas& canvas() { return open_.back()->canvas; }
@@ -60,6 +62,8 @@ public:
     /// The last frame's controls and text with their places in pixels, a line each, if `keep_description`.
     const std::string& description() const { return description_; }
     bool keep_description = false;
+    /// The control that the mouse held in the last frame; empty for none.
+    const std::string& held_control() const { return held_; }
 
 private:
     friend class PanelArea;
@@ -70,13 +74,13 @@ private:
     };
     void open_sheet(Rect clip);
     void close_sheet();
-    void paint_tooltip();
+    void add_tooltip();
 
     Appearance appearance_;
     Rect screen_;
     std::deque<Sheet> sheets_;
     std::vector<Sheet*> open_;
-    std::string tooltip_, description_;
+    std::string tooltip_, description_, held_;
     bool focus_is_held_ = false;
 };
 

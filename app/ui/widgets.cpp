@@ -1,5 +1,7 @@
 #include "app/ui/widgets.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace gridlens::view {
@@ -16,7 +18,7 @@ std::string pasted(const std::string& text, bool is_one_line) {
     return clean;
 }
 
-bool edit_with_control_key(Ui& ui, TextEdit& edit, const Keystroke& stroke, bool is_one_line) {
+void edit_with_control_key(Ui& ui, TextEdit& edit, const Keystroke& stroke, bool is_one_line) {
     const char32_t letter = stroke.character;
     if (letter == 'a') edit.select(0, edit.text().size());
     if ((letter == 'c' || letter == 'x') && edit.has_selection()) ui.window.set_clipboard(edit.selected());
@@ -24,7 +26,6 @@ bool edit_with_control_key(Ui& ui, TextEdit& edit, const Keystroke& stroke, bool
     if (letter == 'v') edit.insert(pasted(ui.window.clipboard(), is_one_line));
     if (letter == 'z' && !stroke.shift) edit.undo();
     if (letter == 'y' || (letter == 'z' && stroke.shift)) edit.redo();
-    return std::u32string_view(U"acxvzy").find(letter) != std::u32string_view::npos;
 }
 
 void paint_field_text(Ui& ui, Rect box, const Pointer& pointer, bool was_focused) {
@@ -130,33 +131,40 @@ std::optional<double> slider(Ui& ui, const std::string& name, Rect box, double p
     return std::clamp((ui.input.mouse.x - track.x) / track.w, 0.0F, 1.0F);
 }
 
-bool edit_with_key(Ui& ui, TextEdit& edit, const Keystroke& stroke, bool is_one_line) {
+bool is_edit_key(const Keystroke& stroke) {
+    if (stroke.key == Key::Character)
+        return !stroke.control || std::u32string_view(U"acxvzy").find(stroke.character) != std::u32string_view::npos;
+    constexpr std::array keys{Key::Backspace, Key::Delete, Key::Left, Key::Right, Key::Home, Key::End};
+    return std::ranges::count(keys, stroke.key) > 0;
+}
+
+void edit_with_key(Ui& ui, TextEdit& edit, const Keystroke& stroke, bool is_one_line) {
     const bool forward = stroke.key == Key::Right || stroke.key == Key::Delete || stroke.key == Key::End;
     switch (stroke.key) {
     case Key::Character:
         if (stroke.control) return edit_with_control_key(ui, edit, stroke, is_one_line);
         edit.insert(to_utf8(stroke.character));
-        return true;
+        return;
     case Key::Backspace:
     case Key::Delete:
         edit.erase(forward, stroke.control);
-        return true;
+        return;
     case Key::Left:
     case Key::Right:
         if (edit.has_selection() && !stroke.shift)
             edit.move_to(forward ? edit.selection_end() : edit.selection_begin());
         else
             edit.move_to(edit.neighbour(forward, stroke.control), stroke.shift);
-        return true;
+        return;
     case Key::Home:
     case Key::End:
         if (stroke.control)
             edit.move_to(forward ? edit.text().size() : 0, stroke.shift);
         else
             edit.move_to(forward ? edit.line_end() : edit.line_start(), stroke.shift);
-        return true;
+        return;
     default:
-        return false;
+        return;
     }
 }
 
@@ -181,8 +189,8 @@ std::optional<std::string> text_field(Ui& ui, const std::string& name, Rect box,
         return {};
     }
     ui.hold_focus();
-    std::erase_if(ui.input.keys,
-                  [&](const Keystroke& stroke) { return edit_with_key(ui, ui.field_text, stroke, true); });
+    for (const Keystroke& stroke : ui.input.keys) edit_with_key(ui, ui.field_text, stroke, true);
+    std::erase_if(ui.input.keys, is_edit_key);
     ui.canvas().add(Shape{box, theme.background, theme.accent, 5, 1.5F});
     paint_field_text(ui, box.grown(-7, 0), pointer, was_focused);
     const bool entered = ui.take_key(Key::Enter), left = !look.needs_enter && ui.mouse_pressed() && !pointer.hovered;

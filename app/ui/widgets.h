@@ -53,8 +53,9 @@ std::optional<std::string> text_field(Ui& ui, const std::string& name, Rect box,
                                       const FieldLook& look = {});
 void focus_field(Ui& ui, const std::string& name, const std::string& text);
 
-/// The keys that fields and the editor share. Says whether the key was one of them.
-bool edit_with_key(Ui& ui, TextEdit& edit, const Keystroke& stroke, bool is_one_line);
+/// The keys that fields and the editor share.
+bool is_edit_key(const Keystroke& stroke);
+void edit_with_key(Ui& ui, TextEdit& edit, const Keystroke& stroke, bool is_one_line);
 
 /// Paints a panel's background and returns its box.
 Rect panel(Ui& ui, Rect box);

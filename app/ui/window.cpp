@@ -137,7 +137,7 @@ Window::~Window() {
 }
 
 void Window::push(GLFWwindow* window, Event event) {
-    static_cast<Window*>(glfwGetWindowUserPointer(window))->events_.push_back(std::move(event));
+    static_cast<Window*>(glfwGetWindowUserPointer(window))->post(std::move(event));
 }
 
 void Window::listen() {
@@ -186,6 +186,9 @@ Input Window::take_input(bool is_typing) {
         const Event& event = events_.front();
         const bool has_acted = !input.keys.empty() || input.wheel.x != 0 || input.wheel.y != 0;
         if (has_acted && (event.kind == Kind::Button || event.kind == Kind::Move)) break;
+        const bool is_text = is_typing && event.key.key == Key::Character && !event.key.control;
+        // A key that moves the caret needs the text laid out with what was typed before it.
+        if (!input.keys.empty() && !is_text) break;
         // The last move of a drag gets a frame before the release.
         if (event.kind == Kind::Button && held_.is_down &&
             (input.mouse.x != held_.mouse.x || input.mouse.y != held_.mouse.y))
@@ -196,7 +199,6 @@ Input Window::take_input(bool is_typing) {
         if (event.kind == Kind::Button)
             std::tie(input.is_down, input.shift) = std::pair(event.is_down, event.key.shift);
         if (event.kind == Kind::Key) input.keys.push_back(event.key);
-        const bool is_text = is_typing && event.key.key == Key::Character && !event.key.control;
         is_full = event.kind == Kind::Button || (event.kind == Kind::Key && !is_text);
     }
     held_ = {input.mouse, input.is_down};
@@ -252,6 +254,11 @@ void Window::set_full_screen(bool full) {
         glfwSetWindowMonitor(window_, nullptr, x, y, width, height, GLFW_DONT_CARE);
     }
     glfwSwapInterval(1);
+}
+
+void Window::resize(int width, int height) {
+    set_full_screen(false);
+    glfwSetWindowSize(window_, width, height);
 }
 
 std::string Window::clipboard() const {

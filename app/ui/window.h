@@ -46,6 +46,15 @@ struct Input {
 
 class Window {
 public:
+    struct Event {
+        enum class Kind : std::uint8_t { Redraw, Move, Button, Wheel, Key, Drop };
+        Kind kind = Kind::Redraw;
+        Point at;
+        bool is_down = false;
+        Keystroke key;
+        std::vector<std::string> paths;
+    };
+
     /// A size of 0 suits the screen. Throws std::runtime_error with the cause and the next step.
     Window(int width, int height, bool visible = true);
     Window(const Window&) = delete;
@@ -56,8 +65,10 @@ public:
     void wait(double seconds);
     /// From any thread, while a window exists.
     static void wake();
+    /// As if it came from the desktop.
+    void post(Event event) { events_.push_back(std::move(event)); }
     bool has_events() const { return !events_.empty(); }
-    /// Never more than one click, so that none is lost on a slow frame; likewise one key, unless `is_typing`.
+    /// Never more than one click, so that none is lost on a slow frame; likewise one key, or typed text.
     Input take_input(bool is_typing);
 
     /// The scale is the desktop's: 2 on most HiDPI screens.
@@ -68,19 +79,12 @@ public:
     void close();
     void set_title(const std::string& title);
     void set_full_screen(bool full);
+    void resize(int width, int height);
     std::string clipboard() const;
     void set_clipboard(const std::string& text) const;
     std::string gl_description() const;
 
 private:
-    struct Event {
-        enum class Kind : std::uint8_t { Redraw, Move, Button, Wheel, Key, Drop };
-        Kind kind = Kind::Redraw;
-        Point at;
-        bool is_down = false;
-        Keystroke key;
-        std::vector<std::string> paths;
-    };
     static void push(GLFWwindow* window, Event event);
     void listen();
 

@@ -1,7 +1,7 @@
-// What the panels share.
+// What the panels share: the session to read, the window's own settings, and the means to ask for a change.
 #pragma once
 
-#include "app/session/what_if.h"
+#include "app/ui/changes.h"
 #include "app/ui/widgets.h"
 
 namespace gridlens::view {
@@ -15,12 +15,14 @@ struct Banner {
     bool is_error = false;
 };
 
-struct Workspace {
-    Ui& ui;
-    Session& session;
-    Scene& scene = session.scene;
+class Workspace {
+public:
+    Workspace(Ui& frame, const Session& shown) : ui(frame), session(shown) {}
 
-    std::vector<command::Lesson> lessons = command::find_lessons();
+    Ui& ui;
+    const Session& session;
+    const Scene& scene = session.scene;
+
     bool light = false, presenting = false;
     bool keeps_fit = true;
     float text_zoom = 1;
@@ -30,6 +32,7 @@ struct Workspace {
 
     // Asked for by one panel or a key, and taken by another.
     std::optional<FileAction> wants_file;
+    std::optional<Banner> file_outcome; ///< Of what the file dialog asked for.
     std::optional<Location> wants_line;
     std::optional<ThreadId> wants_thread; ///< To be brought into view.
     bool wants_help = false, wants_edit = false, wants_go_to = false;
@@ -43,31 +46,33 @@ struct Workspace {
 
     bool has_launch() const { return scene.side_count() > 0; }
     bool can_change() const { return has_launch() && session.can_run() && !session.is_stale(); }
-    WhatIf what_if() const { return {session, keeps_fit}; }
+    const std::vector<command::Lesson>& lessons() const { return lessons_; }
+    AskedLaunch what_if() const { return {session, keeps_fit}; }
     void redraw_at(double time) { frame_due = std::min(frame_due, time); }
+
+    /// The only way from a panel to the session. The change is made after this frame's panels; see ChangeQueue.
+    ///     work.ask(&Session::show_launch, number);
+    ///     work.ask([](ViewState& state, ColourMode mode) { state.colour = mode; }, mode);
+    template <SelfContained Function, OwnsItsData... Values>
+    void ask(Function function, Values... values) {
+        changes_.add(function, std::move(values)...);
+    }
 
     /// Shows the error, if `action` throws one. Says whether it went well.
     bool attempt(const std::function<void()>& action);
-    /// `others` are further source files of the same program.
-    void open(const std::filesystem::path& path, const std::vector<std::string>& others = {});
-    /// Several source files open as one program.
-    void open_dropped(const std::vector<std::string>& paths);
     /// The one `by` places after the open lesson; null if there is none.
     const command::Lesson* lesson_after(int by) const;
-    void turn_lesson(int by);
-    void save();
     /// The chosen tab, or the one that has most to say. None only in Present.
     Tab shown_tab() const;
     void turn_tab();
-    void toggle_play();
     void toggle_theme();
-    void present(bool on);
-    void shuffle();
-    void compare_orders();
-    /// Pins it, and brings its line and its threads into view.
-    void follow(const Selection& selection);
     /// Makes a row preview `selection` when pointed at, and follow it when clicked.
     void link(const Pointer& pointer, const Selection& selection);
+
+private:
+    friend class Actions;
+    std::vector<command::Lesson> lessons_ = command::find_lessons();
+    ChangeQueue changes_;
 };
 
 /// With the compiler's errors.

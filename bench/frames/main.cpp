@@ -12,8 +12,8 @@ namespace {
 constexpr int repeats = 15, sweeps = 4;
 
 command::Options options_for(std::uint32_t elements, const char* checks) {
-    return parse_options({FRAME_KERNEL, "--size", "1600x900", "--checks", checks, "--block", "256", "--grid",
-                          std::to_string((elements + 255) / 256), "--arg", fmt::format("n={}", elements)});
+    return command::parse_options({FRAME_KERNEL, "--size", "1600x900", "--checks", checks, "--block", "256", "--grid",
+                                   std::to_string((elements + 255) / 256), "--arg", fmt::format("n={}", elements)});
 }
 
 double median(std::vector<double> values) {
@@ -25,15 +25,15 @@ double median(std::vector<double> values) {
 double draw_one(view::App& app) {
     const double start = view::now();
     app.draw_frame();
-    app.workspace().ui.window.finish_drawing();
+    app.screen().workspace().ui.window.finish_drawing();
     return (view::now() - start) * 1000;
 }
 
 void run_to_end(view::App& app, const command::Options& options) {
-    view::Session& session = app.workspace().session;
+    view::Session& session = app.screen().actions().session;
     session.open(options);
     while (session.is_busy()) {
-        app.workspace().ui.window.wait(0.1);
+        app.screen().workspace().ui.window.wait(0.1);
         session.poll();
     }
     const bool is_whole = session.scene.side_count() == 1 && !session.scene.view().has_unknown_threads();
@@ -47,11 +47,11 @@ std::vector<std::pair<double, double>> sweep_zoom(view::App& app) {
     while (true) {
         std::vector<double> times(repeats);
         std::ranges::generate(times, [&] { return draw_one(app); });
-        const view::Viewport viewport = app.stage_map().grids.at(0).viewport;
+        const view::Viewport viewport = app.screen().stage_map().grids.at(0).viewport;
         frames.emplace_back(viewport.pitch(), median(times));
         const view::Camera closer = viewport.zoomed(viewport.area.centre(), 1.5);
         if (closer.zoom == viewport.camera.zoom) return frames;
-        app.workspace().scene.state.cameras[""] = closer;
+        app.screen().actions().scene.state.cameras[""] = closer;
     }
 }
 
@@ -59,7 +59,7 @@ std::vector<std::pair<double, double>> sweep_zoom(view::App& app) {
 std::vector<std::pair<double, double>> best_sweep(view::App& app) {
     auto best = sweep_zoom(app);
     for (int round = 1; round < sweeps; ++round) {
-        app.workspace().scene.state.cameras.clear();
+        app.screen().actions().scene.state.cameras.clear();
         const auto frames = sweep_zoom(app);
         for (std::size_t zoom = 0; zoom < best.size(); ++zoom)
             best[zoom].second = std::min(best[zoom].second, frames.at(zoom).second);
@@ -83,14 +83,14 @@ void time_frames(view::App& app) {
 }
 
 void time_change(view::App& app, const char* name, const std::function<void(int)>& change) {
-    view::Workspace& work = app.workspace();
+    view::Actions& act = app.screen().actions();
     std::vector<double> times, frames;
     for (int round = 0; round < repeats; ++round) {
         const double start = view::now();
         int drawn = 0;
         change(round);
-        for (; work.session.is_busy(); ++drawn) {
-            if (drawn > 0) work.ui.window.wait(0.2);
+        for (; act.session.is_busy(); ++drawn) {
+            if (drawn > 0) act.work.ui.window.wait(0.2);
             draw_one(app);
         }
         times.push_back((view::now() - start) * 1000);
@@ -100,12 +100,12 @@ void time_change(view::App& app, const char* name, const std::function<void(int)
 }
 
 void time_changes(view::App& app) {
-    view::Workspace& work = app.workspace();
+    view::Actions& act = app.screen().actions();
     run_to_end(app, options_for(65'536, "all"));
     fmt::print("\nfrom a change at 65,536 threads, with all checks, to the end of the frame that shows it\n");
     time_change(app, "block order",
-                [&](int round) { work.session.set_order({round % 2 == 0 ? OrderKind::Reverse : OrderKind::Forward}); });
-    time_change(app, "threads per block", [&](int round) { work.what_if().set_block({round % 2 == 0 ? 128U : 256U}); });
+                [&](int round) { act.session.set_order({round % 2 == 0 ? OrderKind::Reverse : OrderKind::Forward}); });
+    time_change(app, "threads per block", [&](int round) { act.what_if().set_block({round % 2 == 0 ? 128U : 256U}); });
 }
 
 } // namespace
@@ -117,7 +117,7 @@ int main() {
         setenv("XDG_STATE_HOME", "/dev/null", 1); // The user's recent files stay as they are.
         view::App app(options_for(1000, "bounds"));
         fmt::print("{}, 1600 x 900, medians of {}; for frames, the best of {} medians\n",
-                   app.workspace().ui.window.gl_description(), repeats, sweeps);
+                   app.screen().workspace().ui.window.gl_description(), repeats, sweeps);
         time_frames(app);
         time_changes(app);
         return 0;

@@ -1,0 +1,44 @@
+// Lays the panels out, and between one frame's panels and the next makes the changes that they asked for.
+#pragma once
+
+#include "app/ui/panels.h"
+
+namespace gridlens::view {
+
+class Screen {
+public:
+    Screen(Ui& ui, Session& session) : work_(ui, session), actions_(work_, session) {}
+    Screen(const Screen&) = delete;
+    Screen& operator=(const Screen&) = delete;
+
+    /// With no file named, the first lesson. A file that cannot be opened is said so in the window.
+    void open(const command::Options& options);
+    /// Takes a frame's input, and leaves the frame in the Ui, to be painted. Says whether the session had news.
+    bool build_frame();
+
+    Actions& actions() { return actions_; }
+    const Workspace& workspace() const { return work_; }
+    const StageMap& stage_map() const { return stage_.map(); }
+
+private:
+    bool build_once();
+    Appearance appearance() const;
+    float drawer_height(float room) const;
+    void draw_desk();
+    void draw_presentation();
+
+    Workspace work_;
+    Actions actions_;
+
+    SourcePanel source_;
+    LaunchPanel launch_;
+    StagePanel stage_;
+    Drawer drawer_;
+    DetailsPanel details_;
+    FileDialog files_;
+
+    float left_width_ = 0, drawer_height_ = 0; ///< 0 until the user drags their edges.
+    double drawn_at_ = now();
+};
+
+} // namespace gridlens::view
