@@ -22,6 +22,7 @@ dependencies:
   - libgl-devel
   - libpng
   - libseccomp
+  - libutf8proc
   - libvulkan-headers # Dear ImGui's CMake package asks for them.
   - libxml2-devel
   - lld 19.1.*

@@ -1,7 +1,7 @@
 find_path(STB_TRUETYPE_FOLDER NAMES stb_truetype.h imstb_truetype.h PATH_SUFFIXES stb imgui REQUIRED)
 find_path(FONTCONFIG_FOLDER fontconfig/fontconfig.h REQUIRED)
 
-gridlens_library(canvas USES gridlens_words ${CMAKE_DL_LIBS})
+gridlens_library(canvas USES gridlens_text ${CMAKE_DL_LIBS})
 target_include_directories(gridlens_canvas SYSTEM PRIVATE ${STB_TRUETYPE_FOLDER} ${FONTCONFIG_FOLDER})
 
 # Copies the first of the named fonts that is installed. With none, fontconfig is asked at run time.

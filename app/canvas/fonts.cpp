@@ -2,6 +2,7 @@
 
 #include "app/canvas/font_search.h"
 #include "sim/os/resources.h"
+#include "sim/text/utf8.h"
 #include "sim/text/words.h"
 
 #define STBTT_STATIC
@@ -18,8 +19,6 @@
 
 namespace gridlens::view {
 namespace {
-
-constexpr char32_t replacement = 0xfffd;
 
 struct FaceSource {
     const char* shipped;
@@ -128,27 +127,12 @@ GlyphBitmap Fonts::rasterise(const Glyph& glyph, float pixels, float shift) cons
 }
 
 char32_t next_character(std::string_view text, std::size_t& at) {
-    const auto first = static_cast<unsigned char>(text[at++]);
-    if (first == '\t' || first == '\n') return ' ';
-    if (first < 0x80) return first < ' ' || first == 0x7f ? replacement : first;
-    if (first < 0xc2 || first > 0xf4) return replacement;
-    const int more = first >= 0xf0 ? 3 : first >= 0xe0 ? 2 : 1;
-    char32_t character = first & (0x3f >> more);
-    for (int count = 0; count < more; ++count, ++at) {
-        if (at == text.size() || (text[at] & 0xc0) != 0x80) return replacement;
-        character = character << 6 | (text[at] & 0x3f);
-    }
-    const bool is_surrogate = character >= 0xd800 && character < 0xe000;
-    const bool is_valid = character >= 0xa0 && character <= 0x10ffff && !is_surrogate && (character | 1) != 0xffff;
-    return is_valid ? character : replacement;
-}
-
-std::string to_utf8(char32_t character) {
-    if (character < 0x80) return {static_cast<char>(character)};
-    const int more = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-    std::string bytes(1, static_cast<char>(0xff80 >> more | character >> 6 * more));
-    for (int place = more - 1; place >= 0; --place) bytes += static_cast<char>(0x80 | (character >> 6 * place & 0x3f));
-    return bytes;
+    const Character character = first_character(text.substr(at));
+    const char32_t code = character.code;
+    at += character.bytes.size();
+    if (code == '\t' || code == '\n') return ' ';
+    const bool is_control = code < ' ' || (code >= 0x7f && code < 0xa0);
+    return is_control || code == 0xfffe || code == 0xffff ? replacement_character : code; // SVG allows none of them.
 }
 
 } // namespace gridlens::view

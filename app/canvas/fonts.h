@@ -1,6 +1,8 @@
 // The three faces, with the system's fonts standing in for characters that they lack.
 #pragma once
 
+#include "sim/text/utf8.h"
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -46,6 +48,5 @@ private:
 
 /// Reads the character at `at` and moves past it. A bad byte or a control character reads as U+FFFD, a tab as a space.
 char32_t next_character(std::string_view text, std::size_t& at);
-std::string to_utf8(char32_t character);
 
 } // namespace gridlens::view

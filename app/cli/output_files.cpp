@@ -4,6 +4,7 @@
 #include "app/render/export.h"
 #include "app/report/json_report.h"
 #include "app/report/text_report.h"
+#include "sim/text/file_kind.h"
 #include "sim/trace/format/trace_file.h"
 
 #include <fmt/core.h>
@@ -23,7 +24,7 @@ namespace fs = std::filesystem;
 
 void check_output_file(const fs::path& path, const Options& options) {
     std::error_code ignored;
-    bool is_input = fs::equivalent(path, options.trace_file, ignored) || path.extension() == ".cu";
+    bool is_input = fs::equivalent(path, options.trace_file, ignored) || is_source(file_kind(path));
     for (const SourceInput& source : options.request.sources.files) {
         is_input = is_input || fs::equivalent(path, source.path, ignored);
     }

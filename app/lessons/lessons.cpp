@@ -2,23 +2,19 @@
 
 #include "app/options/values.h"
 #include "sim/os/resources.h"
+#include "sim/os/user_folders.h"
+#include "sim/text/file_kind.h"
+#include "sim/text/strings.h"
 #include "sim/text/text_file.h"
 #include "sim/text/words.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 
 namespace gridlens::command {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r";
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
 
 std::string_view take_line(std::string_view& text) {
     const std::string_view line = text.substr(0, text.find('\n'));
@@ -84,18 +80,15 @@ std::vector<Lesson> lessons_in(const fs::path& folder) {
     std::vector<Lesson> lessons;
     std::error_code ignored;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-        if (entry.path().extension() == ".cu" && entry.is_regular_file(ignored)) lessons.push_back(read_lesson(entry));
+        if (file_kind(entry.path()) == FileKind::Cuda && entry.is_regular_file(ignored))
+            lessons.push_back(read_lesson(entry));
     }
     std::ranges::sort(lessons, {}, &Lesson::path);
     return lessons;
 }
 
 fs::path teacher_lesson_folder() {
-    const char* data = std::getenv("XDG_DATA_HOME");
-    const char* home = std::getenv("HOME");
-    const fs::path base =
-        data != nullptr && data[0] == '/' ? data : fs::path(home != nullptr ? home : "/") / ".local/share";
-    return base / "gridlens" / "lessons";
+    return user_path(UserFolder::Data, "lessons");
 }
 
 std::vector<Lesson> find_lessons() {

@@ -1,6 +1,7 @@
 #include "app/options/options.h"
 
 #include "app/options/table.h"
+#include "sim/text/file_kind.h"
 
 #include <fmt/core.h>
 #include <getopt.h>
@@ -97,7 +98,7 @@ void read_command_and_files(std::span<const std::string> words, Options& options
     }
     for (const std::string& word : words) {
         if (word.empty()) throw UsageError("a file's name is empty");
-        if (!word.ends_with(".gltrace")) {
+        if (file_kind(word) != FileKind::Trace) {
             options.request.sources.files.push_back({word});
         } else if (words.size() == 1) {
             options.trace_file = word;
@@ -125,7 +126,7 @@ void check_combination(const Options& options) {
     if (!options.trace_file.empty() && changes_run) {
         throw UsageError("a saved trace runs no code, so it takes only the options for reports and pictures");
     }
-    if (!options.outputs.trace.empty() && !options.outputs.trace.ends_with(".gltrace")) {
+    if (!options.outputs.trace.empty() && file_kind(options.outputs.trace) != FileKind::Trace) {
         throw UsageError("--save: the name must end in .gltrace, which is how gridlens knows a trace");
     }
 }

@@ -1,10 +1,12 @@
 #include "app/options/table.h"
 
 #include "app/options/values.h"
+#include "sim/text/strings.h"
 
 #include <fmt/core.h>
 
 #include <limits>
+#include <tuple>
 
 namespace gridlens::command {
 namespace {
@@ -28,10 +30,7 @@ void set_named(std::vector<NamedValue>& values, Text text) {
 }
 
 void set_device(Options& options, Text text) {
-    constexpr std::string_view numbered = "cuda:";
-    const bool has_number = text.starts_with(numbered);
-    options.request.device = has_number || choose(text, {"cpu", "cuda"}) == 1 ? DeviceKind::Cuda : DeviceKind::Cpu;
-    options.request.device_number = has_number ? parse_u32(text.substr(numbered.size()), 0, 1023) : 0;
+    std::tie(options.request.device, options.request.device_number) = parse_device(text);
 }
 
 void set_block_order(Options& options, Text text) {
@@ -40,7 +39,7 @@ void set_block_order(Options& options, Text text) {
 }
 
 void set_thread_order(Options& options, Text text) {
-    if (!text.starts_with("shuffle:")) choose(text, {"forward", "reverse", "shuffle"});
+    if (!lower_case(trimmed(text)).starts_with("shuffle")) choose(text, {"forward", "reverse", "shuffle"});
     options.request.thread_order = parse_order(text);
     options.order_given = true;
 }
@@ -53,9 +52,7 @@ void set_memory_limit(Options& options, Text text) {
 }
 
 void set_size(Options& options, Text text) {
-    const std::size_t cross = text.find('x');
-    options.view.width = parse_u32(text.substr(0, cross), 320, 8192);
-    if (cross != std::string::npos) options.view.height = parse_u32(text.substr(cross + 1), 200, 8192);
+    std::tie(options.view.width, options.view.height) = parse_picture_size(text);
 }
 
 OptionGroup running_options() {
@@ -70,6 +67,8 @@ OptionGroup running_options() {
           [](Options& o, Text v) { o.request.checks = static_cast<Checks>(choose(v, {"all", "bounds", "none"})); }},
          {"engine", "auto|general|fast", "which path of the simulator runs a launch",
           [](Options& o, Text v) { o.request.engine = static_cast<Engine>(choose(v, {"auto", "general", "fast"})); }},
+         {"encoding", "NAME", "of source files that are not UTF-8, such as windows-1251",
+          [](Options& o, Text v) { o.request.sources.encoding = parse_encoding(v); }},
          {"I", "DIR", "look for included files here",
           [](Options& o, Text v) { o.request.sources.include_folders.push_back(v); }},
          {"D", "NAME[=VALUE]", "define a macro", [](Options& o, Text v) { o.request.sources.defines.push_back(v); }}}};
@@ -78,7 +77,7 @@ OptionGroup running_options() {
 OptionGroup bare_kernel_options() {
     return {
         "A file with no main",
-        {{"kernel", "NAME", "the kernel to launch", [](Options& o, Text v) { o.request.bare.kernel = v; }},
+        {{"kernel", "NAME", "the kernel to launch", [](Options& o, Text v) { o.request.bare.kernel = trimmed(v); }},
          {"grid", "X[,Y[,Z]]", "blocks", [](Options& o, Text v) { o.request.bare.grid = parse_dim3(v); }},
          {"block", "X[,Y[,Z]]", "threads in a block", [](Options& o, Text v) { o.request.bare.block = parse_dim3(v); }},
          {"shared", "BYTES", "dynamic shared memory",
@@ -116,16 +115,13 @@ OptionGroup output_options() {
          {"svg", "FILE", "write the picture as vectors", [](Options& o, Text v) { o.outputs.svg = v; }},
          {"gif", "FILE", "write the playback as an animation", [](Options& o, Text v) { o.outputs.gif = v; }},
          {"theme", "dark|light", "the colours",
-          [](Options& o, Text v) {
-              choose(v, {"dark", "light"});
-              o.view.theme = v;
-          }},
+          [](Options& o, Text v) { o.view.theme = choose(v, {"dark", "light"}) == 0 ? "dark" : "light"; }},
          {"size", "WIDTH[xHEIGHT]", "in pixels; with no height, it follows the content", set_size},
          {"by-warp", "", "play back warp by warp, not block by block", [](Options& o, Text) { o.view.by_warp = true; }},
          {"colour", "BY", "element, block, warp, order, sm, count or divergence",
           [](Options& o, Text v) { o.view.colour = colour_names()[parse_choice(v, colour_names())]; }},
          {"buffer", "NAME", "colour threads by their element in this buffer",
-          [](Options& o, Text v) { change_of(o.request, 0).colour_buffer = v; }},
+          [](Options& o, Text v) { change_of(o.request, 0).colour_buffer = trimmed(v); }},
          {"quiet", "", "print findings and errors, but no summary", [](Options& o, Text) { o.quiet = true; }}}};
 }
 

@@ -1,4 +1,5 @@
 #include "app/render/formats.h"
+#include "sim/text/utf8.h"
 
 #include <fmt/core.h>
 

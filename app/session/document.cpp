@@ -1,6 +1,5 @@
 #include "app/session/document.h"
 
-#include "app/render/scene_export.h"
 #include "app/session/user_state.h"
 #include "sim/text/words.h"
 
@@ -69,7 +68,7 @@ void Document::save_as(const fs::path& path) {
     if (target == path_ && is_in_conflict_) {
         throw std::runtime_error(tr("Not saved: another program has changed the file. Choose which version to keep."));
     }
-    replace_file(target, encode_text(edit.text(), saved_.form));
+    save_file(target, encode_text(edit.text(), saved_.form));
     remove_draft(path_);
     remove_draft(target);
     path_ = target;

@@ -1,6 +1,7 @@
 #include "app/session/user_state.h"
 
-#include "app/render/scene_export.h"
+#include "sim/os/replace_file.h"
+#include "sim/os/user_folders.h"
 
 #include <fmt/core.h>
 
@@ -15,9 +16,7 @@ constexpr std::size_t most_recent = 6;
 
 /// Empty for a user with no home.
 fs::path state_file(const fs::path& name) {
-    const char *state = std::getenv("XDG_STATE_HOME"), *home = std::getenv("HOME");
-    if (state != nullptr && *state == '/') return fs::path(state) / "gridlens" / name;
-    return home == nullptr ? fs::path() : fs::path(home) / ".local/state/gridlens" / name;
+    return user_path(UserFolder::State, name);
 }
 
 fs::path draft_name(const fs::path& file) {

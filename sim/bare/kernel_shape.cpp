@@ -1,5 +1,7 @@
 #include "sim/bare/kernel_shape.h"
 
+#include "sim/text/tokens.h"
+
 #include <algorithm>
 #include <charconv>
 
@@ -8,32 +10,10 @@ namespace {
 
 using Tokens = std::vector<std::string_view>;
 
-bool is_word_letter(char letter) {
-    return letter == '_' || (letter >= '0' && letter <= '9') || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
-}
-
-std::size_t length_through(std::string_view text, std::string_view closer) {
-    return std::min(text.find(closer, 1), text.size()) + closer.size();
-}
-
-/// Words, numbers and operators, without comments and strings.
 Tokens tokens_of(std::string_view text) {
     Tokens tokens;
-    while (!text.empty()) {
-        std::size_t length = 1;
-        if (text.starts_with("//")) {
-            length = length_through(text, "\n");
-        } else if (text.starts_with("/*")) {
-            length = length_through(text, "*/");
-        } else if (text.starts_with('"')) {
-            length = length_through(text, "\"");
-        } else if (text.front() > ' ') {
-            while (length < text.size() && is_word_letter(text[0]) && is_word_letter(text[length])) ++length;
-            const bool is_operator = std::string_view("<>=!+-*/").find(text[0]) != std::string_view::npos;
-            if (is_operator && text.size() > 1 && (text[1] == '=' || text[1] == text[0])) length = 2;
-            tokens.push_back(text.substr(0, length));
-        }
-        text.remove_prefix(std::min(length, text.size()));
+    for (const SourceToken& token : cpp_code_tokens(text)) {
+        if (token.kind != TokenKind::Quoted) tokens.push_back(token.text);
     }
     return tokens;
 }

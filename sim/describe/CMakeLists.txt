@@ -1,1 +1,1 @@
-gridlens_library(describe USES gridlens_trace)
+gridlens_library(describe USES gridlens_text gridlens_trace)

@@ -1,6 +1,7 @@
 #include "sim/describe/call_text.h"
 
 #include "sim/describe/expression.h"
+#include "sim/text/tokens.h"
 
 #include <fmt/core.h>
 
@@ -13,29 +14,50 @@ constexpr std::size_t longest_statement = 600;
 constexpr std::size_t longest_name = 40;
 constexpr std::size_t none = std::string_view::npos;
 
-/// Splits at the outermost commas, up to `closer`. Empty if that never comes.
-std::vector<std::string> split_arguments(std::string_view text, std::string_view closer) {
+/// How a token changes the depth of brackets.
+int nesting_of(std::string_view token) {
+    if (token == "(" || token == "[" || token == "{") return 1;
+    return token == ")" || token == "]" || token == "}" ? -1 : 0;
+}
+
+/// Where a token first stands, other than in a comment or a literal.
+std::size_t find_token(std::string_view text, std::string_view wanted) {
+    for (std::size_t at = 0; at < text.size();) {
+        const std::string_view token = first_cpp_token(text.substr(at)).text;
+        if (token == wanted) return at;
+        at += token.size();
+    }
+    return none;
+}
+
+/// Splits at the outermost commas from `opener` to `closer`, and drops comments. Empty if either never comes.
+std::vector<std::string> split_arguments(std::string_view text, std::string_view opener, std::string_view closer) {
+    const std::size_t start = find_token(text, opener);
+    if (start == none) return {};
+    text.remove_prefix(start + opener.size());
     std::vector<std::string> arguments;
-    std::size_t start = 0;
-    int depth = 0;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const bool closes = depth == 0 && text.substr(at).starts_with(closer);
-        if (closes || (depth == 0 && text[at] == ',')) {
-            arguments.push_back(on_one_line(text.substr(start, at - start)));
-            if (closes) return arguments;
-            start = at + 1;
+    std::string argument;
+    for (int depth = 0; !text.empty();) {
+        const SourceToken token = first_cpp_token(text);
+        text.remove_prefix(token.text.size());
+        if (depth == 0 && (token.text == closer || token.text == ",")) {
+            arguments.push_back(on_one_line(argument));
+            if (token.text == closer) return arguments;
+            argument.clear();
+        } else {
+            argument += token.kind == TokenKind::Comment ? " " : token.text;
+            depth += nesting_of(token.text);
         }
-        if (text[at] == '(' || text[at] == '[' || text[at] == '{') ++depth;
-        if (text[at] == ')' || text[at] == ']' || text[at] == '}') --depth;
     }
     return {};
 }
 
+/// Of the bracket at the front.
 std::size_t closing_bracket(std::string_view text) {
     int depth = 0;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] == '(') ++depth;
-        if (text[at] == ')' && --depth == 0) return at;
+    for (const SourceToken& token : cpp_code_tokens(text)) {
+        depth += nesting_of(token.text);
+        if (depth == 0) return token.text.data() - text.data();
     }
     return none;
 }
@@ -65,22 +87,21 @@ std::string_view statement_at(const Program& program, Location where) {
         text.remove_prefix(end + 1);
     }
     if (where.column > 1) text.remove_prefix(std::min<std::size_t>(where.column - 1, text.size()));
-    return text.substr(0, std::min(text.find(';'), longest_statement));
+    text = text.substr(0, longest_statement);
+    return text.substr(0, find_token(text, ";"));
 }
 
 CallText CallText::of_call(const Program& program, Location where, std::string_view function) {
     const std::string_view statement = statement_at(program, where);
-    const std::size_t bracket = statement.find('(', statement.find(function));
+    const std::size_t name = statement.find(function);
     CallText call;
-    if (bracket != none) call.arguments_ = split_arguments(statement.substr(bracket + 1), ")");
+    if (name != none) call.arguments_ = split_arguments(statement.substr(name), "(", ")");
     return call;
 }
 
 CallText CallText::of_launch(const Program& program, Location where) {
-    const std::string_view statement = statement_at(program, where);
-    const std::size_t opener = statement.find("<<<");
     CallText call;
-    if (opener != none) call.arguments_ = split_arguments(statement.substr(opener + 3), ">>>");
+    call.arguments_ = split_arguments(statement_at(program, where), "<<<", ">>>");
     return call;
 }
 

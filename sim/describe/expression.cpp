@@ -1,29 +1,23 @@
 #include "sim/describe/expression.h"
 
+#include "sim/text/tokens.h"
+
 #include <algorithm>
 #include <cctype>
 
 namespace gridlens {
 namespace {
 
-bool is_word_byte(char byte) {
-    return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_' || byte < 0;
-}
-
 /// Calls `visit(piece, is_name)` for each piece of `text`, in order.
 template <typename Visit>
 void for_each_piece(std::string_view text, Visit visit) {
     for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
-        end = at + 1;
-        if (!is_word_byte(text[at])) {
-            visit(text.substr(at, 1), false);
-            continue;
-        }
-        while (end < text.size() && is_word_byte(text[end])) ++end;
-        const std::string_view word = text.substr(at, end - at);
+        const SourceToken token = first_cpp_token(text.substr(at));
+        const std::string_view word = token.text;
+        end = at + word.size();
         const bool built_in = word == "threadIdx" || word == "blockIdx" || word == "blockDim" || word == "gridDim";
         if (built_in && end + 1 < text.size() && text[end] == '.') end += 2;
-        visit(text.substr(at, end - at), std::isdigit(static_cast<unsigned char>(text[at])) == 0);
+        visit(text.substr(at, end - at), token.kind == TokenKind::Name);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "sim/runtime/argument_values.h"
 
+#include "sim/text/strings.h"
 #include "sim/text/words.h"
 
 #include <algorithm>
@@ -19,19 +20,20 @@ std::string quoted(std::string_view text) {
     return text.size() <= longest ? fmt::format("'{}'", text) : fmt::format("'{}...'", text.substr(0, longest));
 }
 
-std::string_view trimmed(std::string_view text) {
-    constexpr std::string_view padding = " \t{}[]";
-    text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
-    return text.substr(0, text.find_last_not_of(padding) + 1);
+std::string_view unpadded(std::string_view text) {
+    return trimmed(text, " \t(){}[]");
 }
 
+/// At its commas, or if it has none, at its spaces.
 std::vector<std::string_view> split_list(std::string_view text) {
+    const char separator = text.find(',') == std::string_view::npos ? ' ' : ',';
     std::vector<std::string_view> items;
-    for (std::size_t comma = text.find(','); comma != std::string_view::npos; comma = text.find(',')) {
-        items.push_back(trimmed(text.substr(0, comma)));
-        text.remove_prefix(comma + 1);
+    text = unpadded(text);
+    for (std::size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+        items.push_back(unpadded(text.substr(0, end)));
+        text = unpadded(text.substr(end + 1));
     }
-    items.push_back(trimmed(text));
+    items.push_back(text);
     return items;
 }
 
@@ -44,7 +46,8 @@ std::optional<Number> read_whole(std::string_view text, Base... base) {
 }
 
 std::optional<std::uint64_t> read_magnitude(std::string_view text) {
-    if (text.starts_with("0x")) return read_whole<std::uint64_t>(text.substr(2), 16);
+    text = text.substr(0, text.find_last_not_of("uUlL") + 1); // 10u, 10UL
+    if (text.starts_with("0x") || text.starts_with("0X")) return read_whole<std::uint64_t>(text.substr(2), 16);
     if (const auto plain = read_whole<std::uint64_t>(text)) return plain;
     const auto number = read_whole<double>(text); // 1e6
     if (!number || !(*number >= 0 && *number <= 0x1p53) || *number != std::floor(*number)) return std::nullopt;
@@ -72,7 +75,8 @@ std::uint64_t bits_of(Scalar scalar, double number) {
 
 std::uint64_t parse_floating(const Parameter& parameter, Scalar scalar, std::string_view text) {
     auto number = read_whole<double>(text);
-    if (!number && text.ends_with('f')) number = read_whole<double>(text.substr(0, text.size() - 1));
+    if (!number && (text.ends_with('f') || text.ends_with('F')))
+        number = read_whole<double>(text.substr(0, text.size() - 1));
     if (!number) throw ArgumentError(tr("{} needs a number, such as 2.5, not {}.", parameter.name, quoted(text)));
     const double largest = scalar == Scalar::F16 ? 65504 : scalar == Scalar::F32 ? 0x1.ffffffp127 : INFINITY;
     if (std::isfinite(*number) && std::fabs(*number) > largest) {
@@ -83,7 +87,7 @@ std::uint64_t parse_floating(const Parameter& parameter, Scalar scalar, std::str
 }
 
 std::uint64_t parse_integer(const Parameter& parameter, Scalar scalar, std::string_view text) {
-    if (text == "true" || text == "false") return text == "true" ? 1 : 0;
+    if (const std::string word = lower_case(text); word == "true" || word == "false") return word == "true" ? 1 : 0;
     const bool negative = text.starts_with('-');
     const auto magnitude = read_magnitude(text.substr(negative ? 1 : 0));
     const bool is_signed = to_number(scalar, ~std::uint64_t{0}) < 0;
@@ -138,7 +142,7 @@ std::size_t find_parameter(const Kernel& kernel, std::string_view name) {
 
 void parse_value(const Parameter& parameter, std::string_view text, std::span<std::uint8_t> value) {
     const std::vector<Field>& fields = parameter.type.fields;
-    if (fields.empty() && trimmed(text).empty()) return;
+    if (fields.empty() && unpadded(text).empty()) return;
     const std::vector<std::string_view> items = split_list(text);
     if (fields.size() == 1 && (items.size() > 1 || text.find(':') != std::string_view::npos)) {
         throw ArgumentError(tr("{} is not a pointer, so it takes one number, not {}.", parameter.name, quoted(text)));
@@ -155,10 +159,11 @@ BufferContents::BufferContents(const Parameter& parameter, std::string_view text
     if (type_.fields.empty()) type_.fields.emplace_back();
     for (const char letter : parameter.name) seed_ = mixed(seed_ + static_cast<unsigned char>(letter));
     if (const std::size_t colon = text.find(':'); colon != std::string_view::npos) {
-        parse_pattern(parameter, trimmed(text.substr(0, colon)), trimmed(text.substr(colon + 1)));
+        parse_pattern(parameter, unpadded(text.substr(0, colon)), unpadded(text.substr(colon + 1)));
         return;
     }
-    if (text == "zeros" || text == "ones" || text == "iota" || text == "random") parse_pattern(parameter, text, "");
+    const std::string word = lower_case(unpadded(text));
+    if (word == "zeros" || word == "ones" || word == "iota" || word == "random") parse_pattern(parameter, word, "");
 
     const std::vector<std::string_view> items = split_list(text);
     const std::size_t fields = type_.fields.size();
@@ -175,10 +180,11 @@ BufferContents::BufferContents(const Parameter& parameter, std::string_view text
 }
 
 void BufferContents::parse_pattern(const Parameter& parameter, std::string_view pattern, std::string_view length) {
-    if (pattern == "zeros") fill_ = Fill::Zeros;
-    if (pattern == "ones") fill_ = Fill::Ones;
-    if (pattern == "iota") fill_ = Fill::Iota;
-    if (pattern == "random") fill_ = Fill::Random;
+    const std::string word = lower_case(pattern);
+    if (word == "zeros") fill_ = Fill::Zeros;
+    if (word == "ones") fill_ = Fill::Ones;
+    if (word == "iota") fill_ = Fill::Iota;
+    if (word == "random") fill_ = Fill::Random;
     if (fill_ == Fill::Listed) {
         throw ArgumentError(tr("{} cannot be filled with {}. Give a list such as 1,2,3, or zeros:N, ones:N, "
                                "iota:N or random:N.",

@@ -1,138 +1,119 @@
 #include "sim/text/encoding.h"
 
+#include "sim/text/strings.h"
+#include "sim/text/utf8.h"
+#include "sim/text/words.h"
+
 #include <iconv.h>
 #include <uchardet/uchardet.h>
 
 #include <algorithm>
-#include <bit>
+#include <cctype>
+#include <cerrno>
 #include <memory>
 
 namespace gridlens {
 namespace {
 
-bool is_valid(std::string_view bytes, const std::string& encoding) {
-    return convert_encoding(bytes, encoding, "UTF-16LE").has_value();
-}
+constexpr CommonEncoding encodings[] = {
+    {"UTF-8", tr_later("Unicode"), " utf8 "},
+    {"WINDOWS-1252", tr_later("Western European"), " windows1252 cp1252 win1252 1252 "},
+    {"WINDOWS-1250", tr_later("Central European"), " windows1250 cp1250 win1250 1250 "},
+    {"WINDOWS-1251", tr_later("Cyrillic"), " windows1251 cp1251 win1251 1251 "},
+    {"KOI8-R", tr_later("Cyrillic"), " koi8r "},
+    {"WINDOWS-1253", tr_later("Greek"), " windows1253 cp1253 win1253 1253 "},
+    {"WINDOWS-1254", tr_later("Turkish"), " windows1254 cp1254 win1254 1254 "},
+    {"WINDOWS-1255", tr_later("Hebrew"), " windows1255 cp1255 win1255 1255 "},
+    {"WINDOWS-1256", tr_later("Arabic"), " windows1256 cp1256 win1256 1256 "},
+    {"GB18030", tr_later("Chinese, simplified"), " gb18030 gb2312 "},
+    {"BIG5", tr_later("Chinese, traditional"), " big5 "},
+    // Windows' variant keeps the backslash, which iconv's own SHIFT_JIS turns into a yen sign.
+    {"CP932", tr_later("Japanese, Shift JIS"), " cp932 shiftjis sjis "},
+    {"EUC-JP", tr_later("Japanese"), " eucjp "},
+    {"CP949", tr_later("Korean"), " cp949 uhc euckr "},
+};
 
-bool is_ascii(char byte) {
-    return static_cast<unsigned char>(byte) < 0x80;
-}
-
-/// The length of the UTF-8 character at the front, or 0 if there is none.
-std::size_t utf8_length(std::string_view bytes) {
-    const auto lead = static_cast<unsigned char>(bytes[0]);
-    if (lead < 0x80) return 1;
-    const std::size_t length = std::countl_one(lead);
-    if (lead < 0xC2 || lead > 0xF4 || length > bytes.size()) return 0;
-    char32_t code = lead & 0x7F >> length;
-    for (const char byte : bytes.substr(1, length - 1)) {
-        if ((byte & 0xC0) != 0x80) return 0;
-        code = code << 6 | (byte & 0x3F);
+class Converter {
+public:
+    Converter(const std::string& from, const std::string& to) : handle_(iconv_open(to.c_str(), from.c_str())) {}
+    Converter(const Converter&) = delete;
+    Converter& operator=(const Converter&) = delete;
+    ~Converter() {
+        if (*this) iconv_close(handle_);
     }
-    constexpr char32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    return code >= least[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
-}
 
-/// A line pasted in from a file in another encoding does not make the whole file that encoding.
-bool is_mostly_utf8(std::string_view bytes) {
-    std::size_t good = 0, bad = 0;
-    while (!bytes.empty()) {
-        const std::size_t length = utf8_length(bytes);
-        good += length > 1;
-        bad += length == 0;
-        bytes.remove_prefix(std::max<std::size_t>(length, 1));
+    explicit operator bool() const { return handle_ != reinterpret_cast<iconv_t>(-1); }
+
+    /// Moves what it can from `input` to `output`. False if it stops at something, or only approximates it.
+    bool convert(std::string_view& input, std::string& output) {
+        char* next = const_cast<char*>(input.data());
+        std::size_t left = input.size();
+        const bool is_exact = drain(&next, &left, output);
+        input.remove_prefix(input.size() - left);
+        return drain(nullptr, nullptr, output) && is_exact; // Some encodings hold a letter back for its accent.
     }
-    return bad * 5 <= good;
-}
 
-/// Source code is mostly ASCII, so in UTF-16 most of the bytes on one side are zero.
-std::string guess_utf16(std::string_view bytes) {
-    std::size_t zeros[2] = {};
-    for (std::size_t at = 0; at < bytes.size(); ++at) zeros[at % 2] += bytes[at] == '\0';
-    if (std::max(zeros[0], zeros[1]) * 4 < bytes.size()) return {};
-    if (zeros[1] > 4 * zeros[0]) return "UTF-16LE";
-    return zeros[0] > 4 * zeros[1] ? "UTF-16BE" : "";
-}
-
-/// Accented letters stand mostly alone among ASCII ones; Chinese, Cyrillic and the like come in runs.
-bool looks_western(std::string_view bytes) {
-    std::size_t alone = 0, in_runs = 0;
-    for (auto at = bytes.begin(); (at = std::find_if_not(at, bytes.end(), is_ascii)) != bytes.end();) {
-        const auto end = std::find_if(at, bytes.end(), is_ascii);
-        const bool is_indentation = std::all_of(at, end, [](char byte) { return byte == '\xA0'; });
-        (end - at == 1 || is_indentation ? alone : in_runs) += end - at;
-        at = end;
+private:
+    bool drain(char** input, std::size_t* left, std::string& output) {
+        while (true) {
+            char buffer[4096];
+            char* end = buffer;
+            std::size_t room = sizeof buffer;
+            const std::size_t result = iconv(handle_, input, left, &end, &room);
+            const bool is_full = result == static_cast<std::size_t>(-1) && errno == E2BIG;
+            output.append(buffer, end);
+            if (!is_full) return result == 0;
+        }
     }
-    return alone * 2 >= in_runs;
-}
 
-/// The detector's statistics are for prose, so it sees only the lines that have some.
-std::string detect_from_prose(std::string_view bytes) {
-    const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), uchardet_delete);
-    while (!bytes.empty()) {
-        const std::string_view line = bytes.substr(0, std::min(bytes.find('\n'), bytes.size() - 1) + 1);
-        bytes.remove_prefix(line.size());
-        const std::size_t start = std::find_if_not(line.begin(), line.end(), is_ascii) - line.begin();
-        if (start < line.size()) uchardet_handle_data(detector.get(), line.data() + start, line.size() - start);
-    }
-    uchardet_data_end(detector.get());
-    return uchardet_get_charset(detector.get());
-}
-
-/// Whether the bytes are all common Chinese characters. A short comment gives the detector too little to go on.
-bool looks_like_gbk(std::string_view bytes) {
-    for (std::size_t at = 0; at < bytes.size(); ++at) {
-        const auto lead = static_cast<unsigned char>(bytes[at]);
-        if (lead < 0x80) continue;
-        const bool is_common = (lead >= 0xA1 && lead <= 0xA3) || (lead >= 0xB0 && lead <= 0xD7);
-        ++at;
-        if (!is_common || at == bytes.size() || static_cast<unsigned char>(bytes[at]) < 0xA1) return false;
-    }
-    return true;
-}
+    iconv_t handle_;
+};
 
 } // namespace
 
-std::optional<std::string> convert_encoding(std::string_view bytes, const std::string& from, const std::string& to) {
-    const iconv_t opened = iconv_open(to.c_str(), from.c_str());
-    if (opened == reinterpret_cast<iconv_t>(-1)) return std::nullopt;
-    const std::unique_ptr<std::remove_pointer_t<iconv_t>, decltype(&iconv_close)> converter(opened, iconv_close);
+std::span<const CommonEncoding> common_encodings() {
+    return encodings;
+}
 
-    std::string result(bytes.size() * 4, '\0');
-    char* input = const_cast<char*>(bytes.data());
-    char* output = result.data();
-    std::size_t input_left = bytes.size(), output_left = result.size();
-    if (!bytes.empty() && iconv(opened, &input, &input_left, &output, &output_left) != 0) return std::nullopt;
-    result.resize(result.size() - output_left);
+std::optional<std::string> encoding_named(std::string_view typed) {
+    std::string name(trimmed(typed)), bare = name;
+    std::erase_if(bare, [](char letter) { return letter == ' ' || letter == '-' || letter == '_'; });
+    if (bare.empty() || name.find('/') != std::string::npos) return {}; // After a slash come iconv's options.
+    for (const CommonEncoding& encoding : encodings) {
+        if (encoding.aliases.find(" " + lower_case(bare) + " ") != std::string_view::npos) return encoding.name;
+    }
+    for (std::string spelling : {name, bare}) {
+        for (char& letter : spelling) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+        if (Converter(spelling, "UTF-8")) return spelling;
+    }
+    return {};
+}
+
+std::optional<std::string> detect_encoding(std::string_view bytes) {
+    const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), uchardet_delete);
+    uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
+    uchardet_data_end(detector.get());
+    return encoding_named(uchardet_get_charset(detector.get()));
+}
+
+ConvertedText convert_to_utf8(std::string_view bytes, const std::string& encoding) {
+    Converter converter(encoding, "UTF-8");
+    if (encoding == "UTF-8" || !converter) return {mend_utf8(bytes), is_utf8(bytes)};
+    const std::size_t unit = convert_from_utf8("\n", encoding).value_or("\n").size();
+    ConvertedText result;
+    while (!bytes.empty() && !converter.convert(bytes, result.text)) {
+        result.is_whole = false;
+        result.text += to_utf8(replacement_character);
+        bytes.remove_prefix(std::min(unit, bytes.size()));
+    }
     return result;
 }
 
-std::string mend_utf8(std::string_view bytes) {
-    std::string text;
-    text.reserve(bytes.size());
-    while (!bytes.empty()) {
-        const std::size_t length = utf8_length(bytes);
-        text += length == 0 ? "\uFFFD" : bytes.substr(0, length);
-        bytes.remove_prefix(std::max<std::size_t>(length, 1));
-    }
-    return text;
-}
-
-std::string guess_encoding(std::string_view bytes) {
-    if (const std::string wide = guess_utf16(bytes); !wide.empty() && is_valid(bytes, wide)) return wide;
-    if (is_mostly_utf8(bytes)) return "UTF-8";
-    if (!looks_western(bytes)) {
-        const std::string detected = detect_from_prose(bytes);
-        const bool is_korean = detected == "UHC" || detected == "EUC-KR";
-        if (looks_like_gbk(bytes) && !is_korean && is_valid(bytes, "GB18030")) return "GB18030";
-        // Windows' own variant keeps the backslash, which iconv's SHIFT_JIS turns into a yen sign.
-        std::string named = detected == "SHIFT_JIS" ? "CP932" : detected;
-        // Windows-1252 is Latin-1 with a few more characters, which the user may go on to type.
-        if (named == "ISO-8859-1" && is_valid(bytes, "WINDOWS-1252")) return "WINDOWS-1252";
-        if (!named.empty() && is_valid(bytes, named)) return named;
-        if (is_valid(bytes, "GB18030")) return "GB18030";
-    }
-    return is_valid(bytes, "WINDOWS-1252") ? "WINDOWS-1252" : "ISO-8859-1";
+std::optional<std::string> convert_from_utf8(std::string_view text, const std::string& encoding) {
+    Converter converter("UTF-8", encoding);
+    std::string bytes;
+    if (!converter || (!text.empty() && !converter.convert(text, bytes))) return {};
+    return bytes;
 }
 
 } // namespace gridlens

@@ -1,11 +1,14 @@
 #include "sim/text/text_file.h"
 
+#include "sim/os/replace_file.h"
 #include "sim/text/encoding.h"
+#include "sim/text/utf8.h"
 #include "sim/text/words.h"
 
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <system_error>
 
 namespace gridlens {
 namespace {
@@ -69,19 +72,23 @@ std::string read_bytes(const std::filesystem::path& path) {
 }
 
 /// Empty if the bytes are not text.
-std::optional<DecodedText> try_to_decode(std::string_view bytes) {
+std::optional<DecodedText> try_to_decode(std::string_view bytes, const std::string& encoding) {
     DecodedText result;
     const auto* mark =
         std::find_if(std::begin(marks), std::end(marks), [&](const auto& one) { return bytes.starts_with(one.bytes); });
     result.form.has_byte_order_mark = mark != std::end(marks);
-    if (result.form.has_byte_order_mark) bytes.remove_prefix(mark->bytes.size());
-    const bool is_marked_wide = result.form.has_byte_order_mark && mark->encoding != "UTF-8";
-    result.form.encoding = is_marked_wide ? std::string(mark->encoding) : guess_encoding(bytes);
+    if (result.form.has_byte_order_mark) {
+        bytes.remove_prefix(mark->bytes.size());
+        result.form.encoding = mark->encoding;
+    } else if (!is_utf8(bytes) || looks_binary(bytes)) { // UTF-16 can be valid UTF-8, with many zeros.
+        result.is_assumed = encoding.empty();
+        result.form.encoding = result.is_assumed ? detect_encoding(bytes).value_or("UTF-8") : encoding;
+    }
 
-    auto text =
-        result.form.encoding == "UTF-8" ? mend_utf8(bytes) : convert_encoding(bytes, result.form.encoding, "UTF-8");
-    if (!text || looks_binary(*text)) return {};
-    result.text = std::move(*text);
+    ConvertedText converted = convert_to_utf8(bytes, result.form.encoding);
+    if (looks_binary(converted.text)) return {};
+    result.text = std::move(converted.text);
+    result.is_whole = converted.is_whole;
     std::replace(result.text.begin(), result.text.end(), '\0', ' '); // A stray one would end the text in an editor.
     result.form.line_end = unify_line_ends(result.text);
     return result;
@@ -89,8 +96,8 @@ std::optional<DecodedText> try_to_decode(std::string_view bytes) {
 
 } // namespace
 
-DecodedText decode_text(std::string_view bytes) {
-    if (std::optional<DecodedText> decoded = try_to_decode(bytes)) return std::move(*decoded);
+DecodedText decode_text(std::string_view bytes, const std::string& encoding) {
+    if (std::optional<DecodedText> decoded = try_to_decode(bytes, encoding)) return std::move(*decoded);
     throw TextError(
         tr("This is not a text file. Open the .cu source, not a compiled program, a document or an archive."));
 }
@@ -104,7 +111,7 @@ std::string encode_text(std::string_view text, const TextForm& form) {
         else
             lines += character;
     }
-    const auto bytes = convert_encoding(lines, "UTF-8", form.encoding);
+    const auto bytes = convert_from_utf8(lines, form.encoding);
     if (!bytes)
         throw TextError(
             tr("The text has a character that {}, the file's encoding, lacks. Save it as UTF-8.", form.encoding));
@@ -114,18 +121,27 @@ std::string encode_text(std::string_view text, const TextForm& form) {
     return std::string(marks[0].bytes) + *bytes;
 }
 
-DecodedText read_text_file(const std::filesystem::path& path) {
-    if (std::optional<DecodedText> decoded = try_to_decode(read_bytes(path))) return std::move(*decoded);
+DecodedText read_text_file(const std::filesystem::path& path, const std::string& encoding) {
+    if (std::optional<DecodedText> decoded = try_to_decode(read_bytes(path), encoding)) return std::move(*decoded);
     throw TextError(tr("{} cannot be read: it is not a text file. Open the .cu source, not a compiled program, a "
-                       "document or an archive.",
+                       "document or an archive. For UTF-16 with no byte order mark, add --encoding UTF-16LE.",
                        path.string()));
 }
 
-DecodedText read_source_file(const std::filesystem::path& path) {
-    DecodedText file = read_text_file(path);
+DecodedText read_source_file(const std::filesystem::path& path, const std::string& encoding) {
+    DecodedText file = read_text_file(path, encoding);
     if (file.text.find_first_not_of(" \t\n") == std::string::npos)
         throw TextError(tr("{} is empty. Write a kernel in it, and save it.", path.string()));
     return file;
+}
+
+void save_file(const std::filesystem::path& path, std::string_view bytes) {
+    try {
+        replace_file(path, bytes);
+    } catch (const std::system_error& error) {
+        throw std::runtime_error(
+            tr("Cannot write {}: {}. Choose another name or folder.", path.string(), error.code().message()));
+    }
 }
 
 } // namespace gridlens

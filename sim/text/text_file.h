@@ -24,6 +24,8 @@ struct TextForm {
 struct DecodedText {
     std::string text; ///< UTF-8 with LF line ends and no byte order mark.
     TextForm form;
+    bool is_assumed = false; ///< Neither the file nor the user said which encoding it is in.
+    bool is_whole = true;    ///< If not, U+FFFD stands for bytes that are not valid in the encoding.
 };
 
 /// Its message is a sentence for the user.
@@ -32,16 +34,20 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// Throws TextError if the bytes are not text.
-DecodedText decode_text(std::string_view bytes);
+/// UTF-8, or a byte order mark, is read as such. Anything else is read as `encoding`, or if that is empty, as the
+/// detector says. Throws TextError if the bytes are not text.
+DecodedText decode_text(std::string_view bytes, const std::string& encoding = {});
 
 /// Throws TextError if the form's encoding lacks one of the characters.
 std::string encode_text(std::string_view text, const TextForm& form);
 
 /// Throws TextError, naming the file, if it is missing, unreadable, binary or enormous. An empty file is fine.
-DecodedText read_text_file(const std::filesystem::path& path);
+DecodedText read_text_file(const std::filesystem::path& path, const std::string& encoding = {});
 
 /// Like read_text_file, for a file that is to be run: it also refuses one with nothing in it.
-DecodedText read_source_file(const std::filesystem::path& path);
+DecodedText read_source_file(const std::filesystem::path& path, const std::string& encoding = {});
+
+/// `replace_file`, for a file that the user named. Throws std::runtime_error with a sentence for them.
+void save_file(const std::filesystem::path& path, std::string_view bytes);
 
 } // namespace gridlens

@@ -23,6 +23,7 @@ struct Sources {
     std::vector<std::string> defines;      ///< "NAME" or "NAME=VALUE"
     std::vector<NamedValue> macro_changes; ///< What-if values for the files' own #defines.
     std::vector<SourceInput> included;     ///< Text for files that may be included, whether or not they are on disk.
+    std::string encoding; ///< Of files that are not UTF-8 and have no byte order mark. Empty means to detect it.
     bool operator==(const Sources&) const = default;
 };
 

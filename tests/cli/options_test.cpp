@@ -6,6 +6,8 @@
 
 #include <doctest/doctest.h>
 
+#include <tuple>
+
 namespace gridlens::testing {
 namespace {
 
@@ -43,6 +45,29 @@ TEST_CASE("a bare launch is read, and a later argument wins") {
     CHECK(parse("k.cu --order 2,0,1").request.block_order.listed == std::vector<std::uint64_t>{2, 0, 1});
 }
 
+TEST_CASE("values are taken as people type them") {
+    const std::vector<Words> spellings{{"--order", "reverse", "Reverse", " REVERSE "},
+                                       {"--order", "2,0,1", "2, 0, 1", "2 0 1", "[2, 0, 1]"},
+                                       {"--thread-order", "shuffle:7", "Shuffle: 7", "shuffle 7", "shuffle=7"},
+                                       {"--device", "cpu", "CPU", "simulator"},
+                                       {"--device", "cuda:1", "CUDA:1", "GPU 1"},
+                                       {"--checks", "bounds", "Bounds"},
+                                       {"--grid", "4,2", "4x2", "4 X 2", "4×2", "4*2", "(4, 2, 1)", "dim3(4, 2)"},
+                                       {"--timeout", "90", "90s", "90 seconds", "1.5min", "90000 ms"},
+                                       {"--shared", "2048", "2,048", "2 KB", "2kib", "2048 bytes"},
+                                       {"--set-arg", "n=5", "n = 5"},
+                                       {"--encoding", "WINDOWS-1251", "cp1251", "Windows 1251"}};
+    for (const Words& row : spellings) {
+        const auto request = [&](const std::string& value) {
+            return command::parse_options({"a.cu", row[0], value}).request;
+        };
+        for (std::size_t at = 2; at < row.size(); ++at) CHECK_MESSAGE(request(row[at]) == request(row[1]), row[at]);
+    }
+    const command::ViewChoices view = command::parse_options({"--theme", "Light", "--size", "800 X 600 px"}).view;
+    CHECK(std::tuple(view.theme, view.width, view.height) == std::tuple("light", 800U, 600U));
+    CHECK(command::parse_count("1,048,576", 0, 1 << 20) == 1 << 20);
+}
+
 TEST_CASE("what-ifs go to the launch named, wherever that comes") {
     const Request request = parse("run a.cu --set-grid 7 --launch 2 --set-arg n=3").request;
     CHECK(request.changes == std::vector<LaunchChange>{{.launch = 2, .grid = Dim3{7}, .scalars = {{"n", "3"}}}});
@@ -57,6 +82,12 @@ TEST_CASE("bad usage names the option and the cause") {
         {"run a.cu --json --detail", "--json needs a value"},
         {"run a.cu --detail=1", "--detail takes no value"},
         {"run a.cu --grid 1,2,3,4", "--grid: expected X, X,Y or X,Y,Z"},
+        {"run a.cu --grid 0x10", "not '0x10'"},
+        {"run a.cu --grid 4x", "not '4x'"},
+        {"run a.cu --order 2x2", "not '2x2'"},
+        {"run a.cu --launch 1,2", "a whole number"},
+        {"run a.cu --timeout 5kg", "seconds above 0"},
+        {"run a.cu --encoding klingon", "iconv --list"},
         {"run a.cu --block -1", "not '-1'"},
         {"run a.cu --grid 4294967296", "below 2^32"},
         {"run a.cu --order 1,1", "block 1 is listed twice"},
@@ -93,6 +124,7 @@ TEST_CASE("text keeps its letters and loses its power over a terminal") {
     CHECK(command::printable("\x1b[2J\r\n\x7f") == "\\x1b[2J\\x0d\\x0a\\x7f");
     CHECK(command::printable("\xc2\x9b \xff \xc0\x80 \xe4\xbd") == "\\u009b \\xff \\xc0\\x80 \\xe4\\xbd");
     CHECK(command::blanks_under("\ta你") == std::string(7, ' '));
+    CHECK(command::blanks_under("e\u0301✅") == std::string(3, ' '));
     CHECK(command::json_string("\"\\\n\x01é\xed\xa0\x80") == R"("\"\\\n\u0001é\ufffd\ufffd\ufffd")");
 }
 

@@ -1,1 +1,1 @@
-gridlens_test(frontend USES gridlens_device_math gridlens_runner gridlens_test_support gridlens_text)
+gridlens_test(frontend USES gridlens_describe gridlens_device_math gridlens_runner gridlens_test_support gridlens_text)

@@ -26,12 +26,26 @@ TEST_CASE("a file from Visual Studio, and its header, run in any encoding") {
                                  TextForm{"UTF-8", true, LineEnd::Cr}}) {
         const TempFolder folder;
         folder.write("公共 文件/greeting.h", encode_text(header, form));
-        const auto trace = run_sources({.files = {{folder.write("my work/kernel.cu", encode_text(source, form))}}});
+        const auto trace = run_sources(
+            {.files = {{folder.write("my work/kernel.cu", encode_text(source, form))}}, .encoding = "GB18030"});
         check_prints(*trace, "你好 0\n你好 1\n");
         REQUIRE(trace->program.files.size() == 2);
         CHECK(trace->program.files[0].text == source);
         CHECK(trace->program.files[1].text == header);
+        CHECK(trace->program.diagnostics.empty());
     }
+}
+
+TEST_CASE("a note names the encoding that was assumed, and points at the first letter in doubt") {
+    const TempFolder folder;
+    const std::string source = "#include <stdio.h>\nint main() { puts(\"каждый поток обрабатывает один элемент\"); }\n";
+    const auto trace = run_sources({.files = {{folder.write("a.cu", encode_text(source, {"WINDOWS-1251"}))}}});
+    check_prints(*trace, "каждый поток обрабатывает один элемент\n");
+    REQUIRE(trace->program.diagnostics.size() == 1);
+    const Diagnostic& note = trace->program.diagnostics[0];
+    CHECK(note.severity == Severity::Note);
+    CHECK(note.message == "This file is not UTF-8, and is assumed to be WINDOWS-1251.");
+    CHECK(note.where == Location{0, 2, 20});
 }
 
 TEST_CASE("non-breaking spaces from a web page count as spaces, and columns still fit the text") {

@@ -1,6 +1,8 @@
 // Tells a source file's code from its comments and literals, without preprocessing it.
 #pragma once
 
+#include "sim/text/strings.h"
+
 #include <string>
 #include <string_view>
 
@@ -27,7 +29,6 @@ Directive parse_directive(std::string_view line);
 
 bool is_name_character(char character);
 std::string_view leading_name(std::string_view text);
-std::string_view trimmed(std::string_view text);
 
 /// Joins lines and turns each run of white space into one space.
 std::string joined_lines(std::string_view text);

@@ -1,16 +1,17 @@
 #include "sim/compile/frontend/header_cache.h"
 
+#include "sim/os/replace_file.h"
+#include "sim/os/user_folders.h"
+
 #include <llvm/Config/llvm-config.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/xxhash.h>
 
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <system_error>
 
 namespace gridlens::ir {
 namespace {
@@ -23,13 +24,6 @@ constexpr std::size_t checksum_size = 16;
 /// Ends each entry, because Clang trusts a precompiled header and would crash on a damaged one.
 std::string checksum(std::string_view bytes) {
     return fmt::format("{:016x}", llvm::xxh3_64bits(bytes));
-}
-
-fs::path cache_folder() {
-    const char* cache = std::getenv("XDG_CACHE_HOME");
-    if (cache != nullptr && cache[0] == '/') return fs::path(cache) / "gridlens/headers";
-    const char* home = std::getenv("HOME");
-    return home != nullptr && home[0] == '/' ? fs::path(home) / ".cache/gridlens/headers" : fs::path();
 }
 
 void drop_least_recent(const fs::path& folder) {
@@ -51,7 +45,8 @@ void drop_least_recent(const fs::path& folder) {
 CachedHeader::CachedHeader(const std::vector<std::string>& arguments, std::string_view preamble) {
     std::string key = LLVM_VERSION_STRING + std::string(preamble);
     for (const std::string& argument : arguments) key.append(argument).push_back('\0');
-    if (const fs::path folder = cache_folder(); !folder.empty()) path_ = folder / (checksum(key) + ".pch");
+    if (const fs::path folder = user_path(UserFolder::Cache, "headers"); !folder.empty())
+        path_ = folder / (checksum(key) + ".pch");
 }
 
 CachedHeader::~CachedHeader() = default;
@@ -74,17 +69,10 @@ bool CachedHeader::can_save() const {
 }
 
 void CachedHeader::save(std::string_view bytes) const {
-    // llvm::writeToOutput would do this, but it installs signal handlers, which the user's program would inherit.
-    int descriptor = -1;
-    llvm::SmallString<128> draft;
-    if (llvm::sys::fs::createUniqueFile(path_.string() + ".%%%%%%%%", descriptor, draft)) return;
-    llvm::raw_fd_ostream file(descriptor, true);
-    file << bytes << checksum(bytes);
-    file.close();
-    std::error_code error = file.error(); // A full disk, which the stream would treat as fatal.
-    file.clear_error();
-    if (!error) fs::rename(draft.c_str(), path_, error);
-    if (error) fs::remove(draft.c_str(), error);
+    try {
+        replace_file(path_, std::string(bytes) + checksum(bytes), Durability::Disposable);
+    } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): on a full disk, it is compiled again.
+    }
     drop_least_recent(path_.parent_path());
 }
 

@@ -1,7 +1,7 @@
 #include "sim/compile/frontend/source_store.h"
 
 #include "sim/compile/frontend/clean_pasted_text.h"
-#include "sim/text/text_file.h"
+#include "sim/text/words.h"
 
 #include <algorithm>
 
@@ -21,11 +21,30 @@ std::string shortest_spelling(const std::string& path) {
     return real_path(shorter) == real_path(path) ? shorter : path;
 }
 
+/// It points at the first character in doubt, so that the user sees how that was read.
+Diagnostic encoding_note(std::uint32_t file, const DecodedText& decoded) {
+    const std::string_view text = decoded.text;
+    const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
+    const std::size_t doubt =
+        decoded.is_whole ? std::ranges::find_if_not(text, is_ascii) - text.begin() : text.find("\uFFFD");
+    const std::string_view before = text.substr(0, doubt);
+    const Location where{file, static_cast<std::uint32_t>(std::ranges::count(before, '\n') + 1),
+                         static_cast<std::uint32_t>(before.size() - before.rfind('\n'))};
+    const std::string& name = decoded.form.encoding;
+    return {Severity::Note, where,
+            decoded.is_whole
+                ? tr("This file is not UTF-8, and is assumed to be {}.", name)
+                : tr("This file was read as {}, but some of its bytes are not valid in that encoding.", name),
+            tr("If its letters look wrong, name its encoding with --encoding, or choose it below the source in the "
+               "window.")};
+}
+
 } // namespace
 
 const StoredFile& SourceStore::open_input(const SourceInput& input) {
     const std::lock_guard lock(mutex_);
-    return add(input.path, input.path, input.text ? decode_text(*input.text).text : read_source_file(input.path).text);
+    return add(input.path, input.path,
+               input.text ? decode_text(*input.text) : read_source_file(input.path, sources_.encoding));
 }
 
 const StoredFile* SourceStore::open(const std::string& name) {
@@ -38,19 +57,20 @@ const StoredFile* SourceStore::open(const std::string& name) {
     const std::string real = real_path(path);
     if (by_real_path_.contains(real)) return &add(name, path, {});
     for (const SourceInput& given : sources_.included) {
-        if (given.text && real_path(given.path) == real) return &add(name, given.path, decode_text(*given.text).text);
+        if (given.text && real_path(given.path) == real) return &add(name, given.path, decode_text(*given.text));
     }
     if (!fs::exists(path, ignored) || fs::is_directory(path, ignored)) return nullptr;
-    return &add(name, shortest_spelling(path), read_text_file(path).text);
+    return &add(name, shortest_spelling(path), read_text_file(path, sources_.encoding));
 }
 
-const StoredFile& SourceStore::add(const std::string& name, const std::string& path, std::string text) {
+const StoredFile& SourceStore::add(const std::string& name, const std::string& path, DecodedText decoded) {
     const auto [entry, is_new] = by_real_path_.emplace(real_path(path), files_.size());
     by_name_.emplace(name, entry->second);
     if (is_new) {
+        if (decoded.is_assumed || !decoded.is_whole) encoding_notes_.push_back(encoding_note(entry->second, decoded));
         std::string compiled =
-            amended(change_macros(repair_source(text), sources_.macro_changes), entry->second, amendments_);
-        files_.push_back({entry->second, {path, std::move(text)}, std::move(compiled)});
+            amended(change_macros(repair_source(decoded.text), sources_.macro_changes), entry->second, amendments_);
+        files_.push_back({entry->second, {path, std::move(decoded.text)}, std::move(compiled)});
     }
     return files_[entry->second];
 }
@@ -75,6 +95,11 @@ std::vector<SourceFile> SourceStore::files() const {
     files.reserve(files_.size());
     for (const StoredFile& file : files_) files.push_back(file.source);
     return files;
+}
+
+std::vector<Diagnostic> SourceStore::encoding_notes() const {
+    const std::lock_guard lock(mutex_);
+    return encoding_notes_;
 }
 
 std::map<std::string, std::uint32_t, std::less<>> SourceStore::numbers_by_name() const {

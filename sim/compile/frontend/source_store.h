@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/compile/frontend/accept_as_nvcc.h"
+#include "sim/text/text_file.h"
 #include "sim/trace/request.h"
 
 #include <deque>
@@ -35,15 +36,18 @@ public:
     std::optional<std::uint32_t> number_of(std::string_view name) const;
 
     std::vector<SourceFile> files() const;
+    /// One for each file whose encoding was assumed, or does not fit it.
+    std::vector<Diagnostic> encoding_notes() const;
     std::map<std::string, std::uint32_t, std::less<>> numbers_by_name() const;
 
 private:
-    const StoredFile& add(const std::string& name, const std::string& path, std::string text);
+    const StoredFile& add(const std::string& name, const std::string& path, DecodedText decoded);
 
     const Sources& sources_;
     const std::set<Amendment> amendments_;
     mutable std::mutex mutex_;
     std::deque<StoredFile> files_;
+    std::vector<Diagnostic> encoding_notes_;
     std::map<std::string, std::uint32_t, std::less<>> by_name_, by_real_path_;
 };
 

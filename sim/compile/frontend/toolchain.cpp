@@ -2,6 +2,7 @@
 
 #include "sim/compile/frontend/code_scanner.h"
 #include "sim/os/resources.h"
+#include "sim/text/file_kind.h"
 #include "sim/text/words.h"
 
 #include <algorithm>
@@ -176,12 +177,12 @@ Toolchain find_toolchain(const Sources& sources) {
 }
 
 Language language_of(const SourceFile& file) {
-    const std::string extension = fs::path(file.path).extension();
-    if (extension != ".c" && extension != ".cpp" && extension != ".cc" && extension != ".cxx") return Language::Cuda;
+    const FileKind kind = file_kind(file.path);
+    if (kind != FileKind::C && kind != FileKind::Cpp) return Language::Cuda;
     const std::string code = code_only(file.text);
     for (const char* sign : {"__global__", "<<<", "<< <"})
         if (code.find(sign) != std::string::npos) return Language::Cuda;
-    return extension == ".c" ? Language::C : Language::Cpp;
+    return kind == FileKind::C ? Language::C : Language::Cpp;
 }
 
 std::vector<std::string> shared_arguments(const Toolchain& toolchain, Language language, Side side) {

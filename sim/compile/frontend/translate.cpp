@@ -5,6 +5,7 @@
 #include "sim/compile/frontend/explain.h"
 #include "sim/compile/frontend/leading_includes.h"
 #include "sim/compile/frontend/link_side.h"
+#include "sim/text/file_kind.h"
 #include "sim/text/words.h"
 
 #include <algorithm>
@@ -21,10 +22,7 @@ std::vector<Unit> open_units(const Sources& sources, SourceStore& store) {
         if (file.number == units.size()) units.push_back({&file, language_of(file.source)});
     }
     // Headers come along when a whole folder is named. The files that include them compile them.
-    const auto is_header = [](const Unit& unit) {
-        const std::string& path = unit.file->source.path;
-        return path.ends_with(".h") || path.ends_with(".cuh") || path.ends_with(".hpp");
-    };
+    const auto is_header = [](const Unit& unit) { return file_kind(unit.file->source.path) == FileKind::Header; };
     if (!std::all_of(units.begin(), units.end(), is_header)) std::erase_if(units, is_header);
     return units;
 }
@@ -87,8 +85,9 @@ Translation translate_units(const Sources& sources, SourceStore& store, std::set
         collect_amendments(side->observations, result.program.files, amendments);
     std::vector<CompilerMessage>& messages = device.observations.messages;
     messages.insert(messages.end(), host.observations.messages.begin(), host.observations.messages.end());
-    result.program.diagnostics = explain_messages(messages, result.program.files);
-    const auto& diagnostics = result.program.diagnostics;
+    std::vector<Diagnostic>& diagnostics = result.program.diagnostics;
+    diagnostics = store.encoding_notes();
+    for (Diagnostic& one : explain_messages(messages, result.program.files)) diagnostics.push_back(std::move(one));
     if (std::any_of(diagnostics.begin(), diagnostics.end(), [](auto& one) { return one.severity == Severity::Error; }))
         return result;
 
@@ -109,6 +108,7 @@ Translation attempt(const Sources& sources, std::set<Amendment>& amendments) {
     } catch (const std::runtime_error& error) {
         Translation failed;
         failed.program.files = store.files();
+        failed.program.diagnostics = store.encoding_notes();
         failed.program.diagnostics.push_back({Severity::Error, {}, error.what()});
         return failed;
     }

@@ -277,7 +277,8 @@ template <> struct Layout<Sources> : Record<
     &Sources::include_folders,
     &Sources::defines,
     &Sources::macro_changes,
-    &Sources::included
+    &Sources::included,
+    &Sources::encoding
 > {};
 
 template <> struct Layout<Order> : Record<

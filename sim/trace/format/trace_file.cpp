@@ -1,10 +1,10 @@
 #include "sim/trace/format/trace_file.h"
 
 #include "sim/os/descriptor.h"
+#include "sim/os/replace_file.h"
 #include "sim/text/words.h"
 #include "sim/trace/format/validate.h"
 
-#include <fmt/core.h>
 #include <zstd.h>
 
 #include <algorithm>
@@ -13,6 +13,7 @@
 #include <fcntl.h>
 #include <memory>
 #include <sys/stat.h>
+#include <system_error>
 #include <unistd.h>
 
 namespace gridlens {
@@ -97,25 +98,6 @@ void read_into(int file, std::span<std::uint8_t> bytes, const std::string& name)
     }
 }
 
-/// False, with errno set, if the old file is still in place.
-bool replace_file(const std::filesystem::path& path, const Bytes& bytes) {
-    std::filesystem::path draft;
-    Descriptor file;
-    for (int attempt = 0; !file; ++attempt) {
-        draft = path.parent_path() / fmt::format(".gridlens-{}-{}.part", getpid(), attempt);
-        file = Descriptor(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-        if (!file && errno != EEXIST) return false;
-    }
-    if (write_all(file.get(), bytes.data(), bytes.size()) && fsync(file.get()) == 0 &&
-        rename(draft.c_str(), path.c_str()) == 0) {
-        return true;
-    }
-    const int cause = errno;
-    unlink(draft.c_str());
-    errno = cause;
-    return false;
-}
-
 } // namespace
 
 Bytes pack_trace(const Trace& trace, const std::string& name) {
@@ -156,15 +138,15 @@ Trace unpack_trace(std::span<const std::uint8_t> file, const std::string& name) 
 void save_trace(const Trace& trace, const std::filesystem::path& path) {
     const std::string name = path.string();
     const Bytes bytes = pack_trace(trace, name);
-    // Renaming over a link or a device would replace that, not the file that the user means.
     std::error_code missing;
-    const std::filesystem::path existing = std::filesystem::canonical(path, missing);
-    if (!missing && !std::filesystem::is_regular_file(existing, missing)) {
+    if (std::filesystem::exists(path, missing) && !std::filesystem::is_regular_file(path, missing)) {
         throw TraceFileError(tr("Cannot save {}: it is not a file. Give a name such as run.gltrace.", name));
     }
-    if (!replace_file(missing ? path : existing, bytes)) {
+    try {
+        replace_file(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    } catch (const std::system_error& error) {
         throw TraceFileError(tr("Cannot save {}: {}. Choose a folder that exists, can be written and has room.", name,
-                                std::strerror(errno)));
+                                error.code().message()));
     }
 }
 
