@@ -86,10 +86,8 @@ void export_picture(const Trace& trace, const PictureOptions& options, const fs:
     scene.show(std::shared_ptr<const Trace>(std::shared_ptr<void>(), &trace), launch);
     scene.state.colour = options.colour;
     scene.play_by_warp(options.by_warp);
-    if (options.colour == ColourMode::Sm && !scene.view().supports(options.colour)) {
-        throw std::runtime_error(
-            tr("Only a run on a GPU can be coloured by SM. Add --device cuda, or choose another colour."));
-    }
+    const char* refusal = colour_rule(options.colour).refusal;
+    if (refusal != nullptr && !scene.view().supports(options.colour)) throw std::runtime_error(tr(refusal));
     Fonts fonts;
     if (options.format == PictureFormat::Svg) return export_scene(scene, fonts, nullptr, options, path);
     const HeadlessContext context;

@@ -1,5 +1,7 @@
 #include "app/scene/element_history.h"
 
+#include "sim/describe/colour_mode.h"
+
 #include "sim/describe/compare.h"
 #include "sim/describe/story.h"
 
@@ -43,7 +45,7 @@ std::vector<Range> merged(std::vector<Range> ranges) {
 } // namespace
 
 Colour element_colour(const Buffer& buffer, std::uint64_t element) {
-    return ramp(buffer.length <= 1 ? 0.5 : static_cast<double>(element) / static_cast<double>(buffer.length - 1));
+    return ramp(element_place(buffer, element));
 }
 
 ElementHistory::ElementHistory(const Trace& trace, std::uint32_t launch, const Playback& playback)

@@ -97,11 +97,8 @@ private:
 
     /// Every number gets the size that suits the longest.
     float label_size(Rect box) const {
-        const std::uint64_t largest = mode_ == ColourMode::Block  ? launch_.grid.count() - 1
-                                      : mode_ == ColourMode::Warp ? launch_.block.count() / warp_size
-                                                                  : view_.ramp_end(mode_);
-        const float ems =
-            0.6F * static_cast<float>(std::to_string(largest).size() + (mode_ == ColourMode::Divergence ? 1 : 0));
+        const Colouring& colouring = view_.colouring(mode_);
+        const float ems = 0.6F * static_cast<float>(colouring.text(colouring.widest).size());
         const float wanted = std::clamp(box.h * 0.36F, std::max(13.0F, canvas_.smallest_text()), 26.0F);
         return std::floor(std::min({wanted, box.h * 0.7F, (box.w - 3) / ems}));
     }
@@ -114,7 +111,7 @@ private:
         if (label_size_ == 0) label_size_ = label_size(box);
         const bool is_legible = label_size_ >= canvas_.smallest_text();
         draw_cell(canvas_, box, cell, is_legible ? view_.thread_label(id, mode_) : "", label_size_);
-        const std::uint32_t count = view_.touch_of(launch_.cell_of(id)).count;
+        const std::uint32_t count = coloured_touch(launch_, launch_.cell_of(id)).count;
         if (mode_ == ColourMode::Element && count > 1 && box.h >= 3.6F * canvas_.smallest_text() && !cell.dimmed) {
             const std::string text = count == UINT16_MAX ? "×…" : fmt::format("×{}", count);
             canvas_.text({box.right() - 4, box.bottom() - canvas_.smallest_text() * 0.5F - 3}, text, {Face::Text, 11},

@@ -7,10 +7,6 @@ namespace {
 
 constexpr Colour no_element{138, 148, 166, 255};
 
-double share(std::uint64_t value, std::uint64_t end) {
-    return end == 0 ? 0.5 : static_cast<double>(value) / static_cast<double>(end);
-}
-
 bool same_tiles(const GridLayout& one, const GridLayout& other) {
     return one.x.tiles == other.x.tiles && one.x.slices == other.x.slices;
 }
@@ -18,7 +14,9 @@ bool same_tiles(const GridLayout& one, const GridLayout& other) {
 } // namespace
 
 LaunchView::LaunchView(std::shared_ptr<const Trace> trace, std::uint32_t number)
-    : trace_(std::move(trace)), number_(number), playback_(*trace_, number), elements_(*trace_, number, playback_) {
+    : trace_(std::move(trace)), number_(number), playback_(*trace_, number), elements_(*trace_, number, playback_),
+      coloured_{trace_->program, launch(), playback_.block_count(),
+                [this](std::uint64_t block) { return playback_.rank_of(block).value_or(0); }} {
     study_patterns();
 }
 
@@ -32,11 +30,8 @@ void LaunchView::study_patterns() {
     std::vector<std::uint64_t> uses(launch().patterns.size());
     has_unknown_ = playback_.block_count() < launch().grid.count();
     for (const BlockRecord& block : launch().blocks) {
-        if (block.sm >= 0) sms_.push_back(block.sm);
         if (block.pattern < uses.size()) ++uses[block.pattern];
     }
-    std::ranges::sort(sms_);
-    sms_ = {sms_.begin(), std::unique(sms_.begin(), sms_.end())};
     std::uint64_t warps = 0, lost = 0;
     for (const BlockPattern& pattern : launch().patterns) {
         const std::uint64_t blocks = uses[patterns_.size()];
@@ -51,22 +46,15 @@ void LaunchView::study_patterns() {
             if (cell.state != ThreadState::Worked) continue;
             facts.typical = thread;
             has_guarded_ = has_guarded_ || cell.guarded;
-            most_elements_ = std::max<std::uint64_t>(most_elements_, touch_of(cell).count);
-        }
-        if (!pattern.idle_share.empty()) {
-            facts.most_divergent =
-                (std::ranges::max_element(pattern.idle_share) - pattern.idle_share.begin()) * warp_size;
         }
         for (const std::uint8_t idle : pattern.idle_share) {
             warps += blocks;
             lost += blocks * idle;
-            most_idle_ = std::max(most_idle_, idle);
             if (idle > 0) divergence_.first += blocks;
         }
         patterns_.push_back(facts);
     }
-    has_divergence_ = warps > 0;
-    if (has_divergence_) divergence_.second = share(lost, warps);
+    if (warps > 0) divergence_.second = static_cast<double>(lost) / static_cast<double>(warps);
 }
 
 GridLayout LaunchView::layout(float width, float height) const {
@@ -112,50 +100,15 @@ const FlagMap& LaunchView::flag_map(const GridLayout& layout, unsigned level_x, 
     return map;
 }
 
-Touch LaunchView::touch_of(const ThreadCell& cell) const {
-    const Touch& preferred = launch().colour_by_read ? cell.read : cell.write;
-    const Touch& other = launch().colour_by_read ? cell.write : cell.read;
-    const bool other_is_better = preferred.buffer == no_buffer ||
-                                 (preferred.buffer != launch().colour_buffer && other.buffer == launch().colour_buffer);
-    return other_is_better ? other : preferred;
-}
-
 bool LaunchView::supports(ColourMode mode) const {
-    if (mode == ColourMode::Sm) return !sms_.empty();
-    if (mode == ColourMode::ElementCount) return launch().colour_buffer != no_buffer;
-    return mode != ColourMode::Divergence || has_divergence_;
+    const auto [entry, is_new] = supported_.try_emplace(mode);
+    if (is_new) entry->second = colour_rule(mode).supports(launch());
+    return entry->second;
 }
 
-std::uint64_t LaunchView::ramp_end(ColourMode mode) const {
-    if (mode == ColourMode::StartOrder) return playback_.block_count();
-    if (mode == ColourMode::Sm) return sms_.empty() ? 0 : sms_.back();
-    if (mode == ColourMode::ElementCount) return most_elements_;
-    if (mode == ColourMode::Divergence) return most_idle_;
-    if (launch().colour_buffer >= launch().buffers.size()) return launch().grid.count() * launch().block.count() - 1;
-    return std::max<std::uint64_t>(launch().buffers[launch().colour_buffer].length, 1) - 1;
-}
-
-std::optional<std::uint64_t> LaunchView::value_of(ThreadId id, const ThreadCell& cell, ColourMode mode) const {
-    switch (mode) {
-    case ColourMode::Element:
-        if (launch().colour_buffer == no_buffer) return id.block * launch().block.count() + id.thread;
-        return touch_of(cell).buffer == no_buffer ? std::nullopt : std::optional<std::uint64_t>(touch_of(cell).element);
-    case ColourMode::Block:
-        return id.block;
-    case ColourMode::Warp:
-        return id.thread / warp_size;
-    case ColourMode::StartOrder:
-        return playback_.rank_of(id.block).value_or(0) + 1;
-    case ColourMode::Sm:
-        return launch().blocks[id.block].sm < 0 ? std::nullopt
-                                                : std::optional<std::uint64_t>(launch().blocks[id.block].sm);
-    case ColourMode::ElementCount:
-        return touch_of(cell).count;
-    default:
-        const std::vector<std::uint8_t>& idle = launch().pattern_of(id.block)->idle_share;
-        return id.thread / warp_size < idle.size() ? std::optional<std::uint64_t>(idle[id.thread / warp_size])
-                                                   : std::nullopt;
-    }
+const Colouring& LaunchView::colouring(ColourMode mode) const {
+    const auto known = colourings_.find(mode);
+    return known != colourings_.end() ? known->second : colourings_[mode] = colour_rule(mode).study(coloured_);
 }
 
 Cell LaunchView::thread_cell(ThreadId id, ColourMode mode) const {
@@ -165,29 +118,18 @@ Cell LaunchView::thread_cell(ThreadId id, ColourMode mode) const {
     if (cell.state == ThreadState::Stopped) return {Look::Stopped};
     if (cell.state == ThreadState::Idle) return {Look::Idle};
     const Look look = cell.guarded ? Look::Guarded : Look::Filled;
-    const std::optional<std::uint64_t> value = value_of(id, cell, mode);
-    if (!value) return mode == ColourMode::Element ? Cell{look, no_element} : Cell{Look::NotRecorded};
-    if (mode == ColourMode::Block) {
-        const Dim3 at = launch().grid.unflatten(id.block);
-        return {look, category(at.x + 2ULL * at.y + 3ULL * at.z)};
-    }
-    if (mode == ColourMode::Warp) return {look, category(*value)};
-    // A small launch lands on a few SMs with close numbers, so the ramp is shared among those in use.
-    if (mode == ColourMode::Sm)
-        return {look, ramp(share(std::ranges::lower_bound(sms_, *value) - sms_.begin(), sms_.size() - 1))};
-    if (mode == ColourMode::StartOrder) return {look, ramp(share(*value - 1, ramp_end(mode) - 1))};
-    if (mode == ColourMode::Element && touch_of(cell).buffer < launch().buffers.size()) {
-        return {look, element_colour(launch().buffers[touch_of(cell).buffer], *value)};
-    }
-    return {look, ramp(share(*value, ramp_end(mode)))};
+    const ColourScale scale = colour_rule(mode).scale;
+    const std::optional<Shade> shade = colouring(mode).value(id, cell);
+    if (!shade) return scale == ColourScale::Elements ? Cell{look, no_element} : Cell{Look::NotRecorded};
+    return {look,
+            scale == ColourScale::Categories ? category(static_cast<std::uint64_t>(shade->place)) : ramp(shade->place)};
 }
 
 std::string LaunchView::thread_label(ThreadId id, ColourMode mode) const {
     const ThreadCell cell = launch().cell_of(id);
     if (cell.state != ThreadState::Worked) return {};
-    const std::optional<std::uint64_t> value = value_of(id, cell, mode);
-    if (!value) return {};
-    return std::to_string(static_cast<std::int64_t>(*value)) + (mode == ColourMode::Divergence ? "%" : "");
+    const std::optional<Shade> shade = colouring(mode).value(id, cell);
+    return shade ? colouring(mode).text(shade->number) : "";
 }
 
 Cell LaunchView::block_cell(std::uint64_t block, std::uint8_t flags, ColourMode mode) const {
@@ -195,7 +137,8 @@ Cell LaunchView::block_cell(std::uint64_t block, std::uint8_t flags, ColourMode 
     if (flags == 0 || (flags & SomeUnknown) != 0 || launch().pattern_of(block) == nullptr) return {Look::NotRecorded};
     if ((flags & SomeWorked) == 0) return {(flags & SomeStopped) != 0 ? Look::Stopped : Look::Idle};
     const PatternFacts& facts = patterns_[launch().blocks[block].pattern];
-    Cell cell = thread_cell({block, mode == ColourMode::Divergence ? facts.most_divergent : facts.typical}, mode);
+    const auto stand_in = colouring(mode).stand_in;
+    Cell cell = thread_cell({block, stand_in != nullptr ? stand_in(*launch().pattern_of(block)) : facts.typical}, mode);
     if (cell.look == Look::NotRecorded) return cell;
     if (cell.colour.a == 0) cell = thread_cell({block, facts.typical}, mode);
     return {(flags & SomeStopped) != 0 ? Look::Guarded : Look::Filled, cell.colour.a == 0 ? no_element : cell.colour};

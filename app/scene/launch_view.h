@@ -47,13 +47,10 @@ public:
     std::string thread_label(ThreadId id, ColourMode mode) const;
     /// `block` stands for all the blocks that `flags` describe.
     Cell block_cell(std::uint64_t block, std::uint8_t flags, ColourMode mode) const;
-    /// A thread's element in the buffer that colours the grid, else in any.
-    Touch touch_of(const ThreadCell& cell) const;
 
     bool supports(ColourMode mode) const;
-    const std::vector<std::uint64_t>& sms() const { return sms_; }
-    /// The highest value on the ramp.
-    std::uint64_t ramp_end(ColourMode mode) const;
+    /// `mode` must be supported, here and above.
+    const Colouring& colouring(ColourMode mode) const;
     bool has_guarded_threads() const { return has_guarded_; }
     bool has_unknown_threads() const { return has_unknown_; }
     /// Warps whose lanes took different branches, and the percentage of all lane steps left idle.
@@ -64,24 +61,22 @@ public:
 private:
     struct PatternFacts {
         std::uint8_t flags = 0;
-        std::uint32_t typical = 0;        ///< A thread that worked, if any did.
-        std::uint32_t most_divergent = 0; ///< A thread of the warp that lost most.
+        std::uint32_t typical = 0; ///< A thread that worked, if any did.
     };
 
     void study_patterns();
-    std::optional<std::uint64_t> value_of(ThreadId id, const ThreadCell& cell, ColourMode mode) const;
 
     std::shared_ptr<const Trace> trace_;
     std::uint32_t number_;
     Playback playback_;
     mutable ElementHistory elements_;
     std::vector<PatternFacts> patterns_;
-    std::uint64_t most_elements_ = 1;
-    std::vector<std::uint64_t> sms_; ///< Those in use, sorted.
-    std::uint8_t most_idle_ = 1;
-    bool has_guarded_ = false, has_unknown_ = false, has_divergence_ = false;
+    bool has_guarded_ = false, has_unknown_ = false;
     std::pair<std::uint64_t, double> divergence_;
 
+    ColouredLaunch coloured_;
+    mutable std::map<ColourMode, bool> supported_;
+    mutable std::map<ColourMode, Colouring> colourings_;
     mutable std::map<std::pair<float, float>, GridLayout> layouts_;
     mutable GridLayout mapped_layout_;
     mutable std::map<std::pair<unsigned, unsigned>, FlagMap> flag_maps_;

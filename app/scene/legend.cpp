@@ -15,27 +15,6 @@ struct Entry {
     Point at;
 };
 
-std::string colour_meaning(const LaunchView& view, ColourMode mode) {
-    const Launch& launch = view.launch();
-    switch (mode) {
-    case ColourMode::Element:
-        if (launch.colour_buffer >= launch.buffers.size()) return tr("worked: its flat number");
-        return tr("handled that element of {}", launch.buffers[launch.colour_buffer].name);
-    case ColourMode::Block:
-        return tr("its block");
-    case ColourMode::Warp:
-        return tr("its warp in the block");
-    case ColourMode::StartOrder:
-        return tr("its block started 1st to {}", ordinal(view.ramp_end(mode)));
-    case ColourMode::Sm:
-        return tr("ran on SM {} to {}", view.sms().empty() ? 0 : view.sms().front(), view.ramp_end(mode));
-    case ColourMode::ElementCount:
-        return tr("handled up to {} elements", grouped(view.ramp_end(mode)));
-    default:
-        return tr("its warp's lanes were idle 0 to {}% of the time", view.ramp_end(mode));
-    }
-}
-
 std::vector<Entry> entries_of(const Scene& scene) {
     bool stopped = false, faulted = false, idle = false, guarded = false, unknown = false, unset = false,
          contested = false, maybe_read = false;
@@ -63,7 +42,7 @@ std::vector<Entry> entries_of(const Scene& scene) {
                                   buffer.is_written && !buffer.has_marks);
         }
     }
-    std::vector<Entry> entries{{Look::Filled, colour_meaning(scene.view(), scene.colour(0))}};
+    std::vector<Entry> entries{{Look::Filled, scene.view().colouring(scene.colour(0)).legend}};
     if (guarded) entries.push_back({Look::Guarded, tr("worked, with a part guarded off")});
     entries.push_back({Look::Stopped, tr("stopped by the guard"), stopped});
     entries.push_back({Look::Faulted, tr("invalid access"), faulted});
@@ -100,7 +79,7 @@ std::vector<Entry> placed_entries(const Canvas& canvas, const Scene& scene, floa
 
 void paint_colours(Canvas& canvas, Rect box, ColourMode mode) {
     constexpr int steps = 5;
-    const bool is_category = mode == ColourMode::Block || mode == ColourMode::Warp;
+    const bool is_category = colour_rule(mode).scale == ColourScale::Categories;
     const float width = (box.w + 1) / steps;
     for (int step = 0; step < steps; ++step) {
         canvas.fill(box.cut_left(width - 1, 1), is_category ? category(step) : ramp(step / (steps - 1.0)), 2);
@@ -108,12 +87,6 @@ void paint_colours(Canvas& canvas, Rect box, ColourMode mode) {
 }
 
 } // namespace
-
-std::string colour_mode_name(ColourMode mode) {
-    return std::array{tr("element"),           tr("block"),     tr("warp"), tr("start order"), tr("SM"),
-                      tr("elements a thread"), tr("divergence")}
-        .at(static_cast<std::size_t>(mode));
-}
 
 float legend_height(const Canvas& canvas, const Scene& scene, float width) {
     return placed_entries(canvas, scene, width).back().at.y + row_height;

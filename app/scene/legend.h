@@ -8,7 +8,4 @@ namespace gridlens::view {
 float legend_height(const Canvas& canvas, const Scene& scene, float width);
 void paint_legend(Canvas& canvas, Rect box, const Scene& scene);
 
-/// "start order"
-std::string colour_mode_name(ColourMode mode);
-
 } // namespace gridlens::view

@@ -15,7 +15,7 @@ std::string size_text(Dim3 size) {
 }
 
 bool tells_divergence(const Scene& scene) {
-    return scene.colour(0) == ColourMode::Divergence && scene.side_count() == 1;
+    return scene.colour(0) == colour_named("divergence") && scene.side_count() == 1;
 }
 
 /// What no thread's state shows: the work that a grid too small leaves undone.

@@ -1,7 +1,6 @@
 #include "app/session/session.h"
 
 #include "app/options/derived_changes.h"
-#include "app/options/values.h"
 #include "app/session/user_state.h"
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
@@ -17,11 +16,6 @@ namespace fs = std::filesystem;
 constexpr double disk_interval = 0.4, typing_pause = 0.5, quick_run = 1.5;
 /// A run is left this long to end before a newer request replaces it, so that a dragged slider shows results.
 constexpr double grace = 0.15;
-
-ColourMode colour_named(const std::string& name) {
-    return name.empty() ? ColourMode::Element
-                        : static_cast<ColourMode>(command::parse_choice(name, command::colour_names()));
-}
 
 } // namespace
 

@@ -31,7 +31,7 @@ void next_thread(Actions& act, bool backwards) {
 }
 
 void next_colour(Scene& scene) {
-    constexpr int count = static_cast<int>(ColourMode::Divergence) + 1;
+    const auto count = std::ssize(colour_rules());
     do scene.state.colour = static_cast<ColourMode>((static_cast<int>(scene.state.colour) + 1) % count);
     while (!scene.view().supports(scene.state.colour));
 }

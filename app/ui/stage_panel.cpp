@@ -1,5 +1,4 @@
 #include "app/scene/grid_painter.h"
-#include "app/scene/legend.h"
 #include "app/scene/stage.h"
 #include "app/ui/panels.h"
 #include "sim/describe/summary.h"
@@ -261,14 +260,14 @@ void StagePanel::draw_toolbar(Workspace& work, Rect line) {
 
     const LaunchView& view = work.scene.view();
     const bool colours =
-        row.add("colour", tr("Colour: {}", colour_mode_name(work.scene.colour(0))), {Emphasis::Quiet, "", true});
+        row.add("colour", tr("Colour: {}", tr(colour_rule(work.scene.colour(0)).label)), {Emphasis::Quiet, "", true});
     toolbar_width_ = right - line.right() + 6;
     Popup menu(ui, "colour menu", colours, below(row.last, 280));
     if (!menu) return;
-    for (int number = 0; number <= static_cast<int>(ColourMode::Divergence); ++number) {
-        const auto mode = static_cast<ColourMode>(number);
-        if (view.supports(mode) && menu.item(fmt::format("colour {}", number), tr("By {}", colour_mode_name(mode)),
-                                             mode == work.scene.colour(0))) {
+    for (const ColourMode mode : colour_modes()) {
+        const ColourRule& rule = colour_rule(mode);
+        if (view.supports(mode) &&
+            menu.item(fmt::format("colour {}", rule.name), tr("By {}", tr(rule.label)), mode == work.scene.colour(0))) {
             work.ask([](ViewState& state, ColourMode chosen) { state.colour = chosen; }, mode);
         }
     }

@@ -24,7 +24,7 @@ void draw(const std::shared_ptr<const Trace>& trace, std::size_t choice) {
     static view::Fonts fonts;
     view::Scene scene;
     scene.show(trace, view::launch_to_show(*trace));
-    scene.state.colour = static_cast<ColourMode>(choice % 7);
+    scene.state.colour = static_cast<ColourMode>(choice % colour_rules().size());
     if (choice % 2 == 0) scene.compare_with(trace, "one", "other");
     if (choice % 3 == 0) scene.seek(1);
     scene.play_by_warp(choice % 5 == 0);

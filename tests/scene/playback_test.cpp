@@ -159,11 +159,11 @@ TEST_CASE("a GPU's trace is coloured by SM, and played in the order in which its
         trace->launches[0].blocks[block].start_rank = (block + 1) % 3;
     }
     const view::LaunchView view(trace, 0);
-    CHECK(view.thread_label({2, 0}, ColourMode::Sm) == "128");
-    CHECK(view.thread_cell({0, 0}, ColourMode::Sm).colour == view::ramp(0));
-    CHECK(view.thread_cell({2, 0}, ColourMode::Sm).colour == view::ramp(1));
-    CHECK(view.thread_label({2, 0}, ColourMode::StartOrder) == "1");
+    CHECK(view.thread_label({2, 0}, colour_named("sm")) == "128");
+    CHECK(view.thread_cell({0, 0}, colour_named("sm")).colour == view::ramp(0));
+    CHECK(view.thread_cell({2, 0}, colour_named("sm")).colour == view::ramp(1));
+    CHECK(view.thread_label({2, 0}, colour_named("order")) == "1");
     CHECK(view.playback().has_run({1}, {2, 0}));
     CHECK_FALSE(view.playback().has_run({1}, {0, 0}));
-    CHECK_FALSE(view::LaunchView(regular_launch(3, 3, 3), 0).supports(ColourMode::Sm));
+    CHECK_FALSE(view::LaunchView(regular_launch(3, 3, 3), 0).supports(colour_named("sm")));
 }

@@ -337,7 +337,7 @@ TEST_CASE("the switch to a GPU, its SMs, and its run beside the simulator's" * d
     desktop.click("thread 1 1");
     desktop.wait_for("writes sale[3] = 2250");
     desktop.click("colour");
-    desktop.click("colour 4");
+    desktop.click("colour sm");
     desktop.wait_for("ran on SM");
     desktop.click("guards");
     desktop.wait_for("1 made an invalid access.");
