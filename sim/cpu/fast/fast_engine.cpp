@@ -34,7 +34,6 @@ const GroupKernel* FastEngine::kernel_for(const record::LaunchSetting& setting) 
 void FastEngine::prepare_marks(const LaunchRun& run) {
     // Start the numbers again while a launch still has most of them to use.
     if (marks_.clock.interval > 1U << 29) marks_ = {};
-    for (auto& [id, marks] : marks_.by_allocation) marks.in_use = {};
     marks_.clock.start_launch(static_cast<std::uint32_t>(run.launch.block.count()));
 }
 
@@ -70,6 +69,11 @@ void FastEngine::run(LaunchRun& run, const GroupKernel& kernel, bool all_at_once
         work();
     }
 
+    for (std::uint32_t origin = 0; origin < run.target_count(); ++origin) {
+        const Allocation* allocation = run.target(origin).allocation;
+        const auto used = marks_.by_allocation.find(allocation != nullptr ? allocation->id : 0);
+        if (used != marks_.by_allocation.end()) used->second.in_use = {};
+    }
     // Marks as coarse as an earlier kernel's accesses may be what failed.
     if (run.given_up) marks_ = {};
 }
