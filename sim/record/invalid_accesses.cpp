@@ -142,6 +142,16 @@ std::string explain_overrun(const LaunchSetting& setting, const Launch& launch, 
     const Buffer buffer = buffer_of(launch, first.region);
     const std::string access = access_clause(launch, first.thread, setting.program.sites[first.site],
                                              element_name(buffer, first.region.element_at(first.offset)));
+    const std::int64_t lowest =
+        -first.region.element_at(static_cast<std::int64_t>(first.region.address - first.region.begin));
+    if (lowest > 0) {
+        // TRANSLATORS: "Block 2, thread 5 writes a[0], but a points before its buffer, which runs from a[1] to a[21]."
+        return sentences(
+            {tr("{}, but {} points before its buffer, which runs from {} to {}.", access, buffer.name,
+                element_name(buffer, lowest), element_name(buffer, static_cast<std::int64_t>(buffer.length) - 1)),
+             extent_of_overrun(launch, entry, buffer),
+             tr("Check the index against what was subtracted from the pointer.")});
+    }
     // TRANSLATORS: "Block 2, thread 5 writes out[21], but out has 21 elements."
     const std::string what = tr("{}, but {} has {}.", access, buffer.name, elements_text(buffer.length));
     return sentences(

@@ -93,9 +93,11 @@ LaunchMemory::LaunchMemory(const LaunchSetting& setting, Launch& launch)
     describe_arguments();
 }
 
-void LaunchMemory::bind_pointer(Region& region, std::uint64_t address) const {
+void LaunchMemory::bind_pointer(Region& region, std::uint64_t address, std::uint64_t base) const {
     region.address = address;
-    region.allocation = address < null_page ? nullptr : allocation_near(setting_.allocations, address);
+    region.allocation = base < null_page ? nullptr : setting_.allocations.find(base);
+    if (region.allocation == nullptr && address >= null_page)
+        region.allocation = allocation_near(setting_.allocations, address);
     if (region.allocation == nullptr) {
         region.problem = address < null_page ? PointerProblem::Null : PointerProblem::Host;
     } else if (region.allocation->freed) {
@@ -116,9 +118,12 @@ void LaunchMemory::bind(const OriginUse& use) {
     Region& region = regions_[use.origin];
     region.element_size = origin.type.size;
     switch (origin.kind) {
-    case OriginKind::Parameter:
-        bind_pointer(region, argument_at<std::uint64_t>(setting_.launch, origin.offset));
+    case OriginKind::Parameter: {
+        const auto base = setting_.launch.bases.find(origin.offset);
+        bind_pointer(region, argument_at<std::uint64_t>(setting_.launch, origin.offset),
+                     base != setting_.launch.bases.end() ? base->second : 0);
         break;
+    }
     case OriginKind::Variable:
         bind_pointer(region, setting_.launch.variables[origin.offset]->address);
         if (setting_.code.module.variables[origin.offset].is_constant) region.space = Space::Constant;
