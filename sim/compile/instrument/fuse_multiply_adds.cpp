@@ -1,4 +1,5 @@
 // Fuses `a * b + c` as a GPU's compiler does, before checks come between the two, so that both devices round alike.
+#include "sim/compile/instrument/fuse_small_floats.h"
 #include "sim/compile/instrument/passes.h"
 #include "sim/compile/ir_tools.h"
 
@@ -42,6 +43,7 @@ void fuse(BinaryOperator& sum) {
 } // namespace
 
 void fuse_multiply_adds(Preparation& preparation) {
+    fuse_small_floats(preparation.module);
     for (Function& function : preparation.module) {
         for (BinaryOperator* operation : instructions_of<BinaryOperator>(function)) fuse(*operation);
         for (Instruction& instruction : instructions(function)) {

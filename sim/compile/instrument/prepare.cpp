@@ -1,3 +1,4 @@
+#include "sim/compile/instrument/fuse_small_floats.h"
 #include "sim/compile/instrument/passes.h"
 #include "sim/compile/jit.h"
 
@@ -11,6 +12,8 @@ DeviceCode prepare_device_code(Translation& translation) {
     auto plan = std::make_shared<DevicePlan>();
     const OwnedModule owned(translation.device_bitcode);
     Preparation preparation{*owned.module, translation, code.module, *plan};
+    plan->plain_bitcode = has_small_floats(*owned.module) ? with_small_floats_fused(translation.device_bitcode)
+                                                          : translation.device_bitcode;
 
     // Nothing here removes or merges an access, so what is recorded is what the source says.
     for (const auto pass : {drop_assumptions, describe_globals, wrap_kernels, mark_assignments, inline_calls,
@@ -22,7 +25,6 @@ DeviceCode prepare_device_code(Translation& translation) {
 
     run_passes(*owned.module, "", nullptr);
     plan->bitcode = to_bitcode(*owned.module);
-    plan->plain_bitcode = translation.device_bitcode;
     code.plan = std::move(plan);
     return code;
 }

@@ -3,6 +3,17 @@
 
 #include "../host_defines.h"
 
+#ifdef __CUDA__
+// A GPU fuses a multiply with the add that follows. The compiler answers these two, in fuse_small_floats.cpp.
+extern "C" {
+// Returns `result`, which is the rounded product of the other two.
+__device__ unsigned short __gl_small_product(unsigned short __result, unsigned short __a, unsigned short __b) noexcept;
+// Writes `a + (b ^ sign)` as `x * y + z`, and returns x, y or z: `part` is 0, 1 or 2.
+__device__ unsigned short __gl_small_term(int __part, unsigned short __a, unsigned short __b, unsigned short __one,
+                                          unsigned short __sign) noexcept;
+}
+#endif
+
 namespace __gridlens {
 
 enum class __rounding { __rn, __rz, __ru, __rd };
@@ -22,6 +33,15 @@ __GRIDLENS_BOTH double __sum(double __a, double __b) {
     long long __bits = __builtin_bit_cast(long long, __total);
     if ((__lost < 0 || __lost > 0) && __bits % 2 == 0) __bits += (__lost > 0) == (__total > 0) ? 1 : -1;
     return __builtin_bit_cast(double, __bits);
+}
+
+// Towards zero and saturating, as on a GPU. NaN gives zero, or the top bit alone in 64 bits.
+template <class _T>
+__GRIDLENS_BOTH _T __to_integer(float __value) {
+    constexpr int __bits = 8 * sizeof(_T) - (_T(-1) < 0);
+    constexpr _T __most = _T(~0ull >> (64 - __bits)), __least = _T(~__most);
+    if (__value != __value) return sizeof(_T) == 8 ? _T(1ull << 63) : 0;
+    return __value >= float(__most) ? __most : __value <= float(__least) ? __least : _T(__value);
 }
 
 template <int _FractionBits>
@@ -57,6 +77,27 @@ struct __small_float {
         __result += __nearest ? __lost > __tie || (__lost == __tie && __result % 2 == 1) : __away && __lost != 0;
         if (__result >= __infinity) __result = __nearest || __away ? __infinity : __infinity - 1;
         return __sign | __result;
+    }
+
+    // `sign` is 0x8000 to subtract.
+    __GRIDLENS_BOTH unsigned short __fusable_sum(unsigned short __a, unsigned short __b, unsigned short __sign) {
+#ifdef __CUDA_ARCH__
+        constexpr unsigned short __one = __bias << _FractionBits;
+        double __x = __widen(__gl_small_term(0, __a, __b, __one, __sign));
+        double __y = __widen(__gl_small_term(1, __a, __b, __one, __sign));
+        return __narrow(__sum(__x * __y, __widen(__gl_small_term(2, __a, __b, __one, __sign))));
+#else
+        return __narrow(double(__widen(__a)) + double(__widen(__b ^ __sign)));
+#endif
+    }
+
+    __GRIDLENS_BOTH unsigned short __fusable_product(unsigned short __a, unsigned short __b) {
+        unsigned short __result = __narrow(double(__widen(__a)) * double(__widen(__b)));
+#ifdef __CUDA_ARCH__
+        return __gl_small_product(__result, __a, __b);
+#else
+        return __result;
+#endif
     }
 };
 

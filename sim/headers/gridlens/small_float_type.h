@@ -2,7 +2,8 @@
 //   __GRIDLENS_TYPE      the type, such as __half
 //   __GRIDLENS_WORD      the word for it in function names, such as half
 //   __GRIDLENS_FRACTION  its bits of fraction
-// Arithmetic is done in double and rounded once, which gives the correctly rounded result.
+// Arithmetic is done in double and rounded once, which gives the correctly rounded result. In device code a product
+// and the sum that takes it round once together, unless either is an _rn function.
 
 #include "../cuda_runtime.h"
 #include "small_float.h"
@@ -31,6 +32,11 @@ struct __align__(2) _One {
     _Member operator _OneRaw() const { return {__x}; }
     _Member operator float() const { return _Format::__widen(__x); }
     _Member operator float() const volatile { return _Format::__widen(__x); }
+    // Wider integers are reached through float, unless a cast names them.
+    template <class _T, std::enable_if_t<std::is_integral<_T>::value && !std::is_same<_T, bool>::value && sizeof(_T) < 4, int> = 0>
+    _Member operator _T() const { return __gridlens::__to_integer<_T>(_Format::__widen(__x)); }
+    template <class _T, std::enable_if_t<std::is_integral<_T>::value && sizeof(_T) >= 4, int> = 0>
+    _Member explicit operator _T() const { return __gridlens::__to_integer<_T>(_Format::__widen(__x)); }
 
     unsigned short __x;
 };
@@ -93,14 +99,17 @@ __GRIDLENS_BOTH float __high2float(_Two __v) { return __v.y; }
     __GRIDLENS_BOTH _Two __hfma2##suffix(_Two __a, _Two __b, _Two __c) {                                              \
         return {__hfma##suffix(__a.x, __b.x, __c.x), __hfma##suffix(__a.y, __b.y, __c.y)};                            \
     }
-#define _Operator(name, op)                                                                                           \
-    _Binary(name, , double(__a) op double(__b)) _Binary(name, _rn, name(__a, __b))                                    \
+#define _Operator(name, op, result)                                                                                   \
+    _Binary(name, , result) _Binary(name, _rn, double(__a) op double(__b))                                            \
     _Binary(name, _sat, _Saturated(name(__a, __b)))                                                                   \
     __GRIDLENS_BOTH _One operator op(_One __a, _One __b) { return name(__a, __b); }                                   \
     __GRIDLENS_BOTH _Two operator op(_Two __a, _Two __b) { return name##2(__a, __b); }                                \
     __GRIDLENS_BOTH _One& operator op##=(_One& __a, _One __b) { return __a = __a op __b; }                            \
     __GRIDLENS_BOTH _Two& operator op##=(_Two& __a, _Two __b) { return __a = __a op __b; }
-_Operator(__hadd, +) _Operator(__hsub, -) _Operator(__hmul, *) _Operator(__hdiv, /)
+_Operator(__hadd, +, _OneRaw{_Format::__fusable_sum(__a.__x, __b.__x, 0)})
+_Operator(__hsub, -, _OneRaw{_Format::__fusable_sum(__a.__x, __b.__x, 0x8000)})
+_Operator(__hmul, *, _OneRaw{_Format::__fusable_product(__a.__x, __b.__x)})
+_Operator(__hdiv, /, double(__a) / double(__b))
 // Of two zeros, the negative one is the lesser.
 _Binary(__hmin, , float(__a) == float(__b) ? __a.__x > __b.__x ? __a : __b : _One(__builtin_fminf(__a, __b)))
 _Binary(__hmax, , float(__a) == float(__b) ? __a.__x < __b.__x ? __a : __b : _One(__builtin_fmaxf(__a, __b)))
