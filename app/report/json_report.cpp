@@ -224,7 +224,7 @@ void write_diagnostics(JsonScope json, const Program& program) {
 }
 
 void write_ending(JsonScope json, const Trace& trace) {
-    constexpr std::array kinds{"running", "finished", "could-not-start", "crashed", "hit-limit", "stopped"};
+    constexpr std::array kinds{"running", "finished", "could-not-start", "crashed", "hit-limit", "stopped", "other"};
     json.text("kind", kinds.at(static_cast<std::size_t>(trace.ending.kind)));
     if (trace.ending.kind == EndKind::Finished) json.number("exit_status", trace.ending.exit_status);
     if (trace.ending.where.line != 0) write_location(json, trace.program, trace.ending.where);

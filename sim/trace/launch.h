@@ -16,7 +16,7 @@ struct Range {
     bool operator==(const Range&) const = default;
 };
 
-enum class Space : std::uint8_t { Global, Constant, Shared, Local };
+enum class Space : std::uint8_t { Global, Constant, Shared, Local, Other };
 
 /// Memory as the kernel names it. Element 0 is where the parameter points.
 struct Buffer {
@@ -84,6 +84,7 @@ struct Event {
     std::uint16_t outcome : 1 = 0;     ///< Compare: it was true.
     std::uint16_t turned_away : 1 = 0; ///< Compare: it is a guard, and this outcome skips work.
     std::uint16_t faulted : 1 = 0;     ///< The access was invalid, and was not performed.
+    std::uint16_t spare : 3 = 0;       ///< Saved as zeros, so that a bit taken from here is off in older traces.
 };
 
 /// Every step of a block's threads, in the order in which they ran (on a GPU, in order within each thread).

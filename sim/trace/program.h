@@ -35,7 +35,19 @@ struct Macro {
     Location where;
 };
 
-enum class SiteKind : std::uint8_t { Read, Write, Atomic, Compare, Assign, Barrier, WarpSync, Fence, Print, Assert };
+enum class SiteKind : std::uint8_t {
+    Read,
+    Write,
+    Atomic,
+    Compare,
+    Assign,
+    Barrier,
+    WarpSync,
+    Fence,
+    Print,
+    Assert,
+    Other
+};
 
 /// A place in device code where something is recorded.
 struct Site {

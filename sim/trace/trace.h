@@ -1,4 +1,7 @@
 // A whole run as plain data: the only thing that the window and the reports read.
+//
+// Its structs and enums are saved as they are declared, by name. So a new field's default must mean "not recorded", and
+// an enum's `Other` stands for a value that only a newer gridlens knows. docs/trace-format.md has the rules.
 #pragma once
 
 #include "sim/trace/finding.h"
@@ -16,7 +19,8 @@ enum class StepKind : std::uint8_t {
     Launch,
     Wait,
     HostPrint,
-    DevicePrint
+    DevicePrint,
+    Other,
 };
 
 /// One call on the host and device timeline, in program order. DevicePrint is where a launch's printf text appeared.
@@ -38,6 +42,7 @@ enum class EndKind : std::uint8_t {
     Crashed,
     HitLimit,
     Stopped, ///< By the user.
+    Other,
 };
 
 struct Ending {

@@ -29,8 +29,17 @@ std::string refusal_of(const Bytes& file) {
 
 } // namespace
 
-TEST_CASE("a file of format version 1 still opens") {
-    const Trace trace = load_trace(SAMPLE_TRACE);
+TEST_CASE("the sample of each version of the format opens whole") {
+    std::string name;
+    SUBCASE("1") {
+        name = "version1.gltrace";
+    }
+    SUBCASE("2") {
+        name = "version2.gltrace";
+    }
+    const Trace trace = load_trace(std::filesystem::path(SAMPLE_TRACE).replace_filename(name));
+    // A note here names a field or an enum value that was renamed, removed or given another type.
+    CHECK_MESSAGE(trace.notes.empty(), trace.notes.front());
     CHECK(contains(trace.program.files.at(0).text, "if (i <= n) out[i]"));
     CHECK(trace.request.block_order.kind == OrderKind::Reverse);
     CHECK(trace.output == "hello\n");
@@ -82,16 +91,18 @@ TEST_CASE("a trace far larger than its file opens") {
     CHECK(unpack_trace(pack_trace(trace, "t"), "t").launches.size() == 20'000);
 }
 
-TEST_CASE("a record with fewer fields is older, and one with more is newer") {
-    CHECK(decode<Ending>(Bytes{1, 1}).kind == EndKind::Finished);
-    CHECK_THROWS_AS(decode<Ending>(Bytes{200}), NewerData);
-}
-
 TEST_CASE("lengths, kinds and ends are checked") {
     CHECK_THROWS_WITH(decode<std::string>(Bytes(8, 0xff)), "a list is longer than the data");
-    CHECK_THROWS_WITH(decode<Ending>(Bytes{1, 99}), "a kind is unknown");
-    CHECK_THROWS_WITH(decode<Ending>(Bytes{2, 1, 0}), "a record is cut short");
-    CHECK_THROWS_WITH(decode<Ending>(Bytes{0, 0}), "there is data after the last record");
+    const auto changed = [](std::size_t at, std::uint8_t value, int more) {
+        Bytes bytes = encoded(Ending{});
+        bytes.at(at) = value;
+        bytes.resize(bytes.size() + more);
+        return decode<Ending>(bytes);
+    };
+    CHECK_THROWS_WITH(changed(0, 1, 0), "a record's length is wrong");
+    CHECK_THROWS_WITH(changed(8, 99, 0), "a kind is unknown");
+    CHECK_THROWS_WITH(changed(8, 0, -1), "a record is cut short");
+    CHECK_THROWS_WITH(changed(8, 0, 1), "there is data after the last record");
 }
 
 TEST_CASE("a cut, damaged, newer or foreign file is refused as such") {
@@ -114,7 +125,7 @@ TEST_CASE("a cut, damaged, newer or foreign file is refused as such") {
         return refusal_of(changed);
     };
     CHECK(contains(with(0, '#'), "is not a gridlens trace"));
-    CHECK(contains(with(12, 2), "saved by a newer gridlens"));
+    CHECK(contains(with(12, format_version + 1), "saved by a newer gridlens"));
     CHECK(contains(with(31, 1), "is damaged: its header"));
     CHECK(contains(with(good.size() - 1, good.back() ^ 1), "checksum"));
     CHECK(contains(with(good.size(), 0), "data after its end"));

@@ -14,7 +14,8 @@ namespace {
 Trace read_input(std::string_view input) {
     const std::span bytes(reinterpret_cast<const std::uint8_t*>(input.data()), input.size());
     if (input.starts_with('\x89')) return unpack_trace(bytes, "input");
-    auto trace = decode<Trace>(bytes);
+    // Else a file's contents. Version 1's begin with their count of nine fields.
+    Trace trace = decode_contents(input.starts_with('\x09') ? 1 : format_version, bytes);
     validate(trace);
     return trace;
 }

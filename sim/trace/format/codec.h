@@ -1,25 +1,14 @@
 // Turns the structs of sim/trace into bytes and back, for files and for messages between processes.
 #pragma once
 
+#include "sim/trace/format/schema.h"
 #include "sim/trace/trace.h"
-
-#include <stdexcept>
 
 namespace gridlens {
 
-/// Bytes or values that no run could have made. The text is a phrase for a longer message: "a list is cut short".
-class BadData : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
+// Between processes of one build, which need no schema. For the types that codec.cpp lists.
 
-/// A struct has more fields than this version knows.
-class NewerData : public BadData {
-public:
-    NewerData() : BadData("a record has fields that this version does not know") {}
-};
-
-/// Appends to `bytes`. For the types that the end of codec.cpp lists.
+/// Appends to `bytes`.
 template <class T>
 void encode(const T& value, Bytes& bytes);
 
@@ -27,5 +16,13 @@ void encode(const T& value, Bytes& bytes);
 /// indices are for validate.h.
 template <class T>
 T decode(std::span<const std::uint8_t> bytes);
+
+// What a file holds, before compression.
+
+inline constexpr std::uint32_t format_version = 2;
+
+Bytes encode_contents(const Trace& trace);
+/// As `decode`, for any version up to `format_version`.
+Trace decode_contents(std::uint32_t version, std::span<const std::uint8_t> contents);
 
 } // namespace gridlens

@@ -19,7 +19,6 @@
 namespace gridlens {
 namespace {
 
-constexpr std::uint32_t format_version = 1;
 constexpr std::uint64_t most_bytes = std::uint64_t{2} << 30;
 
 struct Header {
@@ -101,8 +100,7 @@ void read_into(int file, std::span<std::uint8_t> bytes, const std::string& name)
 } // namespace
 
 Bytes pack_trace(const Trace& trace, const std::string& name) {
-    Bytes plain;
-    encode(trace, plain);
+    const Bytes plain = encode_contents(trace);
     if (plain.size() > most_bytes) {
         throw TraceFileError(
             tr("Cannot save {}: the trace is over 2 GiB. Leave out --detail, or run a smaller launch.", name));
@@ -123,11 +121,9 @@ Bytes pack_trace(const Trace& trace, const std::string& name) {
 Trace unpack_trace(std::span<const std::uint8_t> file, const std::string& name) {
     const Header header = read_header(file, file.size(), name);
     try {
-        auto trace = decode<Trace>(decompress(file.subspan(sizeof header), header.size));
+        Trace trace = decode_contents(header.version, decompress(file.subspan(sizeof header), header.size));
         validate(trace);
         return trace;
-    } catch (const NewerData&) {
-        refuse_newer(name);
     } catch (const BadData& error) {
         refuse_damaged(name, error.what());
     } catch (const std::bad_alloc&) {

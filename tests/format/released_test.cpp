@@ -1,0 +1,24 @@
+// Traces that releases saved, each beside the report that its release gave of it.
+#include "sim/trace/format/trace_file.h"
+#include "tests/support/report.h"
+
+#include <doctest/doctest.h>
+
+using namespace gridlens;
+using namespace gridlens::testing;
+
+TEST_CASE("a released trace gives at least its released report, before and after it is saved anew") {
+    int traces = 0;
+    const TempFolder folder;
+    const auto released = std::filesystem::path(SAMPLE_TRACE).replace_filename("released");
+    for (std::filesystem::path path : std::filesystem::directory_iterator(released)) {
+        if (path.extension() != ".gltrace") continue;
+        INFO(path.filename().string());
+        ++traces;
+        const Run old = run_file(path, {"--detail", "--save", folder / "anew.gltrace"});
+        CHECK(run_file(folder / "anew.gltrace", {"--detail"}).report == old.report);
+        CHECK_FALSE(contains(old.err, "newer gridlens"));
+        CHECK(differences(Json::parse(read_file(path.replace_extension(".json"))), old.report) == "");
+    }
+    CHECK(traces >= 7);
+}
