@@ -1,8 +1,6 @@
 // The three faces, with the system's fonts standing in for characters that they lack.
 #pragma once
 
-#include "sim/text/utf8.h"
-
 #include <cstdint>
 #include <memory>
 #include <string>

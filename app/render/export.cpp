@@ -1,12 +1,8 @@
 #include "app/render/formats.h"
 #include "app/render/headless_context.h"
 #include "app/render/scene_export.h"
+#include "sim/text/text_file.h"
 #include "sim/text/words.h"
-
-#include <unistd.h>
-
-#include <cstring>
-#include <fstream>
 
 namespace gridlens::view {
 namespace {
@@ -41,38 +37,17 @@ std::string playback_gif(Scene& scene, Fonts& fonts, Renderer& renderer, const T
 
 } // namespace
 
-void replace_file(const fs::path& given, std::string_view bytes) {
-    std::error_code error;
-    const fs::file_status status = fs::status(given, error);
-    // A pipe or a device cannot be replaced, only written to.
-    const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
-    const fs::path path = fs::is_regular_file(status) ? fs::canonical(given, error) : given;
-    const fs::path partial = in_place ? path : fs::path(fmt::format("{}.{}.part", path.string(), getpid()));
-    error.clear();
-    std::ofstream file;
-    if (!fs::exists(status) || access(path.c_str(), W_OK) == 0) file.open(partial, std::ios::binary);
-    if (file.is_open()) file.write(bytes.data(), static_cast<std::streamsize>(bytes.size())).flush();
-    if (!file.is_open() || !file) error.assign(errno, std::generic_category());
-    file.close();
-    if (!error && fs::is_regular_file(status)) fs::permissions(partial, status.permissions(), error);
-    if (!error && !in_place) fs::rename(partial, path, error);
-    if (!error) return;
-    const std::string cause = error.message();
-    if (!in_place) fs::remove(partial, error);
-    throw std::runtime_error(tr("Cannot write {}: {}. Choose another name or folder.", given.string(), cause));
-}
-
 void export_scene(Scene& scene, Fonts& fonts, Renderer* renderer, const PictureOptions& options, const fs::path& path) {
     const Theme& theme = theme_of(options.light_theme);
     const float usual = options.format == PictureFormat::Png ? 1.6F : 1;
     const float scale = options.width > 0 ? static_cast<float>(options.width) / layout_width : usual;
     const float height = static_cast<float>(options.height) / scale;
     if (options.format == PictureFormat::Gif) {
-        return replace_file(path, playback_gif(scene, fonts, *renderer, theme, height, scale));
+        return save_file(path, playback_gif(scene, fonts, *renderer, theme, height, scale));
     }
     const StagePicture picture = paint_picture(fonts, theme, scene, layout_width, height);
-    replace_file(path, options.format == PictureFormat::Svg ? encode_svg(picture, fonts, scale)
-                                                            : encode_png(renderer->render(picture, scale)));
+    save_file(path, options.format == PictureFormat::Svg ? encode_svg(picture, fonts, scale)
+                                                         : encode_png(renderer->render(picture, scale)));
 }
 
 void export_picture(const Trace& trace, const PictureOptions& options, const fs::path& path) {

@@ -10,7 +10,4 @@ namespace gridlens::view {
 void export_scene(Scene& scene, Fonts& fonts, Renderer* renderer, const PictureOptions& options,
                   const std::filesystem::path& path);
 
-/// In one step, through a link if `path` is one, keeping the file's permissions. Throws std::runtime_error.
-void replace_file(const std::filesystem::path& path, std::string_view bytes);
-
 } // namespace gridlens::view

@@ -20,10 +20,15 @@ struct FileStamp {
     bool operator==(const FileStamp&) const = default;
 };
 
+/// As --encoding gives it. Empty leaves the choice to the detector.
+struct EncodingName {
+    std::string name;
+};
+
 class Document {
 public:
     /// Brings back any draft. Throws TextError.
-    explicit Document(const std::filesystem::path& path);
+    explicit Document(const std::filesystem::path& path, EncodingName encoding = {});
     /// A source from inside a trace, which has no file of its own.
     Document(std::filesystem::path name, const std::string& text);
 
@@ -31,7 +36,12 @@ public:
 
     const std::filesystem::path& path() const { return path_; }
     bool has_file() const { return has_file_; }
-    bool is_edited() const { return edit.text() != saved_.text; }
+    const DecodedText& saved() const { return saved_; }
+    bool is_edited() const { return edit.text() != saved_.text || converts_to_utf8_; }
+    /// Whether a run must be given our text, because it might read another from the file.
+    bool overrides_file() const { return is_edited() || !has_file_ || has_own_encoding_; }
+    /// False for a file that is UTF-8 or has a byte order mark.
+    bool has_choice_of_encoding() const;
     /// The edits came from a draft, and have not been touched since.
     bool is_restored() const { return is_restored_; }
     /// The file changed under unsaved edits. Until the user chooses, it cannot be saved.
@@ -45,15 +55,21 @@ public:
     void keep_edits() { is_in_conflict_ = is_restored_ = false; }
     /// Can be undone.
     void discard_edits();
+    /// Reads the file again. Lines that were edited stay as they are. Throws TextError.
+    void read_as(const std::string& encoding);
+    /// Counts as an edit, until it is saved.
+    void convert_to_utf8() { converts_to_utf8_ = true; }
     /// In the file's encoding and line ends. Throws std::runtime_error, and then changes nothing.
     void save_as(const std::filesystem::path& path);
 
 private:
     std::filesystem::path path_;
+    std::string encoding_;
     DecodedText saved_;
     FileStamp stamp_;
     std::string seen_;
     bool has_file_ = true, is_restored_ = false, is_in_conflict_ = false, draft_failed_ = false;
+    bool has_own_encoding_ = false, converts_to_utf8_ = false;
 };
 
 } // namespace gridlens::view

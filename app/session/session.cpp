@@ -3,6 +3,7 @@
 #include "app/options/derived_changes.h"
 #include "app/session/user_state.h"
 #include "sim/describe/summary.h"
+#include "sim/text/file_kind.h"
 #include "sim/text/words.h"
 #include "sim/trace/format/trace_file.h"
 
@@ -59,7 +60,8 @@ void Session::open(const command::Options& options) {
     } else {
         std::vector<Document> opened;
         opened.reserve(options.request.sources.files.size());
-        for (const SourceInput& file : options.request.sources.files) opened.emplace_back(file.path);
+        for (const SourceInput& file : options.request.sources.files)
+            opened.emplace_back(file.path, EncodingName{options.request.sources.encoding});
         begin(opened.at(0).path().filename(), options.request);
         documents = std::move(opened);
         named_count_ = documents.size();
@@ -80,8 +82,10 @@ void Session::open(const fs::path& path, const std::vector<std::string>& other_s
     options.request.limits = limits_;
     if (can_run()) options.request.device = request_.device;
     if (can_run()) options.request.device_number = request_.device_number;
-    if (path.extension() == ".gltrace") options.trace_file = path;
-    if (path.extension() != ".gltrace") options.request.sources.files = {{path}};
+    if (file_kind(path) == FileKind::Trace)
+        options.trace_file = path;
+    else
+        options.request.sources.files = {{path}};
     for (const std::string& other : other_sources) options.request.sources.files.push_back({other});
     open(options);
 }
@@ -217,11 +221,11 @@ void Session::submit() {
     request_.sources.files.clear();
     request_.sources.included.clear();
     for (const Document& document : documents) {
-        const bool is_unsaved = document.is_edited() || !document.has_file();
-        const SourceInput input{document.path(), is_unsaved ? std::optional(document.edit.text()) : std::nullopt};
+        const bool gives_text = document.overrides_file();
+        const SourceInput input{document.path(), gives_text ? std::optional(document.edit.text()) : std::nullopt};
         if (request_.sources.files.size() < named_count_) {
             request_.sources.files.push_back(input);
-        } else if (is_unsaved) {
+        } else if (gives_text) {
             request_.sources.included.push_back(input);
         }
     }
@@ -236,7 +240,7 @@ void Session::open_included_files() {
         if (document_of(number) != nullptr) continue;
         const SourceFile& file = latest_->program.files[number];
         try {
-            documents.emplace_back(file.path);
+            documents.emplace_back(file.path, EncodingName{request_.sources.encoding});
         } catch (const TextError&) {
             documents.emplace_back(full_path(file.path), file.text); // It has gone since the compile.
         }

@@ -2,6 +2,7 @@
 
 #include "app/render/scene_export.h"
 #include "app/session/user_state.h"
+#include "sim/text/file_kind.h"
 #include "sim/text/words.h"
 #include "sim/trace/format/trace_file.h"
 
@@ -36,9 +37,8 @@ void Actions::open_program(const std::filesystem::path& path, const std::vector<
 void Actions::open_dropped(const std::vector<std::string>& paths) {
     // Headers and data that came along are for the program to find.
     std::vector<std::string> sources;
-    std::ranges::copy_if(paths, std::back_inserter(sources), [](const std::string& path) {
-        return path.ends_with(".cu") || path.ends_with(".cpp") || path.ends_with(".cc") || path.ends_with(".c");
-    });
+    std::ranges::copy_if(paths, std::back_inserter(sources),
+                         [](const std::string& path) { return is_source(file_kind(path)); });
     if (sources.empty()) return open(paths.front());
     open_program(sources.front(), {sources.begin() + 1, sources.end()});
 }
@@ -58,8 +58,9 @@ void Actions::save() {
         std::error_code ignored;
         return std::filesystem::equivalent(lesson.path, open.path(), ignored);
     };
-    // A lesson stays as it was for the next student; its edits go to a copy.
-    if (!open.has_file() || std::ranges::any_of(work.lessons(), is_it)) {
+    // A lesson stays as it was for the next student; its edits go to a copy. So do those of a file
+    // whose bytes could not all be read.
+    if (!open.has_file() || !open.saved().is_whole || std::ranges::any_of(work.lessons(), is_it)) {
         work.wants_file = FileAction::SaveSource;
     } else if (open.is_edited() && work.attempt([&] { open.save_as(open.path()); })) {
         work.message = {};

@@ -1,6 +1,6 @@
 #include "app/ui/app.h"
 
-#include "app/render/scene_export.h"
+#include "sim/os/replace_file.h"
 
 #include <fmt/core.h>
 
@@ -28,7 +28,8 @@ void App::write_description() {
     const bool is_settled =
         !session_.is_busy() && !window_.has_events() && screen_.workspace().frame_due == 1e300 && settling_ == 0;
     replace_file(description_file_,
-                 fmt::format("frame\t{}\t{}\n{}", frames_, is_settled ? "settled" : "changing", ui_.description()));
+                 fmt::format("frame\t{}\t{}\n{}", frames_, is_settled ? "settled" : "changing", ui_.description()),
+                 Durability::Disposable);
 }
 
 void App::run() {

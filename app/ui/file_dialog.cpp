@@ -1,5 +1,6 @@
 #include "app/session/user_state.h"
 #include "app/ui/panels.h"
+#include "sim/text/file_kind.h"
 #include "sim/text/words.h"
 
 namespace gridlens::view {
@@ -9,8 +10,13 @@ namespace fs = std::filesystem;
 
 const std::string path_field = "file path";
 
+FileKind kind_for(FileAction action) {
+    using enum FileKind;
+    return std::array{Other, Trace, Cuda, Trace, Png, Svg, Gif}.at(static_cast<std::size_t>(action));
+}
+
 std::string extension_of(FileAction action) {
-    return std::array{"", ".gltrace", ".cu", ".gltrace", ".png", ".svg", ".gif"}.at(static_cast<std::size_t>(action));
+    return std::string(usual_extension(kind_for(action)));
 }
 
 std::string title_of(FileAction action) {
@@ -22,9 +28,9 @@ std::string title_of(FileAction action) {
 }
 
 bool is_listed(const fs::path& file, FileAction action) {
-    const std::string extension = file.extension();
-    if (action != FileAction::Open) return extension == extension_of(action);
-    return extension == ".cu" || extension == ".cuh" || extension == ".cpp" || extension == ".gltrace";
+    const FileKind kind = file_kind(file);
+    if (action != FileAction::Open) return kind == kind_for(action);
+    return is_source(kind) || kind == FileKind::Header || kind == FileKind::Trace;
 }
 
 } // namespace
@@ -70,7 +76,7 @@ void FileDialog::accept(Workspace& work, const std::string& typed) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) return enter_folder(work, path);
     const bool has_own_kind = action_ == FileAction::SaveSource && path.has_extension();
-    if (is_saving() && !has_own_kind && path.extension() != extension_of(action_)) path += extension_of(action_);
+    if (is_saving() && !has_own_kind && file_kind(path) != kind_for(action_)) path += extension_of(action_);
     focus_field(work.ui, path_field, typed);
     if (is_saving() && fs::exists(path, ignored) && path != to_replace_) {
         to_replace_ = path;

@@ -190,9 +190,8 @@ void LaunchPanel::draw_more(Workspace& work, Rect& flow) {
     const Session& session = work.session;
     const AskedLaunch what_if = work.what_if();
     const auto size_row = [&](const char* name, const std::string& label, Dim3 size, void (WhatIf::*set)(Dim3)) {
-        std::optional<std::string> typed =
+        const std::optional<std::string> typed =
             text_row(ui, flow, name, label, fmt::format("{}, {}, {}", size.x, size.y, size.z));
-        if (typed) std::erase(*typed, ' ');
         if (typed) work.attempt([&] { work.ask(set, command::parse_dim3(*typed)); });
     };
     size_row("block size", tr("Block x, y, z"), what_if.block(), &WhatIf::set_block);

@@ -1,3 +1,4 @@
+#include "app/ui/encoding_menu.h"
 #include "app/ui/panels.h"
 #include "sim/text/words.h"
 
@@ -115,6 +116,7 @@ void SourcePanel::draw_heading(Workspace& work, Rect line) {
             ui.canvas().text(line.right_middle(), tr("threads per line"), small_font, ui.theme().muted, Align::Right),
             10);
     }
+    if (const Document* document = work.session.document_of(file_)) draw_encoding_menu(work, line, *document);
     if (work.session.file_count() == 1) {
         ui.canvas().text_in(line, tr("Source"), strong_font, ui.theme().text);
         return;

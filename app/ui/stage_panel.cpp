@@ -1,7 +1,9 @@
+#include "app/options/values.h"
 #include "app/scene/grid_painter.h"
 #include "app/scene/stage.h"
 #include "app/ui/panels.h"
 #include "sim/describe/summary.h"
+#include "sim/text/strings.h"
 #include "sim/text/words.h"
 
 #include <cmath>
@@ -63,12 +65,16 @@ void draw_veil(Workspace& work, Rect box) {
 /// "1000", or "name[1000]" in a buffer of that name.
 std::optional<Selection> place_named(const Launch& launch, const std::string& typed) {
     const std::size_t bracket = typed.find('[');
-    const char* digits = typed.c_str() + (bracket == std::string::npos ? 0 : bracket + 1);
-    char* end = nullptr;
-    const std::uint64_t number = std::strtoull(digits, &end, 10);
-    if (end == digits || (*end != '\0' && *end != ']')) return {};
-    const std::uint16_t buffer =
-        bracket == std::string::npos ? launch.colour_buffer : buffer_named(launch, typed.substr(0, bracket));
+    std::uint64_t number = 0;
+    try {
+        number = command::parse_count(trimmed(typed.substr(bracket == std::string::npos ? 0 : bracket), "[] "), 0,
+                                      UINT64_MAX);
+    } catch (const command::UsageError&) {
+        return {};
+    }
+    const std::uint16_t buffer = bracket == std::string::npos
+                                     ? launch.colour_buffer
+                                     : buffer_named(launch, std::string(trimmed(typed.substr(0, bracket))));
     if (buffer < launch.buffers.size() && number < launch.buffers[buffer].length) {
         return Selection::of_element(launch.buffers[buffer].name, static_cast<std::int64_t>(number));
     }

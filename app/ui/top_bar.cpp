@@ -1,6 +1,7 @@
 #include "app/options/values.h"
 #include "app/ui/panels.h"
 #include "sim/describe/summary.h"
+#include "sim/text/file_kind.h"
 #include "sim/text/words.h"
 
 namespace gridlens::view {
@@ -82,9 +83,8 @@ void draw_order_menu(Workspace& work, Rect button, bool open_now) {
         listed.push_back(std::to_string(playback.block_at(listed.size())));
     if (open_now) focus_field(work.ui, "order list", joined(listed, ","));
     const Rect field = menu.flow.cut_top(control_height, 6).grown(-10, 0);
-    if (std::optional<std::string> typed =
+    if (const std::optional<std::string> typed =
             text_field(work.ui, "order list", field, joined(listed, ","), {.needs_enter = true})) {
-        std::erase(*typed, ' ');
         work.attempt([&] { work.ask(&Session::set_order, command::parse_order(*typed)); });
         menu.close();
     }
@@ -143,7 +143,7 @@ void draw_export(Workspace& work, ButtonRow& row) {
     if (menu.item("export png", tr("This view as a picture"), false, "PNG")) work.wants_file = FileAction::ExportPng;
     if (menu.item("export svg", tr("This view as a drawing"), false, "SVG")) work.wants_file = FileAction::ExportSvg;
     if (menu.item("export gif", tr("Playback as an animation"), false, "GIF")) work.wants_file = FileAction::ExportGif;
-    if (menu.item("export trace", tr("The whole run, to hand out"), false, ".gltrace"))
+    if (menu.item("export trace", tr("The whole run, to hand out"), false, usual_extension(FileKind::Trace)))
         work.wants_file = FileAction::SaveTrace;
 }
 

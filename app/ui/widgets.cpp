@@ -1,5 +1,7 @@
 #include "app/ui/widgets.h"
 
+#include "sim/text/utf8.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "app/ui/window.h"
 
 #include "app/render/gl_object.h"
-#include "sim/text/encoding.h"
+#include "sim/text/utf8.h"
 #include "sim/text/words.h"
 
 #define GLFW_INCLUDE_NONE

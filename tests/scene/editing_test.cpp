@@ -89,6 +89,27 @@ TEST_CASE("saving keeps the encoding, the line ends, the permissions and a link"
     CHECK(document.is_edited());
 }
 
+TEST_CASE("choosing another encoding keeps the edits, and saving never drops bytes") {
+    const Desk desk;
+    const std::string original = "// \xD1\xF3\xEC\xEC\xE0\n", file = desk.write("a.cu", original);
+    view::Document document(file, view::EncodingName{"UTF-8"});
+    type_at_end(document, "// да\n");
+    CHECK_THROWS_WITH(document.save_as(file), doctest::Contains("would be lost"));
+    CHECK(read_file(file) == original);
+
+    document.read_as("WINDOWS-1251");
+    CHECK(document.edit.text() == "// Сумма\n// да\n");
+    document.save_as(file);
+    CHECK(read_file(file) == original + "// \xE4\xE0\n");
+    CHECK(document.overrides_file());
+
+    document.convert_to_utf8();
+    CHECK(document.is_edited());
+    document.save_as(file);
+    CHECK(read_file(file) == "// Сумма\n// да\n");
+    CHECK(!document.has_choice_of_encoding());
+}
+
 TEST_CASE("unsaved edits outlive the program, until they are saved") {
     const Desk desk;
     const std::string file = desk.write("a.cu", "int a;\n");

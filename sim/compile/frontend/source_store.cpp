@@ -35,7 +35,7 @@ Diagnostic encoding_note(std::uint32_t file, const DecodedText& decoded) {
             decoded.is_whole
                 ? tr("This file is not UTF-8, and is assumed to be {}.", name)
                 : tr("This file was read as {}, but some of its bytes are not valid in that encoding.", name),
-            tr("If its letters look wrong, name its encoding with --encoding, or choose it below the source in the "
+            tr("If its letters look wrong, name its encoding with --encoding, or choose it above the source in the "
                "window.")};
 }
 
