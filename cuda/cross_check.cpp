@@ -1,5 +1,6 @@
 #include "cuda/cross_check.h"
 
+#include "cuda/disagreement.h"
 #include "sim/os/stopwatch.h"
 #include "sim/text/words.h"
 
@@ -87,9 +88,9 @@ std::uint64_t count_unequal(const std::uint8_t* one, const std::uint8_t* other, 
 
 } // namespace
 
-CrossCheck::CrossCheck(Device& gpu, const std::shared_ptr<cpu::SimulatorCode>& code, const Program& program,
-                       const Request& request, RunControl& control)
-    : gpu_(gpu), outer_control_(control), request_{.engine = request.engine} {
+CrossCheck::CrossCheck(Device& gpu, const std::vector<Leeway>& leeway, const std::shared_ptr<cpu::SimulatorCode>& code,
+                       const Program& program, const Request& request, RunControl& control)
+    : gpu_(gpu), leeway_(leeway), outer_control_(control), request_{.engine = request.engine} {
     control_.report = [this](const Progress& progress) { watch(progress); };
     if (code != nullptr && request.checks == Checks::All)
         simulator_ = cpu::make_simulator(code, program, request_, control_);
@@ -204,6 +205,12 @@ void CrossCheck::merge(const record::LaunchSetting& setting, const record::Launc
         const bool stores_own_pointers = setting.kernel().uses_heap || setting.plan().has_function_pointers;
         if (!stores_own_pointers && outcome.launch.finished)
             order.gpu_differs = count_differences(setting, outcome.launch);
+        const bool is_sound = simulated_->findings.empty() && order.reverse_differs == 0;
+        if (is_sound && order.gpu_differs.value_or(0) != 0) {
+            const TwoResults results{setting, memory, outcome.launch, gpu_, mirrors_};
+            if (auto finding = find_disagreement(results, leeway_.at(setting.launch.kernel)))
+                outcome.findings.push_back(std::move(*finding));
+        }
         take_marks(outcome.launch, simulated_->launch);
         take_findings(outcome, *simulated_);
     } else {

@@ -1,6 +1,7 @@
 // Runs a GPU launch's snapshot on the simulator too, for the checks that a GPU cannot make.
 #pragma once
 
+#include "cuda/leeway.h"
 #include "sim/cpu/simulator.h"
 #include "sim/record/launch_memory.h"
 
@@ -9,8 +10,8 @@ namespace gridlens::gpu {
 class CrossCheck {
 public:
     /// `gpu` reads the GPU's memory. `code` is null for a program that the simulator cannot run.
-    CrossCheck(Device& gpu, const std::shared_ptr<cpu::SimulatorCode>& code, const Program& program,
-               const Request& request, RunControl& control);
+    CrossCheck(Device& gpu, const std::vector<Leeway>& leeway, const std::shared_ptr<cpu::SimulatorCode>& code,
+               const Program& program, const Request& request, RunControl& control);
 
     /// Before the GPU runs the launch. `reaches_anything` if the kernel may follow pointers that it loads.
     /// Returns an outcome only if the kernel would never end, and so must not go to the GPU.
@@ -30,6 +31,7 @@ private:
     std::uint64_t count_differences(const record::LaunchSetting& setting, const Launch& launch);
 
     Device& gpu_;
+    const std::vector<Leeway>& leeway_; ///< By kernel.
     RunControl& outer_control_;
     Request request_;
     RunControl control_;

@@ -18,13 +18,22 @@ constexpr std::uint64_t stack_factor = 8, usual_stack_bytes = 1024;
 /// The simulator loses no line, and the GPU should not either.
 constexpr std::uint64_t printf_bytes = 64 << 20;
 
+/// An untouched kernel records nothing, so this is all that is known of it.
+std::map<std::uint16_t, record::BufferUse> uses_in_code(const record::LaunchSetting& setting,
+                                                        const record::LaunchMemory& memory) {
+    std::map<std::uint16_t, record::BufferUse> uses;
+    for (const OriginUse& use : setting.kernel().origins) uses[memory[use.origin].buffer] = {use.read, use.written};
+    return uses;
+}
+
 class Gpu final : public Device {
 public:
     Gpu(std::shared_ptr<const GpuCode> code, const std::shared_ptr<cpu::SimulatorCode>& simulator,
         const Program& program, const Request& request, RunControl& control)
         : code_(std::move(code)), program_(program), request_(request), control_(control),
           context_(request.device_number), module_(context_, *code_), memory_(code_->records),
-          recorder_(context_, module_, *code_), cross_check_(*this, simulator, program, request, control) {
+          recorder_(context_, module_, *code_),
+          cross_check_(*this, code_->leeway, simulator, program, request, control) {
         if (!code_->records) return;
         if (code_->prints) driver().cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, printf_bytes);
         const std::vector<KernelPlan>& kernels = code_->source.plan->kernels;
@@ -98,7 +107,7 @@ public:
     }
     void fill(Allocation& to, std::uint64_t offset, std::uint8_t value, std::uint64_t bytes) override {
         if (!enter()) return;
-        check(driver().cuMemsetD8(to.address + offset, value, bytes), failed_while::filling);
+        check(driver().cuMemsetD8(to.address + memory_.shift_of(&to) + offset, value, bytes), failed_while::filling);
         check(driver().cuCtxSynchronize(), failed_while::filling);
     }
 
@@ -157,32 +166,23 @@ private:
         return values;
     }
 
-    void describe_buffers_before(const record::LaunchSetting& setting, const record::LaunchMemory& memory,
-                                 Launch& launch) const {
+    void keep_values_before(const record::LaunchSetting& setting, const record::LaunchMemory& memory,
+                            Launch& launch) const {
         for (const OriginUse& use : setting.kernel().origins) {
             const record::Region& region = memory[use.origin];
-            if (region.buffer == no_buffer) continue;
+            if (region.buffer == no_buffer || !region.may_be_written) continue;
             Buffer& buffer = launch.buffers[region.buffer];
-            buffer.is_read = use.read;
-            buffer.is_written = use.written;
-            if (region.may_be_written) buffer.before = values_of(setting, region, buffer);
+            buffer.before = values_of(setting, region, buffer);
         }
     }
 
-    void describe_buffers_after(const record::LaunchSetting& setting, const record::LaunchMemory& memory,
-                                Launch& launch) const {
+    void describe_buffers(const record::LaunchSetting& setting, const record::LaunchMemory& memory,
+                          std::map<std::uint16_t, record::BufferUse> uses, Launch& launch) const {
         for (std::uint32_t origin = 0; origin < memory.size(); ++origin) {
             const record::Region& region = memory[origin];
             if (region.buffer == no_buffer) continue;
             Buffer& buffer = launch.buffers[region.buffer];
-            buffer.after = values_of(setting, region, buffer);
-            if (buffer.before == buffer.after) buffer.before = {};
-        }
-        for (const BlockPattern& pattern : launch.patterns) {
-            for (const ThreadCell& cell : pattern.threads) {
-                if (cell.read.buffer != no_buffer) launch.buffers[cell.read.buffer].is_read = true;
-                if (cell.write.buffer != no_buffer) launch.buffers[cell.write.buffer].is_written = true;
-            }
+            record::describe_buffer(buffer, uses[region.buffer], values_of(setting, region, buffer));
         }
     }
 
@@ -208,15 +208,15 @@ private:
     LaunchOutcome run_untouched(const record::LaunchSetting& setting) {
         LaunchOutcome outcome;
         const record::LaunchMemory memory(setting, outcome.launch);
-        describe_buffers_before(setting, memory, outcome.launch);
-        const LaunchRequest& request = setting.launch;
+        keep_values_before(setting, memory, outcome.launch);
+        const LaunchRequest request = memory_.as_gpu_sees(setting, memory);
         const std::vector<Range>& places = code_->source.module.kernels[request.kernel].parameters;
         KernelResult result{.status = failure_};
         if (enter())
             result = run_kernel(module_.function(request.kernel, false), request, places, code_->prints, control_);
         if (!accept(setting, result, outcome)) return outcome;
         outcome.printed = std::move(result.printed);
-        describe_buffers_after(setting, memory, outcome.launch);
+        describe_buffers(setting, memory, uses_in_code(setting, memory), outcome.launch);
         cross_check_.merge(setting, memory, outcome);
         return outcome;
     }
@@ -226,21 +226,21 @@ private:
         LaunchOutcome outcome;
         record::LaunchMemory memory(setting, outcome.launch);
         if (auto endless = cross_check_.run(setting, memory, code_->resolves)) return std::move(*endless);
-        describe_buffers_before(setting, memory, outcome.launch);
+        keep_values_before(setting, memory, outcome.launch);
 
         record::Picture picture(setting, memory, outcome.launch);
-        OriginMap origins(setting, memory);
+        OriginMap origins(setting, memory, memory_);
         if (code_->resolves) origins.offer_allocations(module_.literals(), memory_.held_ids());
         const bool in_detail = recorder_.prepare(setting, memory, origins, picture);
         const Range all_arguments;
         KernelResult result{.stopped = true};
         if (!control_.stop) {
-            result = run_kernel(module_.function(setting.launch.kernel, in_detail), setting.launch, {&all_arguments, 1},
-                                code_->prints, control_);
+            result = run_kernel(module_.function(setting.launch.kernel, in_detail),
+                                memory_.as_gpu_sees(setting, memory), {&all_arguments, 1}, code_->prints, control_);
         }
         if (accept(setting, result, outcome)) {
             recorder_.read(setting, origins, picture, result.printed, outcome);
-            describe_buffers_after(setting, memory, outcome.launch);
+            describe_buffers(setting, memory, recorder_.uses(), outcome.launch);
         }
         if (!result.stopped) cross_check_.merge(setting, memory, outcome);
         return outcome;

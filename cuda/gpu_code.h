@@ -1,6 +1,7 @@
 // A program's device side as PTX, with what the host must know to run it.
 #pragma once
 
+#include "cuda/leeway.h"
 #include "sim/device/plan.h"
 
 namespace gridlens::gpu {
@@ -18,6 +19,7 @@ struct GpuCode {
     bool prints = false;
     bool resolves = false;                       ///< Some pointer's origin is found only by its address.
     std::map<std::uint32_t, AssertText> asserts; ///< By site.
+    std::vector<Leeway> leeway;                  ///< By kernel, if it records.
 };
 
 /// The names in the PTX.

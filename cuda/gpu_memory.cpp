@@ -7,29 +7,43 @@ namespace {
 
 constexpr std::uint64_t gap = 256, most_held_bytes = 256 << 20, most_held = 256;
 
-CUresult map_host_memory(void* memory, std::uint64_t bytes) {
-    const CUresult result = driver().cuMemHostRegister(memory, bytes, CU_MEMHOSTREGISTER_DEVICEMAP);
+} // namespace
+
+CUresult GpuMemory::map_host_memory(const Allocation& allocation) {
+    void* const memory = reinterpret_cast<void*>(allocation.address);
+    const CUresult result = driver().cuMemHostRegister(memory, allocation.size, CU_MEMHOSTREGISTER_DEVICEMAP);
     if (result != CUDA_SUCCESS) return result;
     CUdeviceptr on_device = 0;
     check(driver().cuMemHostGetDevicePointer(&on_device, memory, 0), failed_while::mapping);
-    if (on_device == reinterpret_cast<CUdeviceptr>(memory)) return result;
-    throw std::runtime_error(
-        tr("This GPU cannot reach host memory at the host's own address, which gridlens needs for "
-           "__managed__ variables and cudaHostRegister. Use cudaMallocManaged or cudaMallocHost, or "
-           "run on the simulator (--device cpu)."));
+    shifts_[allocation.address] = on_device - allocation.address;
+    return result;
 }
 
-} // namespace
+std::uint64_t GpuMemory::shift_of(const Allocation* allocation) const {
+    const auto found = allocation != nullptr ? shifts_.find(allocation->address) : shifts_.end();
+    return found != shifts_.end() ? found->second : 0;
+}
 
-DeviceError GpuMemory::allocate(Allocation& allocation) const {
+LaunchRequest GpuMemory::as_gpu_sees(const record::LaunchSetting& setting, const record::LaunchMemory& memory) const {
+    LaunchRequest request = setting.launch;
+    for (const OriginUse& use : setting.kernel().origins) {
+        const Origin& origin = setting.plan().origins[use.origin];
+        const std::uint64_t shift = shift_of(memory[use.origin].allocation);
+        if (origin.kind != OriginKind::Parameter || shift == 0) continue;
+        const std::uint64_t address = memory[use.origin].address + shift;
+        std::memcpy(&request.arguments.at(origin.offset), &address, sizeof address);
+    }
+    return request;
+}
+
+DeviceError GpuMemory::allocate(Allocation& allocation) {
     const std::uint64_t padded = std::max(allocation.size, allocation.size + (checks_ ? gap : 0));
     CUdeviceptr address = allocation.address;
     CUresult result = CUDA_SUCCESS;
     if (allocation.kind == MemoryKind::Device) result = driver().cuMemAlloc(&address, padded);
     if (allocation.kind == MemoryKind::Managed)
         result = driver().cuMemAllocManaged(&address, padded, CU_MEM_ATTACH_GLOBAL);
-    if (allocation.kind == MemoryKind::Registered)
-        result = map_host_memory(reinterpret_cast<void*>(address), allocation.size);
+    if (allocation.kind == MemoryKind::Registered) result = map_host_memory(allocation);
     if (allocation.kind == MemoryKind::Pinned) {
         void* memory = nullptr;
         result = driver().cuMemHostAlloc(&memory, padded, CU_MEMHOSTALLOC_DEVICEMAP);
@@ -47,6 +61,7 @@ void GpuMemory::release(const Allocation& allocation) {
     if (allocation.kind == MemoryKind::Registered ||
         (allocation.kind == MemoryKind::Variable && allocation.storage != nullptr)) {
         driver().cuMemHostUnregister(allocation.storage);
+        shifts_.erase(allocation.address);
     }
     if (allocation.kind != MemoryKind::Device) return;
     held_.push_back({allocation.id, allocation.address, allocation.size});
@@ -81,9 +96,10 @@ void GpuMemory::place_variable(const LoadedModule& module, std::uint32_t variabl
     }
     allocation.storage = static_cast<std::uint8_t*>(std::memcpy(host_address, initial->second.data(), allocation.size));
     allocation.address = reinterpret_cast<std::uint64_t>(host_address);
-    check(map_host_memory(host_address, allocation.size), failed_while::mapping);
-    upload(module.address_of(gpu_symbols::managed_addresses) + variable * sizeof host_address, &host_address,
-           sizeof host_address);
+    check(map_host_memory(allocation), failed_while::mapping);
+    const std::uint64_t on_device = allocation.address + shift_of(&allocation);
+    upload(module.address_of(gpu_symbols::managed_addresses) + variable * sizeof on_device, &on_device,
+           sizeof on_device);
 }
 
 } // namespace gridlens::gpu

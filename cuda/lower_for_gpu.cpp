@@ -166,6 +166,19 @@ Value* per_thread_barrier(IRBuilder<>& builder, CallInst& call, StringRef name) 
     return barrier;
 }
 
+/// The hooks' branches and calls can split a warp that the source keeps whole. On compute capability 9.0, a warp that
+/// comes to a per-thread barrier in parts is not all held there. So it is gathered first, and again afterwards, in
+/// case its parts wait at different barriers.
+Value* whole_warp_barrier(IRBuilder<>& builder, CallInst& call, StringRef name) {
+    const auto gather_warp = [&] {
+        ir::call_named(builder, "llvm.nvvm.bar.warp.sync", builder.getVoidTy(), {builder.getInt32(~0U)});
+    };
+    gather_warp();
+    Value* barrier = per_thread_barrier(builder, call, name);
+    gather_warp();
+    return barrier;
+}
+
 /// Null to leave the call as it is. `site` is that of the latest mark.
 Value* replace_call(CallInst& call, Value* site, GpuCode& code) {
     IRBuilder<> builder(&call);
@@ -174,7 +187,7 @@ Value* replace_call(CallInst& call, Value* site, GpuCode& code) {
     if (name == "vprintf") return tag_printf(builder, call);
     if (name == "malloc")
         return ir::call_named(builder, "__gl_malloc", call.getType(), {thread, call.getArgOperand(0)});
-    if (name.consume_front("llvm.nvvm.barrier0")) return per_thread_barrier(builder, call, name);
+    if (name.consume_front("llvm.nvvm.barrier0")) return whole_warp_barrier(builder, call, name);
     if (name != "__assertfail" && name != "llvm.trap") return nullptr;
     AssertText& text = code.asserts[static_cast<std::uint32_t>(cast<ConstantInt>(site)->getZExtValue())];
     if (name == "__assertfail") {
@@ -280,6 +293,7 @@ ir::OwnedModule lower_recording(GpuCode& code) {
     code.records = true;
     code.prints = is_called(module, "vprintf");
     code.resolves = is_called(module, hooks::resolve);
+    code.leeway = find_leeway(module, *code.source.plan);
     move_constants_to_global_memory(module);
     export_variables(module, code.source.module);
     if (code.resolves) export_literals(module, *code.source.plan);

@@ -1,6 +1,7 @@
 // The origins that a kernel checks its accesses against on the GPU, and what they stand for in the launch.
 #pragma once
 
+#include "cuda/gpu_memory.h"
 #include "cuda/recording.h"
 #include "sim/record/launch_memory.h"
 
@@ -10,7 +11,7 @@ namespace gridlens::gpu {
 /// recording mentions become buffers of the launch.
 class OriginMap {
 public:
-    OriginMap(const record::LaunchSetting& setting, record::LaunchMemory& memory);
+    OriginMap(const record::LaunchSetting& setting, record::LaunchMemory& memory, const GpuMemory& gpu_memory);
 
     /// For a program that has pointers to resolve. `freed` holds allocations' ids.
     void offer_allocations(const std::vector<Range>& literals, const std::deque<std::uint32_t>& freed);
@@ -28,6 +29,7 @@ private:
 
     const record::LaunchSetting& setting_;
     record::LaunchMemory& memory_;
+    const GpuMemory& gpu_memory_;
     Launch unused_;
     record::LaunchMemory offered_;
     std::vector<recording::Stretch> stretches_;

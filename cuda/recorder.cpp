@@ -36,6 +36,9 @@ void Recorder::prepare_regions(const record::LaunchMemory& memory, const OriginM
     upload(module_.address_of(gpu_symbols::regions), regions.data(),
            std::min<std::size_t>(regions.size(), recording::fast_regions) * sizeof(recording::Region));
     layout_.regions = regions_.filled(regions);
+    use_bits_.clear();
+    for (const recording::Region& region : regions) use_bits_.push_back(region.use_bit);
+    if (std::ranges::count(use_bits_, 0U) != 0) layout_.uses = uses_.zeroed<recording::Use>(regions.size());
     layout_.stretches = stretches_.filled(origins.stretches());
     layout_.stretch_count = static_cast<std::uint32_t>(origins.stretches().size());
     layout_.unchecked_origin = memory.unchecked_origin();
@@ -130,6 +133,18 @@ bool Recorder::prepare(const record::LaunchSetting& setting, const record::Launc
            (change != nullptr && !change->colour_buffer.empty());
 }
 
+void Recorder::read_uses(Recorded& recorded) {
+    const std::vector<recording::Use> others = download(layout_.uses, layout_.uses != nullptr ? use_bits_.size() : 0);
+    const recording::Use first = recorded.counters.used;
+    buffer_uses_.clear();
+    for (std::uint32_t origin = 0; origin < use_bits_.size(); ++origin) {
+        const std::uint32_t bit = use_bits_[origin];
+        const recording::Use use = bit != 0 ? recording::Use{first.read & bit, first.written & bit} : others[origin];
+        if (bit == recording::use_bits::unwanted || (use.read == 0 && use.written == 0)) continue;
+        buffer_uses_[recorded.origins[origin].buffer] = {use.read != 0, use.written != 0};
+    }
+}
+
 void Recorder::read(const record::LaunchSetting& setting, OriginMap& origins, record::Picture& picture,
                     std::string_view printed, LaunchOutcome& outcome) {
     const Launch& launch = outcome.launch;
@@ -141,6 +156,7 @@ void Recorder::read(const record::LaunchSetting& setting, OriginMap& origins, re
     read_picture(recorded);
     outcome.printed = read_stories(recorded, printed);
     read_faults(recorded, code_, outcome);
+    read_uses(recorded);
     picture.finish();
 }
 

@@ -34,6 +34,7 @@ struct Thread {
     Touch write, read;
     u64 turned_away = 0, passed = 0, steps = 0;
     u64 faulted_lines = 0;
+    Use used{};
     u64 latest_event = no_event;
     u32* step_counts = nullptr;
     u32 story = no_story, ticket = 0, updated_bytes = 0;
@@ -146,8 +147,24 @@ __device__ i64 element_at(i64 offset, u32 size) {
     return (offset - (offset < 0 ? i64{size} - 1 : 0)) / i64{size};
 }
 
+__device__ void note_use(Thread& thread, u32 origin, u32 bit, bool writes) {
+    (writes ? thread.used.written : thread.used.read) |= bit;
+    if (bit != 0) return;
+    Use& use = in_global_memory(__gl_launch.uses)[origin];
+    (writes ? use.written : use.read) = 1;
+}
+
+/// All but the first few threads find their bits there already.
+__device__ void record_uses(Use own) {
+    Use& all = in_global_memory(__gl_launch.counters)->used;
+    if (((own.read & ~all.read) | (own.written & ~all.written)) == 0) return;
+    __atomic_fetch_or(&all.read, own.read, __ATOMIC_RELAXED);
+    __atomic_fetch_or(&all.written, own.written, __ATOMIC_RELAXED);
+}
+
 /// Says whether the access may be performed, and sets `offset` to its bytes from element 0.
-__device__ bool check(Thread& thread, u32 site, u32 origin, void* base, void* pointer, u32 shape, u64 bytes, i64& offset) {
+__device__ bool check(Thread& thread, u32 site, u32 origin, void* base, void* pointer, u32 shape, u64 bytes, i64& offset,
+                      bool is_atomic = false) {
     Region region;
     if (origin < fast_regions) {
         region = __gl_regions[origin];
@@ -169,6 +186,8 @@ __device__ bool check(Thread& thread, u32 site, u32 origin, void* base, void* po
         return false;
     }
     const bool writes = (shape & hooks::access::writes) != 0;
+    note_use(thread, origin, region.use_bit, writes);
+    if (is_atomic) note_use(thread, origin, region.use_bit, false);
     if ((known & facts::is_global) != 0 && (writes || (shape & hooks::access::by_position) != 0)) {
         thread.worked = true;
         // Only the detailed entry passes over some buffers, so that the other knows its elements when it is compiled.
@@ -317,6 +336,7 @@ static __device__ void record_thread(const Thread& thread, u32 may_wait) {
 
 HOOK void __gl_end(Thread& thread, u32 may_wait) {
     record_thread(thread, may_wait);
+    record_uses(thread.used);
     append_kept_faults(thread);
 }
 
@@ -339,7 +359,7 @@ HOOK void* __gl_write(Thread& thread, u32 site, u32 origin, void* base, void* ad
 
 HOOK void* __gl_atomic(Thread& thread, u32 site, u32 origin, void* base, void* address, u32 shape) {
     i64 offset = 0;
-    const bool is_valid = check(thread, site, origin, base, address, shape, hooks::access::size(shape), offset);
+    const bool is_valid = check(thread, site, origin, base, address, shape, hooks::access::size(shape), offset, true);
     tell(thread, site, offset, 0, origin, is_valid ? 0 : Event::faulted);
     thread.updated_bytes = hooks::access::size(shape);
     return is_valid ? address : zeroed_scratch();

@@ -27,12 +27,23 @@ namespace facts {
 inline constexpr std::uint32_t is_based = 1, is_global = 2, size_shift = 2;
 } // namespace facts
 
+/// The first buffers of a launch have a bit each, which threads gather in registers. `unwanted` is for memory that is
+/// no buffer. Any other buffer has no bit, and is noted in Launch::uses at each access.
+namespace use_bits {
+inline constexpr std::uint32_t unwanted = 1U << 31;
+} // namespace use_bits
+
+struct Use {
+    std::uint32_t read, written;
+};
+
 struct Region {
     std::uint64_t begin, size, address;
     std::uint64_t element_starts; ///< At how many of its bytes a whole element can start.
     std::uint32_t facts;
     std::uint16_t has_elements; ///< Threads note the elements that they touch there.
     std::uint16_t is_bad_pointer;
+    std::uint32_t use_bit;
 };
 
 /// Addresses that belong to one origin. Those within `reach` outside it do too, unless another is nearer.
@@ -99,6 +110,7 @@ struct SiteFaults {
 struct Counters {
     std::uint64_t events, faults;
     std::uint32_t tickets, shapes, strays, late_faults;
+    Use used; ///< Of Region::use_bit.
 };
 
 struct Launch {
@@ -108,6 +120,7 @@ struct Launch {
     std::uint32_t unchecked_origin, null_origin, host_origin, heap_origin;
     std::uint64_t guards, guards_switched_off;
     Counters* counters;
+    Use* uses; ///< By origin.
 
     std::uint64_t recorded_blocks;
     std::uint32_t block_warps, whole_warp_threads;

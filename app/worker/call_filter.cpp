@@ -113,6 +113,12 @@ void allow_files(Rules& rules) {
     for (const int command : {TCGETS, TCSETS, TCSETSW, TCSETSF, TIOCGWINSZ, FIONREAD}) {
         rules.allow("ioctl", {equals(1, command)});
     }
+    // TCGETS2 and the three that set, which glibc uses from 2.42. Their struct's header clashes with the C library's.
+    constexpr unsigned termios2_bytes = 44;
+    rules.allow("ioctl", {equals(1, _IOC(_IOC_READ, 'T', 0x2A, termios2_bytes))});
+    for (const unsigned number : {0x2B, 0x2C, 0x2D}) {
+        rules.allow("ioctl", {equals(1, _IOC(_IOC_WRITE, 'T', number, termios2_bytes))});
+    }
 }
 
 void allow_cuda_driver(Rules& rules) {

@@ -1,6 +1,8 @@
 // A libcuda.so.1 with no GPU behind it. FAKE_DRIVER says how it behaves: "old", "no-gpu", "broken", "stub", "busy",
 // "no-compiler"; "runs", where kernels load and do nothing; or else it saves any PTX as kernels.ptx and refuses it.
 // These hold numbers: FAKE_VERSION, FAKE_ARCHITECTURE, FAKE_REFUSAL (of a launch) and FAKE_FAILURE (of its kernel).
+// Host memory is mapped at another address, as under WSL2. "maps" is as "runs", but a kernel whose first argument
+// points there stores 7.
 #include "cuda/driver.h"
 
 #include <cstdlib>
@@ -21,6 +23,7 @@ int number_in(const char* variable, int otherwise) {
 }
 
 CUresult lasting_error = CUDA_SUCCESS;
+constexpr CUdeviceptr mapping_shift = CUdeviceptr{1} << 48;
 
 template <class Value>
 CUresult answer(Value* place, Value value) {
@@ -69,7 +72,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext* /*context*/, CUdevice /*device*/) {
 
 CUresult cuModuleLoadDataEx(CUmodule* /*module*/, const void* ptx, unsigned /*count*/, CUjit_option* /*options*/,
                             void** /*values*/) {
-    if (is("runs")) return CUDA_SUCCESS;
+    if (is("runs") || is("maps")) return CUDA_SUCCESS;
     if (is("no-compiler")) return CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
     std::ofstream("kernels.ptx") << static_cast<const char*>(ptx);
     return CUDA_ERROR_INVALID_PTX;
@@ -89,6 +92,10 @@ CUresult cuMemAlloc(CUdeviceptr* address, std::size_t bytes) {
     return answer(address, std::exchange(next, next + bytes));
 }
 
+CUresult cuMemHostGetDevicePointer(CUdeviceptr* address, void* memory, unsigned /*flags*/) {
+    return answer(address, reinterpret_cast<CUdeviceptr>(memory) + mapping_shift);
+}
+
 CUresult cuCtxSetLimit(CUlimit /*limit*/, std::size_t value) {
     return value > std::size_t{1} << 30 ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_SUCCESS;
 }
@@ -99,7 +106,12 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfuncti
 
 CUresult cuLaunchKernel(CUfunction /*function*/, unsigned /*grid_x*/, unsigned /*grid_y*/, unsigned /*grid_z*/,
                         unsigned /*block_x*/, unsigned /*block_y*/, unsigned /*block_z*/, unsigned /*shared*/,
-                        CUstream /*stream*/, void** /*parameters*/, void** /*extra*/) {
+                        CUstream /*stream*/, void** parameters, void** /*extra*/) {
+    if (is("maps")) {
+        CUdeviceptr first = 0;
+        std::memcpy(&first, parameters[0], sizeof first);
+        if (first >= mapping_shift) *reinterpret_cast<int*>(first - mapping_shift) = 7;
+    }
     lasting_error = static_cast<CUresult>(number_in("FAKE_FAILURE", 0));
     return static_cast<CUresult>(number_in("FAKE_REFUSAL", 0));
 }

@@ -1,5 +1,6 @@
 #include "sim/cpu/engine/launch_run.h"
 
+#include "sim/record/buffer_use.h"
 #include "sim/record/wording.h"
 
 #include <algorithm>
@@ -116,12 +117,8 @@ Bytes LaunchRun::values_of(const Target& target) const {
 
 void LaunchRun::describe_buffer(const Target& target) {
     Buffer& buffer = launch.buffers[target.buffer];
-    buffer.is_read = target.was_read;
-    buffer.is_written = target.was_written;
-    if (buffer.allocation == 0) return;
-    buffer.after = values_of(target);
-    if (buffer.before == buffer.after || buffer.before.size() != buffer.after.size()) buffer.before = {};
-    if (options.checks != Checks::All || setting.launch.keep == Keep::Summary) return;
+    record::describe_buffer(buffer, {target.was_read, target.was_written}, values_of(target));
+    if (buffer.allocation == 0 || options.checks != Checks::All || setting.launch.keep == Keep::Summary) return;
 
     constexpr std::size_t most_ranges = 1 << 16;
     std::vector<Range> unset = target.allocation->initialized.gaps(most_ranges);
