@@ -2,6 +2,7 @@
 
 #include "app/report/escape.h"
 #include "sim/describe/summary.h"
+#include "sim/text/words.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -136,6 +137,9 @@ private:
         add_line(summary_sentence(trace_.program, launch));
         if (!launch.refusal.empty()) add_line(launch.refusal);
         if (const std::string verdict = verdict_line(launch); !verdict.empty()) add_line(verdict);
+        if (trace_.request.engine == Engine::Fast && !launch.engine.reason.empty())
+            add_line(
+                tr("The general engine ran this launch. The fast one declined because of {}.", launch.engine.reason));
         if (!is_bare) return;
         for (const Buffer& buffer : launch.buffers) {
             if (buffer.is_written && buffer.space == Space::Global && !buffer.after.empty()) add_values(buffer);

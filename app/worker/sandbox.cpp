@@ -2,6 +2,7 @@
 
 #include "app/protocol/linux_features.h"
 #include "app/worker/call_filter.h"
+#include "sim/compile/named_passes.h"
 #include "sim/os/descriptor.h"
 
 #include <cstdlib>
@@ -67,6 +68,8 @@ void confine_writes(DeviceKind device, const std::string& scratch_folder) {
     rules.allow_folder(".");
     rules.allow_folder(scratch_folder);
     rules.allow_writing("/dev/null");
+    // The child compiles too: it vectorises a kernel at its first large launch.
+    if (!ir::ir_dump_folder().empty()) rules.allow_folder(ir::ir_dump_folder());
     if (device == DeviceKind::Cuda) allow_cuda_driver(rules);
     rules.enforce();
 }

@@ -17,6 +17,26 @@ StringRef callee_name(const Value* value) {
     return call != nullptr && call->getCalledFunction() != nullptr ? call->getCalledFunction()->getName() : "";
 }
 
+constexpr const char* line_metadata = "gridlens.line";
+
+Location source_line(const Instruction& instruction) {
+    const MDNode* node = instruction.getMetadata(line_metadata);
+    if (node == nullptr) return {};
+    const auto part = [&](unsigned index) {
+        return static_cast<std::uint32_t>(mdconst::extract<ConstantInt>(node->getOperand(index))->getZExtValue());
+    };
+    return {part(0), part(1), 0};
+}
+
+void set_source_line(Instruction& instruction, Location where) {
+    if (where.line == 0) return;
+    LLVMContext& context = instruction.getContext();
+    const auto part = [&](std::uint32_t number) {
+        return ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), number));
+    };
+    instruction.setMetadata(line_metadata, MDNode::get(context, {part(where.file), part(where.line)}));
+}
+
 Value* to_bits(IRBuilder<>& builder, Value* value, bool is_signed) {
     Type* type = value->getType();
     if (type->isPointerTy()) return builder.CreatePtrToInt(value, builder.getInt64Ty());

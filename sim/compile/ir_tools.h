@@ -1,6 +1,8 @@
 // Small pieces of IR editing that the front end, the passes and both devices' lowerings share.
 #pragma once
 
+#include "sim/trace/program.h"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -18,6 +20,10 @@ llvm::CallInst* call_named(llvm::IRBuilder<>& builder, llvm::StringRef name, llv
 
 /// The name of the function that a value is a direct call of; else empty.
 llvm::StringRef callee_name(const llvm::Value* value);
+
+/// The user's line that an instruction came from, which outlasts the debug information. It has no column.
+Location source_line(const llvm::Instruction& instruction);
+void set_source_line(llvm::Instruction& instruction, Location where);
 
 /// A value's first 64 bits.
 llvm::Value* to_bits(llvm::IRBuilder<>& builder, llvm::Value* value, bool is_signed = false);

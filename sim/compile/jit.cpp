@@ -1,5 +1,6 @@
 #include "sim/compile/jit.h"
 
+#include "sim/compile/named_passes.h"
 #include "sim/text/words.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -54,9 +55,10 @@ void keep_first_error(const llvm::DiagnosticInfo* problem, void* kept) {
 
 } // namespace
 
-OwnedModule::OwnedModule(std::string_view bitcode)
+OwnedModule::OwnedModule(std::string_view bitcode, std::string its_stage)
     : context(std::make_unique<llvm::LLVMContext>()),
-      module(checked(llvm::parseBitcodeFile(llvm::MemoryBufferRef(bitcode, "program"), *context))) {}
+      module(checked(llvm::parseBitcodeFile(llvm::MemoryBufferRef(bitcode, "program"), *context))),
+      stage(std::move(its_stage)) {}
 OwnedModule::OwnedModule(OwnedModule&&) noexcept = default;
 OwnedModule::~OwnedModule() = default;
 
@@ -107,6 +109,7 @@ Jit::Jit(OwnedModule module, std::string_view pipeline, Effort effort, const Res
     const auto machine = checked(target.createTargetMachine());
     retarget(*module.module, *machine);
     run_passes(*module.module, pipeline, machine.get());
+    dump_ir(module, "optimise");
 
     auto process =
         checked(orc::SelfExecutorProcessControl::Create(nullptr, std::make_unique<orc::InPlaceTaskDispatcher>()));

@@ -15,12 +15,14 @@ class TargetMachine;
 namespace gridlens::ir {
 
 struct OwnedModule {
-    explicit OwnedModule(std::string_view bitcode);
+    explicit OwnedModule(std::string_view bitcode, std::string its_stage = "");
     OwnedModule(OwnedModule&&) noexcept;
     ~OwnedModule();
 
     std::unique_ptr<llvm::LLVMContext> context;
     std::unique_ptr<llvm::Module> module;
+    std::string stage; ///< What it is compiled for, to name its dumps. With none, it is not dumped.
+    unsigned dumps = 0;
 };
 
 std::string to_bitcode(const llvm::Module& module);

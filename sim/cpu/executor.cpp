@@ -2,6 +2,7 @@
 
 #include "sim/cpu/general/grid_run.h"
 #include "sim/record/story_budget.h"
+#include "sim/text/words.h"
 
 namespace gridlens::cpu {
 namespace {
@@ -11,9 +12,15 @@ constexpr double compile_seconds = 0.1;
 constexpr std::uint64_t surely_large = 1 << 20;
 
 bool may_go_fast(const record::LaunchSetting& setting, const RunOptions& options) {
-    const LaunchChange* change = setting.launch.change;
-    if (setting.request.engine == Engine::General || (change != nullptr && !change->guards_off.empty())) return false;
+    if (setting.request.engine == Engine::General) return false;
     return setting.request.engine == Engine::Fast || !options.records || !record::wants_every_story(setting);
+}
+
+std::string reason_for(Decline why, const Program& program) {
+    if (why.where.line == 0) return tr(why.what);
+    // TRANSLATORS: Why the fast engine declined: "printf on line 7".
+    if (why.where.file == 0) return tr("{} on line {}", tr(why.what), why.where.line);
+    return tr("{} on line {} of {}", tr(why.what), why.where.line, program.files[why.where.file].path);
 }
 
 bool runs_all_at_once(const RunOptions& options) {
@@ -25,20 +32,31 @@ bool runs_all_at_once(const RunOptions& options) {
 
 std::unique_ptr<LaunchRun> Executor::run_general(const record::LaunchSetting& setting, const RunOptions& options) {
     auto run = std::make_unique<LaunchRun>(machine_, setting, options);
+    run->launch.engine.kind = Engine::General;
     run_thread_by_thread(*run, fibers_);
     return run;
 }
 
-std::unique_ptr<LaunchRun> Executor::try_fast(const record::LaunchSetting& setting, RunOptions options,
-                                              Snapshot& snapshot) {
-    const GroupKernel* kernel = fast_.kernel_for(setting);
-    if (kernel == nullptr) return nullptr;
+std::unique_ptr<LaunchRun> Executor::fall_back(const record::LaunchSetting& setting, const RunOptions& options,
+                                               Decline why) {
+    auto run = run_general(setting, options);
+    run->launch.engine.reason = reason_for(why, setting.program);
+    run->launch.engine.where = why.where;
+    return run;
+}
+
+std::variant<std::unique_ptr<LaunchRun>, Decline> Executor::try_fast(const record::LaunchSetting& setting,
+                                                                     RunOptions options, Snapshot& snapshot) {
+    const auto& compiled = fast_.kernel_for(setting);
+    const auto* kernel = std::get_if<GroupKernel>(&compiled);
+    if (kernel == nullptr) return std::get<Decline>(compiled);
     const AtomicUse atomics = kernel->traits.atomics;
     // Resolving a pointer adds to tables that the cores would share, and can end an attempt.
     const bool all_at_once = runs_all_at_once(options) && !kernel->traits.resolves_pointers;
     const bool keeps_order = atomics <= AtomicUse::AnyOrder ||
                              (atomics == AtomicUse::OnceEach && options.thread_order.kind == OrderKind::Forward);
-    if (!all_at_once && !keeps_order) return nullptr;
+    if (!all_at_once && !keeps_order)
+        return Decline{tr_later("an atomic whose order matters"), kernel->traits.first_atomic};
     if (!all_at_once) options.snapshot = &snapshot;
 
     // A block that races with none sees the same values whenever it runs, so its story can be taken first.
@@ -47,7 +65,8 @@ std::unique_ptr<LaunchRun> Executor::try_fast(const record::LaunchSetting& setti
     const bool has_focus =
         focus && focus->launch == setting.launch.number && focus->block < setting.launch.grid.count();
     if (options.records && options.checks != Checks::None && (setting.request.detail || (has_focus && !all_at_once))) {
-        if (!setting.request.detail && atomics != AtomicUse::None) return nullptr;
+        if (!setting.request.detail && atomics != AtomicUse::None)
+            return Decline{tr_later("a block in focus, and an atomic"), kernel->traits.first_atomic};
         RunOptions telling{options.block_order, options.thread_order, Checks::Bounds, &snapshot};
         if (!setting.request.detail) telling.only_block = focus->block;
         stories = std::move(run_general(setting, telling)->launch.stories);
@@ -56,19 +75,23 @@ std::unique_ptr<LaunchRun> Executor::try_fast(const record::LaunchSetting& setti
 
     auto run = std::make_unique<LaunchRun>(machine_, setting, options);
     run->launch.stories = std::move(stories);
-    fast_.run(*run, *kernel, all_at_once);
-    if (!run->given_up || all_at_once) {
-        ++machine_.code.vectorised_runs;
-        return run;
-    }
+    run->launch.engine.kind = Engine::Fast;
+    const std::optional<Decline> doubt = fast_.run(*run, *kernel, all_at_once);
+    if (!run->given_up || all_at_once) return run;
     snapshot.restore();
-    return nullptr;
+    return doubt.value_or(Decline{tr_later("the time limit")});
 }
 
 std::unique_ptr<LaunchRun> Executor::run(const record::LaunchSetting& setting, const RunOptions& options,
                                          Snapshot& snapshot) {
     if (!may_go_fast(setting, options)) return run_general(setting, options);
     const LaunchRequest& request = setting.launch;
+    if (request.change != nullptr && !request.change->guards_off.empty()) {
+        const std::vector<Site>& sites = setting.program.sites;
+        const std::uint32_t guard = request.change->guards_off.front();
+        return fall_back(setting, options,
+                         {tr_later("a switched-off guard"), guard < sites.size() ? sites[guard].where : Location{}});
+    }
     const bool surely_pays = setting.request.engine == Engine::Fast || runs_all_at_once(options) ||
                              fast_.has_tried(setting) || request.grid.count() >= surely_large / request.block.count() ||
                              machine_.seconds_in_kernel[request.kernel] > 2 * compile_seconds;
@@ -82,8 +105,9 @@ std::unique_ptr<LaunchRun> Executor::run(const record::LaunchSetting& setting, c
         if (!run->given_up || run->ending) return run;
         snapshot.restore();
     }
-    if (auto run = try_fast(setting, options, snapshot)) return run;
-    return run_general(setting, options);
+    auto attempt = try_fast(setting, options, snapshot);
+    if (const auto* why = std::get_if<Decline>(&attempt)) return fall_back(setting, options, *why);
+    return std::get<std::unique_ptr<LaunchRun>>(std::move(attempt));
 }
 
 } // namespace gridlens::cpu

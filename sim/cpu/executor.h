@@ -15,8 +15,10 @@ public:
 
 private:
     std::unique_ptr<LaunchRun> run_general(const record::LaunchSetting& setting, const RunOptions& options);
-    /// Null, with memory as it was, if the fast engine cannot give this launch's true result.
-    std::unique_ptr<LaunchRun> try_fast(const record::LaunchSetting& setting, RunOptions options, Snapshot& snapshot);
+    std::unique_ptr<LaunchRun> fall_back(const record::LaunchSetting& setting, const RunOptions& options, Decline why);
+    /// Declines, with memory as it was, if the fast engine cannot give this launch's true result.
+    std::variant<std::unique_ptr<LaunchRun>, Decline> try_fast(const record::LaunchSetting& setting, RunOptions options,
+                                                               Snapshot& snapshot);
 
     Machine& machine_;
     FiberPool fibers_;

@@ -1,6 +1,7 @@
 #include "sim/describe/story.h"
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
+#include "sim/trace/element_at.h"
 
 #include <algorithm>
 
@@ -78,8 +79,7 @@ const Site* site_of(const Program& program, const Event& event) {
 }
 
 std::int64_t element_of(const Buffer& buffer, const Event& event) {
-    const std::int64_t size = std::max<std::int64_t>(buffer.type.size, 1);
-    return event.first / size - (event.first % size < 0 ? 1 : 0);
+    return element_at(event.first, std::max(buffer.type.size, 1U));
 }
 
 bool has_all_stories(const Launch& launch) {

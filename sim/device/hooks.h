@@ -2,14 +2,36 @@
 //
 // Every hook, and every function that the module defines, takes a `ptr context` first: the device's own state for
 // the running thread. It is left out below. Built-in variables, barriers, warp operations, fences, vprintf,
-// __assertfail, malloc and free stay as Clang made them.
+// __assertfail, malloc and free stay as Clang made them: see sim/compile/device_operations.h.
 #pragma once
 
 #include <cstdint>
 
+namespace gridlens {
+
+enum class BarrierOperation : std::uint8_t { Wait, Count, All, Any };
+enum class WarpOperation : std::uint8_t {
+    Sync,
+    Index,
+    Up,
+    Down,
+    Butterfly,
+    Ballot,
+    All,
+    Any,
+    Uniform,
+    MatchAny,
+    MatchAll,
+    ActiveMask
+};
+
+} // namespace gridlens
+
 namespace gridlens::hooks {
 
-/// `ptr (i32 site, i32 origin, ptr base, ptr address, i32 shape)`, and for a write `i64 value` after these.
+inline constexpr const char* prefix = "__gl_";
+
+/// `ptr (i32 site, i32 origin, ptr base, ptr address, i32 flags)`, and for a write `i64 value` after these.
 /// Returns where to perform the access: for an invalid one, at least `largest_access` aligned bytes of zeroed scratch.
 /// `base` is where a Local, ReadOnly, Shared or DynamicShared origin starts; else null.
 inline constexpr const char* read = "__gl_read";
@@ -18,12 +40,12 @@ inline constexpr const char* atomic = "__gl_atomic";
 /// `void (ptr performed_at)`: follows an atomic operation or a `range` write (null if invalid), so that a story can
 /// show what it left.
 inline constexpr const char* after_atomic = "__gl_after_atomic";
-/// `ptr (i32 site, i32 origin, ptr base, ptr address, i32 shape, i64 bytes)`, for memcpy and memset. Null if invalid.
+/// `ptr (i32 site, i32 origin, ptr base, ptr address, i32 flags, i64 bytes)`, for memcpy and memset. Null if invalid.
 inline constexpr const char* range = "__gl_range";
 /// `i32 (ptr)`: an origin number of the device's choice, past the plan's, for a pointer that was loaded or returned.
 inline constexpr const char* resolve = "__gl_resolve";
 
-/// `i32 (i32 site, i32 shape, i32 outcome, i64 left, i64 right)`: returns the outcome to act on.
+/// `i32 (i32 site, i32 flags, i32 outcome, i64 left, i64 right)`: returns the outcome to act on.
 inline constexpr const char* guard = "__gl_guard";
 /// `void (i32 site, i32 outcome, i64 left, i64 right)`: any other comparison. For stories only.
 inline constexpr const char* compare = "__gl_compare";
@@ -38,7 +60,7 @@ inline constexpr const char* step = "__gl_step";
 
 inline constexpr std::uint32_t largest_access = 128;
 
-/// The bits of an access's `shape`.
+/// The bits of an access's `flags`.
 namespace access {
 inline constexpr std::uint32_t size_mask = 0xff;
 inline constexpr std::uint32_t alignment_shift = 8;   ///< The next 8 bits hold the alignment minus 1.
@@ -47,15 +69,15 @@ inline constexpr std::uint32_t is_volatile = 1 << 17;
 inline constexpr std::uint32_t writes = 1 << 18;      ///< For `range`.
 inline constexpr std::uint32_t result_used = 1 << 19; ///< For `atomic`.
 
-constexpr std::uint32_t size(std::uint32_t shape) {
-    return shape & size_mask;
+constexpr std::uint32_t size(std::uint32_t flags) {
+    return flags & size_mask;
 }
-constexpr std::uint32_t alignment_mask(std::uint32_t shape) {
-    return shape >> alignment_shift & 0xff;
+constexpr std::uint32_t alignment_mask(std::uint32_t flags) {
+    return flags >> alignment_shift & 0xff;
 }
 } // namespace access
 
-/// The bits of a guard's `shape`.
+/// The bits of a guard's `flags`.
 namespace test {
 inline constexpr std::uint32_t slot_mask = 63;
 inline constexpr std::uint32_t stops_if_true = 1 << 8;

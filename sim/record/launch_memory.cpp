@@ -1,5 +1,6 @@
 #include "sim/record/launch_memory.h"
 
+#include "sim/device/arguments.h"
 #include "sim/text/words.h"
 
 #include <fmt/core.h>
@@ -44,18 +45,14 @@ const Allocation* allocation_near(const AllocationTable& allocations, std::uint6
     return nearest;
 }
 
-std::span<const std::uint8_t> bytes_of(const LaunchSetting& setting, std::size_t parameter) {
-    const Range place = setting.code.module.kernels[setting.launch.kernel].parameters[parameter];
-    return std::span(setting.launch.arguments).subspan(place.begin, place.end - place.begin);
-}
-
 } // namespace
 
 std::optional<std::int64_t> LaunchSetting::integer_argument(std::size_t parameter) const {
     const Parameter& declared = program.kernels[launch.kernel].parameters[parameter];
     const Scalar scalar = declared.type.scalar();
     if (declared.is_pointer || scalar < Scalar::I8 || scalar > Scalar::U64) return {};
-    const double value = to_number(scalar, field_bits(declared.type.fields.front(), bytes_of(*this, parameter)));
+    const auto bytes = argument_bytes(launch, code.module.kernels[launch.kernel].parameters[parameter]);
+    const double value = to_number(scalar, field_bits(declared.type.fields.front(), bytes));
     if (std::abs(value) > 0x1p53) return {};
     return static_cast<std::int64_t>(value);
 }
@@ -90,7 +87,7 @@ LaunchMemory::LaunchMemory(const LaunchSetting& setting, Launch& launch)
                 return other.written && regions_[other.origin].allocation == region.allocation;
             });
     }
-    describe_arguments();
+    launch.arguments = describe_arguments(setting.program, setting.code.module, request);
 }
 
 void LaunchMemory::bind_pointer(Region& region, std::uint64_t address, std::uint64_t base) const {
@@ -177,19 +174,6 @@ std::uint32_t LaunchMemory::resolve(std::uint64_t address) {
     region.buffer = add_buffer(region, std::move(name), std::move(type), 0);
     regions_.push_back(region);
     return known->second;
-}
-
-void LaunchMemory::describe_arguments() {
-    const std::vector<Parameter>& parameters = setting_.program.kernels[launch_.kernel].parameters;
-    for (std::size_t index = 0; index < parameters.size(); ++index) {
-        const Parameter& parameter = parameters[index];
-        const auto value = bytes_of(setting_, index);
-        const bool is_plain = !parameter.is_pointer && parameter.type.fields.size() <= 4 &&
-                              std::ranges::none_of(parameter.type.fields,
-                                                   [](const Field& field) { return field.scalar == Scalar::Pointer; });
-        launch_.arguments.push_back({.text = is_plain ? format_value(parameter.type, value) : parameter.name,
-                                     .value = Bytes(value.begin(), value.end())});
-    }
 }
 
 std::uint64_t bytes_to_keep(const LaunchSetting& setting, const Buffer& buffer) {

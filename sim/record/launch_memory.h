@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/device/plan.h"
+#include "sim/trace/element_at.h"
 
 #include <deque>
 #include <unordered_map>
@@ -39,11 +40,7 @@ struct Region {
     std::uint32_t element_size = 1;
     const Allocation* allocation = nullptr;
 
-    /// Rounds down, also before element 0.
-    std::int64_t element_at(std::int64_t offset) const {
-        const auto stride = static_cast<std::int64_t>(element_size);
-        return (offset - (offset < 0 ? stride - 1 : 0)) / stride;
-    }
+    std::int64_t element_at(std::int64_t offset) const { return gridlens::element_at(offset, element_size); }
 };
 
 class LaunchMemory {
@@ -71,7 +68,6 @@ private:
     void bind_pointer(Region& region, std::uint64_t address, std::uint64_t base = 0) const;
     std::uint16_t add_buffer(const Region& region, std::string name, ValueType type, std::uint64_t row_length);
     std::uint64_t row_length_of(const Origin& origin) const;
-    void describe_arguments();
 
     const LaunchSetting& setting_;
     Launch& launch_;

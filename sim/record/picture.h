@@ -1,6 +1,7 @@
 // Turns what each thread did into the launch's states, counts and block patterns.
 #pragma once
 
+#include "sim/device/rules.h"
 #include "sim/record/launch_memory.h"
 #include "sim/record/recent.h"
 
@@ -8,6 +9,8 @@
 #include <span>
 
 namespace gridlens::record {
+
+static_assert(rules::untouched == no_buffer);
 
 /// What a device notes of one thread.
 struct ThreadRecord {
@@ -84,16 +87,5 @@ private:
     std::uint64_t cells_kept_ = 0;
     std::vector<std::uint64_t> writers_, readers_;
 };
-
-/// Extends a thread's first-element record with one more access.
-inline void note_touch(Touch& touch, std::int64_t& latest, std::uint16_t buffer, std::int64_t element) {
-    if (touch.buffer == no_buffer) {
-        touch = {element, buffer, 1};
-        latest = element;
-    } else if (touch.buffer == buffer && element != latest) {
-        touch.count += touch.count != 0xffff ? 1 : 0;
-        latest = element;
-    }
-}
 
 } // namespace gridlens::record

@@ -1,5 +1,6 @@
 #include "sim/runtime/launcher.h"
 
+#include "sim/device/arguments.h"
 #include "sim/runtime/argument_values.h"
 #include "sim/runtime/device_facts.h"
 #include "sim/runtime/grid_barrier.h"
@@ -40,10 +41,6 @@ std::uint64_t detail_bytes(const Launch& launch) {
         bytes += bytes_in(story.events) + bytes_in(story.printed) + bytes_in(story.lines_run);
     }
     return bytes;
-}
-
-std::span<const std::uint8_t> bytes_of(const Bytes& arguments, Range parameter) {
-    return std::span(arguments).subspan(parameter.begin, parameter.end - parameter.begin);
 }
 
 std::uint64_t pointer_in(std::span<const std::uint8_t> value) {
@@ -106,19 +103,6 @@ Keep Launcher::keep_for(const LaunchRequest& request) {
     return Keep::Summary;
 }
 
-std::vector<Argument> Launcher::describe_arguments(const LaunchRequest& request) const {
-    const std::vector<Parameter>& parameters = runtime_.program.kernels.at(request.kernel).parameters;
-    const std::vector<Range>& places = runtime_.module.kernels.at(request.kernel).parameters;
-    std::vector<Argument> arguments;
-    for (std::size_t index = 0; index < parameters.size(); ++index) {
-        const Parameter& parameter = parameters[index];
-        const auto value = bytes_of(request.arguments, places.at(index));
-        arguments.push_back({.text = parameter.is_pointer ? parameter.name : format_value(parameter.type, value),
-                             .value = Bytes(value.begin(), value.end())});
-    }
-    return arguments;
-}
-
 void Launcher::note_element_types(const LaunchRequest& request, const Launch& launch) {
     for (std::size_t index = 0; index < launch.buffers.size(); ++index) {
         const Buffer& buffer = launch.buffers[index];
@@ -131,7 +115,7 @@ void Launcher::note_element_types(const LaunchRequest& request, const Launch& la
     for (std::size_t index = 0; index < parameters.size(); ++index) {
         if (!parameters[index].is_pointer) continue;
         const Range place = runtime_.module.kernels.at(request.kernel).parameters.at(index);
-        if (const Allocation* allocation = runtime_.allocations.find(pointer_in(bytes_of(request.arguments, place)))) {
+        if (const Allocation* allocation = runtime_.allocations.find(pointer_in(argument_bytes(request, place)))) {
             runtime_.copies.note_use(*allocation, parameters[index].type, request.number, no_buffer);
         }
     }
@@ -158,7 +142,7 @@ void Launcher::refuse(const LaunchRequest& request, const KernelCall& call, cons
             .grid = request.grid,
             .block = request.block,
             .shared_bytes = request.shared_bytes,
-            .arguments = describe_arguments(request),
+            .arguments = describe_arguments(runtime_.program, runtime_.module, request),
             .refusal = refusal.limit,
             .order = {.explanation = tr("The launch did not run.")}},
            request, call);

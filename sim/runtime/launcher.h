@@ -45,7 +45,6 @@ private:
     void apply(const LaunchChange& change, LaunchRequest& request);
     Keep keep_for(const LaunchRequest& request);
     [[noreturn]] void refuse(const LaunchRequest& request, const KernelCall& call, const Refusal& refusal);
-    std::vector<Argument> describe_arguments(const LaunchRequest& request) const;
     void note_element_types(const LaunchRequest& request, const Launch& launch);
     void record(Launch launch, const LaunchRequest& request, const KernelCall& call);
 

@@ -113,7 +113,8 @@ TEST_CASE("the fast engine and the general one agree") {
             const Launched general = rig.launch("k" + std::to_string(number), grid, block, in, out, n, request);
             request.engine = Engine::Fast;
             const Launched fast = rig.launch("k" + std::to_string(number), grid, block, in, out, n, request);
-            CHECK(fast.vectorised);
+            CHECK(general.engine().kind == Engine::General);
+            CHECK_MESSAGE(fast.engine().kind == Engine::Fast, fast.engine().reason);
             CHECK(fast.out == general.out);
             CHECK(describe(fast) == describe(general));
             CHECK(cells_that_differ(fast.outcome.launch, general.outcome.launch) == 0);
@@ -127,8 +128,47 @@ TEST_CASE("a race sends a launch back to the general engine, which keeps the thr
     out[0] = 7;
     for (const Checks checks : {Checks::All, Checks::Bounds, Checks::None}) {
         const Launched got = rig.launch("spread", {1}, {64}, {0}, out, 0, {.checks = checks, .engine = Engine::Fast});
-        CHECK_FALSE(got.vectorised);
+        CHECK(got.engine().kind == Engine::General);
+        CHECK(got.engine().reason == "a possible race on line 1");
         CHECK(got.out == Numbers(65, 7));
+    }
+}
+
+TEST_CASE("the fast engine says why it declines, and where") {
+    const std::pair<const char*, const char*> kernels[] = {
+        {R"(if (n < 0) printf("never");)", "printf"},
+        {"assert(n > 0);", "assert"},
+        {"out[t] = __shfl_down_sync(~0u, t, 1);", "a warp function"},
+        {"__threadfence();", "a memory fence"},
+        {"free(malloc(4));", "malloc or free"},
+        {"out[t] = depth(t % 4);", "a call that cannot be inlined"},
+        {"((volatile int*)out)[t] = 1;", "a volatile access or a CAS loop"},
+        {"atomicCAS(out, 0, t);", "atomicCAS"},
+        {"((int3*)out)[t] = ((int3*)in)[t];", "a struct copy, memcpy or memset"},
+        {"(t % 2 ? in : out)[t] = 1;", "a pointer whose buffer may differ between threads"},
+        {"while (atomicAdd(out, 1) < n) {}", "a loop that uses an atomic's result"},
+        {"atomicAdd(out, 1); atomicExch(in, t);", "an atomic whose order matters"},
+        {"__shared__ int s[64]; out[t] = s[t];", "a read of memory that may be unset"},
+        {"if (t < n) __syncthreads();", "a barrier that not all threads reach"},
+        {"out[t / 2] = t;", "a possible race"},
+    };
+    std::string source = "#include <cassert>\n__device__ int depth(int n) { return n == 0 ? 0 : depth(n - 1) + 1; }\n";
+    for (std::size_t number = 0; number < std::size(kernels); ++number) {
+        source += fmt::format("__global__ void k{}(int* in, int* out, int n) {{ int t = threadIdx.x;\n{}\n}}\n", number,
+                              kernels[number].first);
+    }
+    const Rig rig(source);
+    for (std::size_t number = 0; number < std::size(kernels); ++number) {
+        const auto launch = [&](Engine engine) {
+            return rig.launch(fmt::format("k{}", number), {1}, {64}, Numbers(192), Numbers(192), 4, {.engine = engine});
+        };
+        const Launched got = launch(Engine::Fast);
+        const std::size_t line = 4 + 3 * number;
+        CHECK(got.engine().kind == Engine::General);
+        CHECK(got.engine().reason == fmt::format("{} on line {}", kernels[number].second, line));
+        CHECK(got.engine().where.line == line);
+        // So small a launch is not offered to the fast engine.
+        CHECK(launch(Engine::Automatic).engine().reason.empty());
     }
 }
 
@@ -139,7 +179,7 @@ TEST_CASE("a large launch keeps one pattern for its regular blocks, and tells th
     const Numbers in = Dice(1).numbers(n, 0, 999);
     const Launched got = rig.launch("copy", {7813}, {256}, in, Numbers(n), n, {.focus = Focus{0, 7000}});
     const Launch& launch = got.outcome.launch;
-    CHECK(got.vectorised);
+    CHECK(got.engine().kind == Engine::Fast);
     CHECK((got.out == in));
     CHECK(launch.patterns.size() == 2);
     CHECK(launch.counts == ThreadCounts{n, 7813 * 256 - n, 0, 0});

@@ -12,8 +12,10 @@ std::vector<Launched> on_each_engine(const std::string& source) {
     Numbers in(1024);
     for (int at = 0; at < 1024; ++at) in[at] = at;
     std::vector<Launched> runs;
-    for (const Engine engine : {Engine::General, Engine::Fast})
+    for (const Engine engine : {Engine::General, Engine::Fast}) {
         runs.push_back(rig.launch("k", {1}, {128}, in, Numbers(128), 4, {.engine = engine}));
+        CHECK_MESSAGE(runs.back().engine().kind == engine, runs.back().engine().reason);
+    }
     return runs;
 }
 
@@ -49,7 +51,6 @@ TEST_CASE("hundreds of library calls fit on a group's stack") {
                          "__global__ void k(int* in, int* out, int n) {\ndouble x = threadIdx.x;\n";
     for (int part = 0; part < 4; ++part) source += "TEN(TEN(x = sin(x + 1);)) __syncthreads();\n";
     const std::vector<Launched> runs = on_each_engine(source + "out[threadIdx.x] = x * 1000; }");
-    CHECK(runs[1].vectorised);
     CHECK(runs[0].out == Numbers(128, 934));
     CHECK(runs[1].out == runs[0].out);
 }

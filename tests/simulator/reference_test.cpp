@@ -130,7 +130,7 @@ TEST_CASE("generated kernels agree with a plain loop, in any order and on both e
                 INFO("k", number, ", engine ", static_cast<int>(engine), ", order ", static_cast<int>(order));
                 const Launched got = rig.launch("k" + std::to_string(number), grid, block, in, Numbers(n, -1), n,
                                                 {.block_order = {order}, .thread_order = {order}, .engine = engine});
-                CHECK(got.vectorised == (engine == Engine::Fast));
+                CHECK_MESSAGE(got.engine().kind == engine, got.engine().reason);
                 REQUIRE(got.outcome.launch.guards.size() == 1);
                 CHECK(rig.program().sites[got.outcome.launch.guards[0].site].text == guard.guard);
                 check_launch(got, index_forms[number % index_forms.size()], guard, n);

@@ -45,12 +45,11 @@ Launched Rig::launch(const std::string& kernel, Dim3 grid, Dim3 block, Numbers i
                          .block = block,
                          .arguments = Bytes(sizeof arguments)};
     std::memcpy(launch.arguments.data(), &arguments, sizeof arguments);
-    const std::uint64_t vectorised_before = code_->vectorised_runs;
     LaunchOutcome outcome = device->launch(launch, allocations);
     device->read(on_device_in, 0, in.data(), on_device_in.size);
     device->read(on_device_out, 0, out.data(), on_device_out.size);
     for (Finding& finding : device->finish(allocations)) outcome.findings.push_back(std::move(finding));
-    return {std::move(outcome), std::move(in), std::move(out), code_->vectorised_runs != vectorised_before};
+    return {std::move(outcome), std::move(in), std::move(out)};
 }
 
 } // namespace gridlens::testing

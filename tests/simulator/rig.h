@@ -11,7 +11,8 @@ using Numbers = std::vector<int>;
 struct Launched {
     LaunchOutcome outcome;
     Numbers in, out;
-    bool vectorised = false;
+
+    const EngineUsed& engine() const { return outcome.launch.engine; }
 };
 
 /// Every kernel has the parameters `(int* in, int* out, int n)`.

@@ -1,7 +1,9 @@
 #include "sim/compile/instrument/accesses.h"
 
+#include "sim/compile/device_operations.h"
 #include "sim/compile/instrument/debug_types.h"
 #include "sim/compile/ir_tools.h"
+#include "sim/device/rules.h"
 
 namespace gridlens::ir {
 using namespace llvm;
@@ -32,7 +34,7 @@ void add_accesses_of(Instruction& instruction, std::vector<MemoryAccess>& access
         accesses.push_back({update, 0, SiteKind::Atomic, update->getType(), update->getAlign()});
     } else if (auto* swap = dyn_cast<AtomicCmpXchgInst>(&instruction)) {
         accesses.push_back({swap, 0, SiteKind::Atomic, swap->getNewValOperand()->getType(), swap->getAlign()});
-    } else if (callee_name(&instruction).starts_with("llvm.nvvm.atomic.load.")) {
+    } else if (operation_of(&instruction).kind == OperationKind::Atomic) {
         accesses.push_back({&instruction, 0, SiteKind::Atomic, instruction.getType(), Align(4)});
     } else if (auto* bulk = dyn_cast<MemIntrinsic>(&instruction)) {
         if (auto* copy = dyn_cast<MemTransferInst>(bulk)) {
@@ -72,13 +74,13 @@ bool is_global(const Preparation& preparation, std::uint32_t number) {
 std::uint32_t flags_of(const MemoryAccess& access) {
     namespace bits = hooks::access;
     const auto alignment = static_cast<std::uint32_t>(std::min(access.alignment, widest_access).value());
-    std::uint32_t shape = (alignment - 1) << bits::alignment_shift;
-    if (access.type != nullptr) shape |= static_cast<std::uint32_t>(bytes_of(access));
-    if (access.by_position) shape |= bits::by_position;
-    if (access.is_volatile) shape |= bits::is_volatile;
-    if (access.kind != SiteKind::Read) shape |= bits::writes;
-    if (access.kind == SiteKind::Atomic && !access.instruction->use_empty()) shape |= bits::result_used;
-    return shape;
+    std::uint32_t flags = (alignment - 1) << bits::alignment_shift;
+    if (access.type != nullptr) flags |= static_cast<std::uint32_t>(bytes_of(access));
+    if (access.by_position) flags |= bits::by_position;
+    if (access.is_volatile) flags |= bits::is_volatile;
+    if (access.kind != SiteKind::Read) flags |= bits::writes;
+    if (access.kind == SiteKind::Atomic && !access.instruction->use_empty()) flags |= bits::result_used;
+    return flags;
 }
 
 /// An invalid destination moves nothing; an invalid source gives zeros.
@@ -127,7 +129,7 @@ std::vector<MemoryAccess> find_accesses(Preparation& preparation, Function& func
             access.may_be_unknown |= !origin;
             may_be_global |= !origin || is_global(preparation, *origin);
         }
-        access.is_work = may_be_global && (access.kind != SiteKind::Read || access.by_position);
+        access.is_work = rules::is_work(may_be_global, flags_of(access));
     }
     return accesses;
 }

@@ -1,5 +1,6 @@
 #include "sim/compile/instrument/dependence.h"
 
+#include "sim/compile/device_operations.h"
 #include "sim/compile/ir_tools.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -13,11 +14,12 @@ namespace {
 
 constexpr unsigned unknown = on_data | on_position;
 
-unsigned of_built_in(StringRef name) {
-    const unsigned axis = name.ends_with(".y") ? on_y : name.ends_with(".z") ? on_z : on_x;
-    if (name.starts_with("tid.") || name == "laneid") return on_thread | axis;
-    if (name.starts_with("ctaid.")) return on_block | axis;
-    return name.starts_with("ntid.") || name.starts_with("nctaid.") || name == "warpsize" ? 0 : unknown;
+unsigned of_built_in(const DeviceOperation& operation) {
+    const unsigned axis = on_x << operation.axis;
+    const BuiltIn which = operation.built_in;
+    if (which == BuiltIn::ThreadIndex || which == BuiltIn::Lane) return on_thread | axis;
+    if (which == BuiltIn::BlockIndex) return on_block | axis;
+    return operation.is_geometry() || which == BuiltIn::WarpSize ? 0 : unknown;
 }
 
 const Value* condition_of(const BasicBlock& block) {
@@ -58,7 +60,6 @@ unsigned Dependence::of_merge(const PHINode& phi) const {
 
 unsigned Dependence::of_load(const LoadInst& load) const {
     const Value* object = getUnderlyingObject(load.getPointerOperand(), 0);
-    constexpr unsigned shared_space = 3;
     const bool differs_by_thread =
         isa<AllocaInst>(object) || object->getType()->getPointerAddressSpace() == shared_space;
     if (differs_by_thread) return unknown;
@@ -72,10 +73,10 @@ unsigned Dependence::compute(const Instruction& instruction) const {
     if (const auto* load = dyn_cast<LoadInst>(&instruction)) return flags | of_load(*load);
     if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return flags | unknown;
     if (const auto* call = dyn_cast<CallInst>(&instruction)) {
-        StringRef name = callee_name(call);
-        if (name.consume_front("llvm.nvvm.read.ptx.sreg.")) return of_built_in(name);
-        const bool is_arithmetic =
-            name.starts_with("__nv_") || (name.starts_with("llvm.") && call->doesNotAccessMemory());
+        const DeviceOperation& operation = operation_of(call);
+        if (operation.kind == OperationKind::BuiltIn) return of_built_in(operation);
+        const bool is_arithmetic = operation.kind == OperationKind::Maths ||
+                                   (callee_name(call).starts_with("llvm.") && call->doesNotAccessMemory());
         if (!is_arithmetic) return flags | unknown;
     }
     return flags;

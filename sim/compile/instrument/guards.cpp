@@ -1,5 +1,6 @@
 #include "sim/compile/instrument/guards.h"
 
+#include "sim/compile/device_operations.h"
 #include "sim/compile/instrument/address_terms.h"
 #include "sim/compile/instrument/debug_types.h"
 #include "sim/compile/instrument/outcome_reach.h"
@@ -66,7 +67,8 @@ public:
         }
         for (const CallInst* call : instructions_of<CallInst>(function)) {
             const Function* callee = call->getCalledFunction();
-            if (callee == nullptr || !callee->isDeclaration() || callee->getName() == "vprintf") work_.insert(call);
+            if (callee == nullptr || !callee->isDeclaration() || operation_of(call).kind == OperationKind::Print)
+                work_.insert(call);
         }
     }
 
@@ -168,12 +170,12 @@ void record_comparison(const GuardCandidate& comparison) {
     Value* left = to_bits(builder, test.getOperand(0), test.isSigned());
     Value* right = to_bits(builder, test.getOperand(1), test.isSigned());
     Value* site = builder.getInt32(comparison.site);
-    if (!comparison.guard_shape) {
+    if (!comparison.guard_flags) {
         call_named(builder, hooks::compare, builder.getVoidTy(), {site, outcome, left, right});
         return;
     }
     Value* decided = call_named(builder, hooks::guard, builder.getInt32Ty(),
-                                {site, builder.getInt32(*comparison.guard_shape), outcome, left, right});
+                                {site, builder.getInt32(*comparison.guard_flags), outcome, left, right});
     test.replaceUsesWithIf(builder.CreateIsNotNull(decided), [&](const Use& use) { return use.getUser() != outcome; });
 }
 

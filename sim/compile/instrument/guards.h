@@ -8,7 +8,7 @@ namespace gridlens::ir {
 struct GuardCandidate {
     llvm::CmpInst* instruction;
     std::uint32_t site;
-    std::optional<std::uint32_t> guard_shape; ///< Set for a candidate guard: the bits of hooks::test.
+    std::optional<std::uint32_t> guard_flags; ///< Set for a candidate guard: the bits of hooks::test.
 };
 
 /// Adds the candidates to the function's KernelPlan.

@@ -1,5 +1,6 @@
 // Gives a site to every barrier, warp operation, fence, printf, malloc, free and assert, and notes calls that leave the
 // module.
+#include "sim/compile/device_operations.h"
 #include "sim/compile/instrument/passes.h"
 #include "sim/compile/ir_tools.h"
 
@@ -8,28 +9,13 @@ using namespace llvm;
 
 namespace {
 
-std::optional<SiteKind> kind_of(const Instruction& instruction) {
-    StringRef name = callee_name(&instruction);
-    if (isa<FenceInst>(instruction)) return SiteKind::Fence;
-    if (name == "vprintf") return SiteKind::Print;
-    if (name == "malloc" || name == "free") return SiteKind::Write;
-    if (name == "__assertfail" || name == "llvm.trap") return SiteKind::Assert;
-    if (!name.consume_front("llvm.nvvm.")) return {};
-    if (name.starts_with("membar.")) return SiteKind::Fence;
-    if (name.starts_with("barrier") || name == "bar.sync") return SiteKind::Barrier;
-    for (const char* prefix : {"bar.warp.sync", "shfl.sync.", "vote.", "match.", "activemask"}) {
-        if (name.starts_with(prefix)) return SiteKind::WarpSync;
-    }
-    return {};
-}
-
 void note_call(Preparation& preparation, const CallInst& call, KernelPlan& kernel) {
     DevicePlan& plan = preparation.plan;
     const StringRef name = callee_name(&call);
     plan.has_function_pointers |= call.isIndirectCall();
-    kernel.uses_heap |= name == "malloc" || name == "free";
+    kernel.uses_heap |= operation_of(&call).uses_heap();
     if (call.isInlineAsm() && plan.inline_assembly.line == 0) plan.inline_assembly = preparation.location_of(call);
-    if (!name.empty() && call.getCalledFunction()->isDeclaration() && !name.starts_with("__gl_") &&
+    if (!name.empty() && call.getCalledFunction()->isDeclaration() && !name.starts_with(hooks::prefix) &&
         none_of(plan.external_functions, [&](const auto& known) { return known.first == name; })) {
         plan.external_functions.emplace_back(name.str(), preparation.location_of(call));
     }
@@ -42,7 +28,7 @@ void mark_calls(Preparation& preparation) {
         KernelPlan& plan = preparation.plan_of(function);
         for (Instruction* instruction : instructions_of(function)) {
             if (const auto* call = dyn_cast<CallInst>(instruction)) note_call(preparation, *call, plan);
-            const auto kind = kind_of(*instruction);
+            const auto kind = operation_of(instruction).site_kind();
             if (!kind) continue;
             plan.has_fence |= kind == SiteKind::Fence;
             IRBuilder<> builder(instruction);

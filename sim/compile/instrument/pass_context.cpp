@@ -39,6 +39,7 @@ void add_argument(CallInst& old) {
     CallInst* made =
         IRBuilder<>(&old).CreateCall(with_context(old.getFunctionType()), old.getCalledOperand(), arguments);
     made->setAttributes(with_context(old.getContext(), old.getAttributes(), old.arg_size()));
+    set_source_line(*made, source_line(old));
     old.replaceAllUsesWith(made);
     old.eraseFromParent();
 }
@@ -48,7 +49,7 @@ void add_argument(CallInst& old) {
 void pass_context(Preparation& preparation) {
     std::vector<Function*> changed;
     for (Function& function : preparation.module) {
-        if (!function.isDeclaration() || function.getName().starts_with("__gl_")) changed.push_back(&function);
+        if (!function.isDeclaration() || function.getName().starts_with(hooks::prefix)) changed.push_back(&function);
     }
     for (Function*& function : changed) function = add_parameter(*function);
     const SmallPtrSet<const Value*, 16> takes_context(changed.begin(), changed.end());

@@ -51,6 +51,7 @@ void promote_variables(Preparation& preparation);
 void fuse_multiply_adds(Preparation& preparation);
 void instrument_functions(Preparation& preparation);
 void mark_calls(Preparation& preparation);
+void reduce_debug_information(Preparation& preparation);
 void pass_context(Preparation& preparation);
 
 } // namespace gridlens::ir

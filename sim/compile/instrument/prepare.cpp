@@ -1,29 +1,60 @@
 #include "sim/compile/instrument/fuse_small_floats.h"
 #include "sim/compile/instrument/passes.h"
-#include "sim/compile/jit.h"
-
-#include <llvm/IR/DebugInfo.h>
+#include "sim/compile/named_passes.h"
 
 namespace gridlens::ir {
 using namespace llvm;
 
+namespace {
+
+struct InstrumentationPass {
+    const char* name;
+    void (*run)(Preparation&);
+};
+
+/// Each comment gives the reason for the pass's place. None removes or merges an access, so what is recorded is what
+/// the source says.
+constexpr InstrumentationPass instrumentation_passes[] = {
+    // First: every later step that folds or deletes code would exploit undefined behaviour.
+    {"drop_assumptions", drop_assumptions},
+    // While every global exists, since the host registers even those that no kernel uses.
+    {"describe_globals", describe_globals},
+    // The later passes find kernels, and their pointer parameters, by what this notes.
+    {"wrap_kernels", wrap_kernels},
+    // While each variable is a store to its own alloca; before inlining, so that all copies share a site.
+    {"mark_assignments", mark_assignments},
+    // Before the analyses, which look at one function at a time.
+    {"inline_calls", inline_calls},
+    // After inlining has settled the blocks, and while their weights still count the source's loads and stores.
+    {"mark_steps", mark_steps},
+    // Provenance and dependence are read from SSA form.
+    {"promote_variables", promote_variables},
+    // Needs SSA form to see a product feed a sum, and must precede the hooks, which come between the two.
+    {"fuse_multiply_adds", fuse_multiply_adds},
+    // Last of the analyses: a hook hides where a value came from.
+    {"instrument_functions", instrument_functions},
+    // After all other hooks are in, so that each mark stands directly before its operation.
+    {"mark_calls", mark_calls},
+    // Every site has its location by now.
+    {"reduce_debug_information", reduce_debug_information},
+    // Last: it changes the signature of every hook, and replaces the functions that Preparation points to.
+    {"pass_context", pass_context},
+};
+
+} // namespace
+
 DeviceCode prepare_device_code(Translation& translation) {
     DeviceCode code;
     auto plan = std::make_shared<DevicePlan>();
-    const OwnedModule owned(translation.device_bitcode);
+    OwnedModule owned(translation.device_bitcode, "instrument");
     Preparation preparation{*owned.module, translation, code.module, *plan};
     plan->plain_bitcode = has_small_floats(*owned.module) ? with_small_floats_fused(translation.device_bitcode)
                                                           : translation.device_bitcode;
 
-    // Nothing here removes or merges an access, so what is recorded is what the source says.
-    for (const auto pass : {drop_assumptions, describe_globals, wrap_kernels, mark_assignments, inline_calls,
-                            mark_steps, promote_variables, fuse_multiply_adds, instrument_functions, mark_calls}) {
-        pass(preparation);
-    }
-    StripDebugInfo(*owned.module);
-    pass_context(preparation);
+    dump_ir(owned, "input");
+    for (const InstrumentationPass& pass : instrumentation_passes)
+        run_named_pass(owned, pass.name, [&] { pass.run(preparation); });
 
-    run_passes(*owned.module, "", nullptr);
     plan->bitcode = to_bitcode(*owned.module);
     code.plan = std::move(plan);
     return code;

@@ -1,4 +1,5 @@
 // Moves local variables into registers, so that the later passes can see where each value comes from.
+#include "sim/compile/device_operations.h"
 #include "sim/compile/instrument/accesses.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/compile/jit.h"
@@ -23,11 +24,8 @@ void zero_undefined_values(Function& function) {
 void hoist_built_ins(Function& function) {
     StringMap<CallInst*> first;
     for (CallInst* call : instructions_of<CallInst>(function)) {
-        StringRef name = callee_name(call);
-        if (!name.consume_front("llvm.nvvm.read.ptx.sreg.") || !(name.contains("tid.") || name.contains("ctaid."))) {
-            continue;
-        }
-        if (const auto [known, is_new] = first.try_emplace(name, call); is_new) {
+        if (!operation_of(call).is_geometry()) continue;
+        if (const auto [known, is_new] = first.try_emplace(callee_name(call), call); is_new) {
             if (Instruction* entry = &function.getEntryBlock().front(); entry != call) call->moveBefore(entry);
         } else {
             call->replaceAllUsesWith(known->second);

@@ -33,8 +33,6 @@ struct SimulatorCode {
     DeviceCode device_code;
     double compile_seconds = 0; ///< So far, so that a launch can leave it out of its own time.
 
-    std::uint64_t vectorised_runs = 0; ///< Those that the fast engine saw through.
-
 private:
     ir::Jit::Resolver thread_hooks_;
     std::vector<std::unique_ptr<ir::Jit>> jits_;

@@ -1,10 +1,16 @@
 #include "sim/cpu/fast/block_worker.h"
 
-#include "sim/device/hooks.h"
+#include "sim/device/rules.h"
+#include "sim/text/words.h"
 
 #include <bit>
 
 namespace gridlens::cpu {
+namespace {
+
+constexpr const char* divergent_barrier = tr_later("a barrier that not all threads reach");
+
+} // namespace
 
 BlockWorker::BlockWorker(FastLaunch& launch, FiberPool& fibers)
     : launch_(launch), run_(launch.run),
@@ -97,19 +103,19 @@ void BlockWorker::suspend() {
 
 std::uint32_t BlockWorker::wait_at_barrier(std::uint32_t site, BarrierOperation operation, LaneMask lanes,
                                            LaneMask votes) {
-    if (gathering_.groups++ != 0 && gathering_.site != site && launch_.marks != nullptr) doubt();
+    if (gathering_.groups++ != 0 && gathering_.site != site && launch_.marks != nullptr) doubt(divergent_barrier, site);
     gathering_.site = site;
     gathering_.threads += std::popcount(lanes);
     gathering_.votes += votes == 0 ? 0 : std::popcount(votes);
-    // Going straight to the next group halves the switches, and its stack has the returns that the CPU expects.
+    // Switching straight to the next group halves the context switches. It waits at the same call depth, so the CPU's
+    // return-address predictor stays right.
     if (resumed_ < groups_.size() && !groups_[resumed_].is_done) {
         Group& own = *std::exchange(running_, &groups_[resumed_++]);
         switch_to(running_->fiber.resume_at, own.fiber.resume_at);
     } else {
         suspend();
     }
-    if (operation == BarrierOperation::All) return released_.votes == released_.threads ? 1 : 0;
-    return operation == BarrierOperation::Any ? std::min(released_.votes, 1U) : released_.votes;
+    return rules::barrier_result(operation, released_.votes, released_.threads);
 }
 
 void BlockWorker::poll(Group& group) {
@@ -119,10 +125,15 @@ void BlockWorker::poll(Group& group) {
     if (is_abandoned_) suspend();
 }
 
+void BlockWorker::doubt(const char* what, std::optional<std::uint32_t> site) {
+    if (!doubt_) doubt_ = Decline{what, site ? run_.setting.program.sites[*site].where : Location{}};
+}
+
 void BlockWorker::next_interval(bool starts_block) {
     if (launch_.marks == nullptr) return;
     MarkClock& global = launch_.marks->clock;
-    if (!global.advance() || !shared_clock_.advance()) doubt();
+    if (!global.advance() || !shared_clock_.advance())
+        doubt(tr_later("more blocks and barriers than the race proof can count"));
     if (!starts_block) return;
     global.block = global.interval;
     if (shared_clock_.interval > 1U << 31) {
@@ -140,8 +151,8 @@ void BlockWorker::run_on_fibers() {
         group.fiber.start(run_groups);
         resume(group);
     }
-    while (gathering_.groups != 0 && !is_abandoned_ && !in_doubt_) {
-        if (gathering_.threads != size.count() && launch_.marks != nullptr) doubt();
+    while (gathering_.groups != 0 && !is_abandoned_ && !doubt_) {
+        if (gathering_.threads != size.count() && launch_.marks != nullptr) doubt(divergent_barrier, gathering_.site);
         released_ = std::exchange(gathering_, {});
         next_interval(false);
         for (resumed_ = 0; resumed_ < groups_.size() && !is_abandoned_;) {
@@ -164,8 +175,8 @@ void BlockWorker::run_block(record::BlockStart start) {
     } else {
         for (Group& group : groups_) kernel.function(&group, run_.setting.launch.arguments.data());
     }
-    if (in_doubt_) report();
-    if (in_doubt_ || is_abandoned_) return;
+    if (doubt_) report();
+    if (doubt_ || is_abandoned_) return;
 
     ++blocks_unreported_;
     if (!records_) return;
@@ -182,7 +193,8 @@ void BlockWorker::report() {
     for (const auto& [start, shape] : unreported_) run_.picture.add_block(start, shape);
     unreported_.clear();
     run_.blocks_done += std::exchange(blocks_unreported_, 0);
-    run_.given_up |= in_doubt_;
+    if (!launch_.doubt) launch_.doubt = doubt_;
+    run_.given_up |= doubt_.has_value();
     if (!run_.may_continue({run_.setting.program.kernels[run_.launch.kernel].where})) launch_.is_over = true;
 }
 
@@ -196,14 +208,15 @@ void BlockWorker::finish() {
 void* find_group_hook(std::string_view name) {
     const auto address = [](auto* function) { return reinterpret_cast<void*>(function); };
     if (name == group_hooks::whole) {
-        return address(
-            +[](Group* group, std::uint32_t origin, std::uint64_t base, std::uint64_t at, std::uint32_t shape,
-                LaneMask lanes) { return group->worker->access_whole(*group, origin, base, at, shape, lanes); });
+        return address(+[](Group* group, std::uint32_t origin, std::uint64_t base, std::uint64_t at,
+                           std::uint32_t flags, LaneMask lanes, std::uint32_t site) {
+            return group->worker->access_whole(*group, origin, base, at, flags, lanes, site);
+        });
     }
     if (name == group_hooks::each) {
         return address(+[](Group* group, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
-                           std::uint64_t base_stride, std::uint32_t shape, LaneMask lanes) {
-            group->worker->access_each(*group, site, origin, base, base_stride, shape, lanes);
+                           std::uint64_t base_stride, std::uint32_t flags, LaneMask lanes) {
+            group->worker->access_each(*group, site, origin, base, base_stride, flags, lanes);
         });
     }
     if (name == group_hooks::barrier) {

@@ -23,6 +23,7 @@ struct FastLaunch {
     bool has_several_workers;
     std::mutex mutex; ///< For `run`.
     std::atomic<bool> is_over = false;
+    std::optional<Decline> doubt; ///< The first that a worker reported.
 };
 
 class BlockWorker;
@@ -49,9 +50,9 @@ public:
 
     // These are called on a group's own stack.
     void* access_whole(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
-                       std::uint32_t shape, LaneMask lanes);
+                       std::uint32_t flags, LaneMask lanes, std::uint32_t site);
     void access_each(Group& group, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
-                     std::uint64_t base_stride, std::uint32_t shape, LaneMask lanes);
+                     std::uint64_t base_stride, std::uint32_t flags, LaneMask lanes);
     std::uint32_t resolve(std::uint64_t address);
     std::uint32_t wait_at_barrier(std::uint32_t site, BarrierOperation operation, LaneMask lanes, LaneMask votes);
     void poll(Group& group);
@@ -72,12 +73,12 @@ private:
     void switch_to(context::fcontext_t target, context::fcontext_t& own);
     void resume(Group& group);
     void suspend();
-    /// The proof has failed: the launch will be run again by the general engine.
-    void doubt() { in_doubt_ = true; }
+    /// The result cannot be trusted, so the general engine will run the launch again. `what` is for Decline.
+    void doubt(const char* what, std::optional<std::uint32_t> site = {});
     void next_interval(bool starts_block);
     void add_targets();
 
-    void note_use(OwnTarget& target, std::uint32_t origin, std::uint32_t shape);
+    void note_use(OwnTarget& target, std::uint32_t origin, std::uint32_t flags);
     void watch(OwnTarget& target, Shadow::Kind kind, std::uint64_t offset, std::uint64_t bytes);
     void accept(const OwnTarget& target, const ProofResult& result, std::uint64_t offset, std::uint32_t stride,
                 std::uint32_t size);
@@ -103,7 +104,9 @@ private:
     Group* running_ = nullptr;
     std::size_t started_ = 0, resumed_ = 0;
     Barrier gathering_, released_;
-    bool records_, in_doubt_ = false, is_abandoned_ = false;
+    std::uint32_t access_site_ = 0; ///< Of the access being checked.
+    std::optional<Decline> doubt_;
+    bool records_, is_abandoned_ = false;
 };
 
 /// Null if there is no such hook.

@@ -17,18 +17,21 @@ std::uint64_t usable_cores() {
 
 } // namespace
 
-const GroupKernel* FastEngine::kernel_for(const record::LaunchSetting& setting) {
+const std::variant<GroupKernel, Decline>& FastEngine::kernel_for(const record::LaunchSetting& setting) {
     const auto [known, is_new] = kernels_.try_emplace(key_of(setting));
     if (is_new) {
         const Stopwatch watch;
-        if (auto made = vectorise(setting.plan(), setting.launch.kernel, setting.launch.block)) {
+        auto result = vectorise(setting.plan(), setting.launch.kernel, setting.launch.block);
+        if (auto* made = std::get_if<VectorisedKernel>(&result)) {
             void* function = machine_.code.add(std::move(made->module), group_kernel_passes, ir::Jit::Effort::Full,
                                                group_kernel_symbol, find_group_hook);
-            known->second = {reinterpret_cast<decltype(GroupKernel::function)>(function), made->traits};
+            known->second = GroupKernel{reinterpret_cast<decltype(GroupKernel::function)>(function), made->traits};
+        } else {
+            known->second = std::get<Decline>(result);
         }
         machine_.code.compile_seconds += watch.seconds();
     }
-    return known->second ? &*known->second : nullptr;
+    return known->second;
 }
 
 void FastEngine::prepare_marks(const LaunchRun& run) {
@@ -37,7 +40,7 @@ void FastEngine::prepare_marks(const LaunchRun& run) {
     marks_.clock.start_launch(static_cast<std::uint32_t>(run.launch.block.count()));
 }
 
-void FastEngine::run(LaunchRun& run, const GroupKernel& kernel, bool all_at_once) {
+std::optional<Decline> FastEngine::run(LaunchRun& run, const GroupKernel& kernel, bool all_at_once) {
     const Sequence order(run.options.block_order, run.launch.grid.count());
     const std::uint64_t cores = all_at_once ? std::min(usable_cores(), order.size()) : 1;
     if (!all_at_once) prepare_marks(run);
@@ -76,6 +79,7 @@ void FastEngine::run(LaunchRun& run, const GroupKernel& kernel, bool all_at_once
     }
     // Marks as coarse as an earlier kernel's accesses may be what failed.
     if (run.given_up) marks_ = {};
+    return launch.doubt;
 }
 
 } // namespace gridlens::cpu

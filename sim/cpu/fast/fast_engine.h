@@ -9,13 +9,14 @@ class FastEngine {
 public:
     explicit FastEngine(Machine& machine) : machine_(machine) {}
 
-    /// Compiles it on first use. Null if the kernel cannot be vectorised.
-    const GroupKernel* kernel_for(const record::LaunchSetting& setting);
+    /// Compiles it on first use.
+    const std::variant<GroupKernel, Decline>& kernel_for(const record::LaunchSetting& setting);
     /// Whether kernel_for would answer at once.
     bool has_tried(const record::LaunchSetting& setting) const { return kernels_.contains(key_of(setting)); }
 
     /// Unless the threads may run all at once, the run needs a snapshot, and is given up if they might have raced.
-    void run(LaunchRun& run, const GroupKernel& kernel, bool all_at_once);
+    /// Returns the doubt that gave it up, if one did.
+    std::optional<Decline> run(LaunchRun& run, const GroupKernel& kernel, bool all_at_once);
     void forget(const Allocation& allocation) { marks_.by_allocation.erase(allocation.id); }
 
 private:
@@ -26,7 +27,7 @@ private:
     void prepare_marks(const LaunchRun& run);
 
     Machine& machine_;
-    std::map<Key, std::optional<GroupKernel>> kernels_;
+    std::map<Key, std::variant<GroupKernel, Decline>> kernels_;
     FiberPool fibers_;
     MarkStore marks_;
 };

@@ -1,7 +1,8 @@
 // The checks and records of general/access_hooks.cpp, for all the lanes of a group at once.
 #include "sim/cpu/fast/block_worker.h"
 #include "sim/cpu/fast/lane_atomics.h"
-#include "sim/device/hooks.h"
+#include "sim/device/rules.h"
+#include "sim/text/words.h"
 
 #include <cstring>
 
@@ -10,23 +11,25 @@ namespace {
 
 namespace bits = hooks::access;
 
-Shadow::Kind kind_of(std::uint32_t shape) {
-    if ((shape & group_hooks::is_atomic) != 0) return Shadow::Atomics;
-    return (shape & bits::writes) != 0 ? Shadow::Writes : Shadow::Reads;
+constexpr const char* unset_read = tr_later("a read of memory that may be unset");
+
+Shadow::Kind kind_of(std::uint32_t flags) {
+    if ((flags & group_hooks::is_atomic) != 0) return Shadow::Atomics;
+    return (flags & bits::writes) != 0 ? Shadow::Writes : Shadow::Reads;
 }
 
-bool is_work(const Target& target, std::uint32_t shape) {
-    return target.space == Space::Global && (shape & (bits::writes | bits::by_position)) != 0;
+bool is_work(const Target& target, std::uint32_t flags) {
+    return rules::is_work(target.space == Space::Global, flags);
 }
 
-LaneTouches& touches_of(const Group& group, std::uint32_t shape) {
-    return (shape & bits::writes) != 0 ? group.record->write : group.record->read;
+LaneTouches& touches_of(const Group& group, std::uint32_t flags) {
+    return (flags & bits::writes) != 0 ? group.record->write : group.record->read;
 }
 
 template <class Bits>
-void perform_lanes(std::uint32_t shape, LaneMask lanes, const std::array<void*, most_lanes>& places,
+void perform_lanes(std::uint32_t flags, LaneMask lanes, const std::array<void*, most_lanes>& places,
                    std::uint8_t* values, bool is_contended) {
-    const Shadow::Kind kind = kind_of(shape);
+    const Shadow::Kind kind = kind_of(flags);
     for (; lanes != 0; lanes &= lanes - 1) {
         const int lane = std::countr_zero(lanes);
         std::uint8_t* own = values + lane * sizeof(Bits);
@@ -39,7 +42,7 @@ void perform_lanes(std::uint32_t shape, LaneMask lanes, const std::array<void*, 
         } else if constexpr (sizeof(Bits) >= 4) {
             Bits value = 0;
             std::memcpy(&value, own, sizeof value);
-            value = perform_atomic(static_cast<LaneAtomic>(shape >> group_hooks::operation_shift),
+            value = perform_atomic(static_cast<LaneAtomic>(flags >> group_hooks::operation_shift),
                                    *static_cast<Bits*>(places[lane]), value, is_contended);
             std::memcpy(own, &value, sizeof value);
         }
@@ -48,11 +51,11 @@ void perform_lanes(std::uint32_t shape, LaneMask lanes, const std::array<void*, 
 
 } // namespace
 
-void BlockWorker::note_use(OwnTarget& target, std::uint32_t origin, std::uint32_t shape) {
-    const Shadow::Kind kind = kind_of(shape);
+void BlockWorker::note_use(OwnTarget& target, std::uint32_t origin, std::uint32_t flags) {
+    const Shadow::Kind kind = kind_of(flags);
     target.was_read |= kind != Shadow::Writes;
     target.was_written |= kind != Shadow::Reads;
-    // From now on the generated code can check such accesses by itself, as nothing else is wanted of them.
+    // Where later accesses need only a bounds check, open a window, so that the generated code checks them inline.
     if (origin >= windows_.size() / 2 || target.marks != nullptr || target.may_be_unset) return;
     if (target.space == Space::Global && run_.setting.plan().origins[origin].kind != OriginKind::Parameter) return;
     windows_[2 * origin + (kind == Shadow::Reads ? 0 : 1)] = {target.begin, target.size, target.to_storage};
@@ -61,7 +64,7 @@ void BlockWorker::note_use(OwnTarget& target, std::uint32_t origin, std::uint32_
 void BlockWorker::watch(OwnTarget& target, Shadow::Kind kind, std::uint64_t offset, std::uint64_t bytes) {
     if (kind != Shadow::Writes && target.may_be_unset && !target.allocation->initialized.contains(offset, bytes) &&
         (target.watch == nullptr || !target.watch->written.contains(offset, bytes))) {
-        doubt();
+        doubt(unset_read, access_site_);
     }
     if (kind == Shadow::Reads || target.watch == nullptr) return;
     target.watch->snapshot->before_write(offset, bytes);
@@ -70,7 +73,8 @@ void BlockWorker::watch(OwnTarget& target, Shadow::Kind kind, std::uint64_t offs
 
 void BlockWorker::accept(const OwnTarget& target, const ProofResult& result, std::uint64_t offset, std::uint32_t stride,
                          std::uint32_t bytes) {
-    if (result.in_doubt || (result.unset != 0 && target.space == Space::Shared)) doubt();
+    if (result.in_doubt) doubt(tr_later("a possible race"), access_site_);
+    if (result.unset != 0 && target.space == Space::Shared) doubt(unset_read, access_site_);
     run_.blocks_signal |= result.blocks_signal;
     if (target.watch == nullptr) return;
     for (LaneMask lanes = result.contested; lanes != 0; lanes &= lanes - 1) {
@@ -79,22 +83,23 @@ void BlockWorker::accept(const OwnTarget& target, const ProofResult& result, std
 }
 
 void* BlockWorker::access_whole(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
-                                std::uint32_t shape, LaneMask lanes) {
+                                std::uint32_t flags, LaneMask lanes, std::uint32_t site) {
+    access_site_ = site;
     OwnTarget& target = targets_[origin];
-    const std::uint32_t bytes = bits::size(shape), stride = (shape & group_hooks::same_address) != 0 ? 0 : bytes;
+    const std::uint32_t bytes = bits::size(flags), stride = (flags & group_hooks::same_address) != 0 ? 0 : bytes;
     const std::uint64_t offset = address - target.begin - (target.space == Space::Local ? base : 0);
     const std::uint64_t lowest = offset + static_cast<std::uint64_t>(std::countr_zero(lanes)) * stride;
     const std::uint64_t end = offset + static_cast<std::uint64_t>(std::bit_width(lanes) - 1) * stride + bytes;
-    if (lowest >= target.size || end > target.size || (address & bits::alignment_mask(shape)) != 0) return nullptr;
-    if (is_work(target, shape)) {
+    if (!rules::is_inside(lowest, end - lowest, target.size) || !rules::is_aligned(address, flags)) return nullptr;
+    if (is_work(target, flags)) {
         if (target.gives_elements) {
             if (stride != 0 && stride != target.element_size) return nullptr;
-            touches_of(group, shape).add_strided(target.buffer, lanes, target.element_of(address), stride != 0 ? 1 : 0);
+            touches_of(group, flags).add_strided(target.buffer, lanes, target.element_of(address), stride != 0 ? 1 : 0);
         }
         group.record->worked |= lanes;
     }
-    const Shadow::Kind kind = kind_of(shape);
-    if (!(kind == Shadow::Reads ? target.was_read : target.was_written)) note_use(target, origin, shape);
+    const Shadow::Kind kind = kind_of(flags);
+    if (!(kind == Shadow::Reads ? target.was_read : target.was_written)) note_use(target, origin, flags);
 
     if (target.watch != nullptr || target.may_be_unset) {
         if (stride == 0 || (lanes & (lanes + (lanes & -lanes))) == 0) {
@@ -115,12 +120,13 @@ void* BlockWorker::access_whole(Group& group, std::uint32_t origin, std::uint64_
 
 void* BlockWorker::refuse(Group& group, int lane, record::InvalidAccess access, std::uint64_t address,
                           std::uint32_t bytes) {
-    // Such a pointer may still be used well, which only the general engine follows.
-    if (access.region.problem == record::PointerProblem::Host && access.region.is_resolved) doubt();
+    // A loaded pointer such as `a - 1` can still give valid accesses. Only the general engine looks each one up again.
+    if (access.region.problem == record::PointerProblem::Host && access.region.is_resolved)
+        doubt(tr_later("a loaded pointer that lies in no buffer"), access.site);
     const std::scoped_lock lock(launch_.mutex);
     if (run_.options.checks == Checks::None) {
-        // It may land on anything, which the proof cannot follow.
-        if (launch_.marks != nullptr) doubt();
+        // Unchecked, an invalid access is performed and may hit another buffer, where the race proof would miss it.
+        if (launch_.marks != nullptr) doubt(tr_later("an invalid access with checks off"), access.site);
         return launch_.marks != nullptr ? nullptr
                                         : run_.land_unchecked(access.region, address, bytes, access.misaligned);
     }
@@ -135,10 +141,11 @@ void* BlockWorker::refuse(Group& group, int lane, record::InvalidAccess access, 
 }
 
 void BlockWorker::access_each(Group& group, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
-                              std::uint64_t base_stride, std::uint32_t shape, LaneMask lanes) {
+                              std::uint64_t base_stride, std::uint32_t flags, LaneMask lanes) {
+    access_site_ = site;
     OwnTarget& target = targets_[origin];
-    const std::uint32_t bytes = bits::size(shape);
-    const Shadow::Kind kind = kind_of(shape);
+    const std::uint32_t bytes = bits::size(flags);
+    const Shadow::Kind kind = kind_of(flags);
     if (target.space != Space::Local) base = base_stride = 0;
     const bool is_watched = target.watch != nullptr || target.may_be_unset;
     std::array<void*, most_lanes> places;
@@ -147,8 +154,8 @@ void BlockWorker::access_each(Group& group, std::uint32_t site, std::uint32_t or
         const int lane = std::countr_zero(left);
         const std::uint64_t address = scratch_.addresses[lane], start = base + lane * base_stride,
                             offset = address - target.begin - start;
-        const bool is_inside = offset < target.size && bytes <= target.size - offset;
-        if (!is_inside || (address & bits::alignment_mask(shape)) != 0) [[unlikely]] {
+        const bool is_inside = rules::is_inside<std::uint64_t>(offset, bytes, target.size);
+        if (!is_inside || !rules::is_aligned(address, flags)) [[unlikely]] {
             valid &= ~(LaneMask{1} << lane);
             places[lane] = refuse(
                 group, lane,
@@ -166,10 +173,10 @@ void BlockWorker::access_each(Group& group, std::uint32_t site, std::uint32_t or
         }
     }
 
-    if (valid != 0) note_use(target, origin, shape);
-    if (valid != 0 && records_ && is_work(target, shape)) {
+    if (valid != 0) note_use(target, origin, flags);
+    if (valid != 0 && records_ && is_work(target, flags)) {
         group.record->worked |= valid;
-        if (LaneTouches& touches = touches_of(group, shape);
+        if (LaneTouches& touches = touches_of(group, flags);
             target.gives_elements && touches.matters(target.buffer, valid)) {
             std::array<std::int64_t, most_lanes> elements{};
             for (LaneMask left = valid; left != 0; left &= left - 1)
@@ -179,7 +186,7 @@ void BlockWorker::access_each(Group& group, std::uint32_t site, std::uint32_t or
     }
     constexpr std::array performers{perform_lanes<std::uint8_t>, perform_lanes<std::uint16_t>,
                                     perform_lanes<std::uint32_t>, perform_lanes<std::uint64_t>};
-    performers[std::countr_zero(bytes)](shape, lanes, places, scratch_.values.data(),
+    performers[std::countr_zero(bytes)](flags, lanes, places, scratch_.values.data(),
                                         launch_.has_several_workers && target.space == Space::Global);
 }
 

@@ -24,7 +24,7 @@ void LaneTouches::add_apart(std::uint16_t buffer, LaneMask lanes, std::int64_t f
     spread();
     for (; lanes != 0; lanes &= lanes - 1) {
         const int lane = std::countr_zero(lanes);
-        record::note_touch(touches_[lane], latest_[lane], buffer, first + std::int64_t{lane} * stride);
+        rules::note_touch(touches_[lane], latest_[lane], buffer, first + std::int64_t{lane} * stride);
     }
 }
 
@@ -41,7 +41,7 @@ void LaneTouches::add_each(std::uint16_t buffer, LaneMask lanes, const std::arra
     spread();
     for (; lanes != 0; lanes &= lanes - 1) {
         const int lane = std::countr_zero(lanes);
-        record::note_touch(touches_[lane], latest_[lane], buffer, elements[lane]);
+        rules::note_touch(touches_[lane], latest_[lane], buffer, elements[lane]);
     }
 }
 

@@ -1,4 +1,4 @@
-// What a group's threads did. While they all do the same, one lane's story and a stride tell it for all.
+// What a group's threads did. While their elements are evenly spaced, lane 0's and a stride stand for all.
 #pragma once
 
 #include "sim/cpu/vectorise/group_context.h"
@@ -28,8 +28,7 @@ public:
             regular_ = {lanes, first, stride, buffer, 1};
             latest_first_ = first;
         } else if (is_regular_ && buffer == regular_.buffer && lanes == regular_.lanes && stride == regular_.stride) {
-            regular_.count += first != latest_first_ && regular_.count != 0xffff ? 1 : 0;
-            latest_first_ = first;
+            rules::count_touch(regular_.count, latest_first_, first);
         } else if (matters(buffer, lanes)) {
             add_apart(buffer, lanes, first, stride);
         }
@@ -41,7 +40,7 @@ public:
     }
     void add_each(std::uint16_t buffer, LaneMask lanes, const std::array<std::int64_t, most_lanes>& elements);
 
-    /// Null once the lanes have gone their own ways.
+    /// Null once the elements are no longer evenly spaced.
     const Regular* regular() const { return is_regular_ ? &regular_ : nullptr; }
     Touch of_lane(int lane) const;
 

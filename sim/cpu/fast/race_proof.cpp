@@ -18,7 +18,8 @@ struct Judge {
         return is_earlier_block | ((mark >= interval) & is_anothers);
     }
     bool is_other_writer(Mark mark, Mark own) const { return (mark >= block) & (((mark - own) & (span - 1)) != 0); }
-    /// The interval's last number is no thread's: it stands for several.
+    /// The mark for a location that several threads accessed. An interval (the stretch between two barriers) has more
+    /// numbers than the block has threads, so its last is free for this.
     Mark several() const { return interval + span - 1; }
     Mark joined(Mark mark, Mark own) const {
         const Mark of_block = ((mark >= interval) & (mark != own)) ? several() : own;

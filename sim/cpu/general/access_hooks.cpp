@@ -1,7 +1,7 @@
 // What happens at every read, write and atomic: the bounds check, the thread's record, and the other checks.
 #include "sim/cpu/general/hooks.h"
 #include "sim/cpu/general/race_check.h"
-#include "sim/device/hooks.h"
+#include "sim/device/rules.h"
 
 #include <cstring>
 
@@ -13,7 +13,7 @@ namespace bits = hooks::access;
 struct RawAccess {
     std::uint32_t site, origin;
     std::uint64_t base, address, bytes;
-    std::uint32_t shape;
+    std::uint32_t flags;
     std::optional<std::uint64_t> value; ///< What a plain write stores.
 };
 
@@ -72,7 +72,7 @@ template <Shadow::Kind kind>
 
 bool is_unset(const Target& target, const RawAccess& access, std::uint64_t offset) {
     // Copying a struct copies its padding, which nothing sets.
-    const bool is_copy = bits::size(access.shape) == 0;
+    const bool is_copy = bits::size(access.flags) == 0;
     if (is_copy && access.bytes < 8) return false;
     const std::uint64_t bytes = is_copy ? 1 : access.bytes;
     const auto is_set = [&](std::uint64_t at, std::uint64_t count) {
@@ -100,8 +100,8 @@ template <Shadow::Kind kind>
     const bool keeps_value =
         kind == Shadow::Writes && access.value && access.bytes <= 8 && *access.value == first_bits(place, access.bytes);
     const bool was_set = check_for_races(thread, {target, kind, access.site, offset, access.bytes,
-                                                  (access.shape & bits::is_volatile) != 0, keeps_value});
-    if (!was_set && (bits::size(access.shape) != 0 || access.bytes >= 8))
+                                                  (access.flags & bits::is_volatile) != 0, keeps_value});
+    if (!was_set && (bits::size(access.flags) != 0 || access.bytes >= 8))
         note_unset_read(thread, target, access, offset);
 }
 
@@ -109,27 +109,27 @@ template <Shadow::Kind kind>
 [[gnu::always_inline]] inline void* perform_inline(Thread& thread, const RawAccess& access) {
     Target& target = thread.run->target(access.origin);
     const std::uint64_t offset = access.address - start_of(thread, target, access.base);
-    if (offset >= target.size || access.bytes > target.size - offset) return refuse<kind>(thread, access, false);
-    if ((access.address & bits::alignment_mask(access.shape)) != 0) return refuse<kind>(thread, access, true);
+    if (!rules::is_inside(offset, access.bytes, target.size)) return refuse<kind>(thread, access, false);
+    if (!rules::is_aligned(access.address, access.flags)) return refuse<kind>(thread, access, true);
     void* place = reinterpret_cast<void*>(access.address + target.to_storage);
 
     if (target.space != Space::Local) {
-        const bool is_volatile = (access.shape & bits::is_volatile) != 0;
+        const bool is_volatile = (access.flags & bits::is_volatile) != 0;
         if (is_volatile) thread.block->give_way(thread);
-        if (kind == Shadow::Reads ? is_volatile : (access.shape & bits::result_used) != 0) {
+        if (kind == Shadow::Reads ? is_volatile : (access.flags & bits::result_used) != 0) {
             thread.block->poll(thread, access.site, place, static_cast<std::uint32_t>(access.bytes));
         }
         check<kind>(thread, target, access, offset, place);
     }
     if (kind != Shadow::Writes) target.was_read = true;
     if (kind != Shadow::Reads) target.was_written = true;
-    if (target.space == Space::Global && (kind != Shadow::Reads || (access.shape & bits::by_position) != 0)) {
+    if (rules::is_work(target.space == Space::Global, access.flags)) {
         record::ThreadRecord& record = *thread.record;
         record.worked = true;
         if (target.gives_elements) {
-            record::note_touch(kind == Shadow::Reads ? record.read : record.write,
-                               kind == Shadow::Reads ? thread.latest_read : thread.latest_write, target.buffer,
-                               target.element_of(access.address));
+            rules::note_touch(kind == Shadow::Reads ? record.read : record.write,
+                              kind == Shadow::Reads ? thread.latest_read : thread.latest_write, target.buffer,
+                              target.element_of(access.address));
         }
     }
     if (thread.story != nullptr && target.buffer != no_buffer) {
@@ -154,22 +154,22 @@ void* or_scratch(void* place) {
 
 template <Shadow::Kind kind>
 void* on_access(ThreadContext* context, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
-                std::uint64_t address, std::uint32_t shape) {
+                std::uint64_t address, std::uint32_t flags) {
     return or_scratch(
-        perform_inline<kind>(thread_of(context), {site, origin, base, address, bits::size(shape), shape, {}}));
+        perform_inline<kind>(thread_of(context), {site, origin, base, address, bits::size(flags), flags, {}}));
 }
 
 void* on_write(ThreadContext* context, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
-               std::uint64_t address, std::uint32_t shape, std::uint64_t value) {
+               std::uint64_t address, std::uint32_t flags, std::uint64_t value) {
     return or_scratch(perform_inline<Shadow::Writes>(thread_of(context),
-                                                     {site, origin, base, address, bits::size(shape), shape, value}));
+                                                     {site, origin, base, address, bits::size(flags), flags, value}));
 }
 
 void* on_range(ThreadContext* context, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
-               std::uint64_t address, std::uint32_t shape, std::uint64_t bytes) {
+               std::uint64_t address, std::uint32_t flags, std::uint64_t bytes) {
     if (bytes == 0) return nullptr;
-    const RawAccess access{site, origin, base, address, bytes, shape, {}};
-    return (shape & bits::writes) != 0 ? perform<Shadow::Writes>(thread_of(context), access)
+    const RawAccess access{site, origin, base, address, bytes, flags, {}};
+    return (flags & bits::writes) != 0 ? perform<Shadow::Writes>(thread_of(context), access)
                                        : perform<Shadow::Reads>(thread_of(context), access);
 }
 

@@ -2,7 +2,7 @@
 
 #include "sim/cpu/general/block_run.h"
 #include "sim/cpu/general/device_printf.h"
-#include "sim/device/hooks.h"
+#include "sim/device/rules.h"
 #include "sim/record/wording.h"
 
 #include <algorithm>
@@ -33,22 +33,21 @@ Location busiest_line(const Thread& thread) {
     thread.block->abandon(thread);
 }
 
-std::uint32_t on_guard(ThreadContext* context, std::uint32_t site, std::uint32_t shape, std::uint32_t outcome,
+std::uint32_t on_guard(ThreadContext* context, std::uint32_t site, std::uint32_t flags, std::uint32_t outcome,
                        std::int64_t left, std::int64_t right) {
     namespace bits = hooks::test;
     Thread& thread = thread_of(context);
     LaunchRun& run = *thread.run;
-    const std::uint32_t slot = shape & bits::slot_mask;
+    const std::uint32_t slot = flags & bits::slot_mask;
     const std::uint64_t bit = std::uint64_t{1} << slot;
-    const std::uint32_t stopping_outcome = (shape & bits::stops_if_true) != 0 ? 1 : 0;
-    if ((run.picture.guards_switched_off() & bit) != 0) return stopping_outcome ^ 1;
+    if ((run.picture.guards_switched_off() & bit) != 0) return rules::passing_outcome(flags);
 
-    const bool on_right = (shape & bits::index_on_right) != 0;
+    const bool on_right = (flags & bits::index_on_right) != 0;
     run.guard_spans[slot].add(on_right ? right : left, on_right ? left : right);
-    const bool turned_away =
-        outcome == stopping_outcome && ((shape & bits::ends_loop) == 0 || (thread.guards_passed & bit) == 0);
+    const std::uint64_t failed = rules::fails_guard<std::uint64_t>(flags, 1, outcome);
+    const bool turned_away = rules::turned_away(flags, failed, thread.guards_passed >> slot & 1) != 0;
     if (turned_away) thread.record->turned_away |= bit;
-    if (outcome != stopping_outcome) thread.guards_passed |= bit;
+    if (failed == 0) thread.guards_passed |= bit;
     tell(thread, {.first = left,
                   .second = static_cast<std::uint64_t>(right),
                   .site = site,
@@ -74,8 +73,7 @@ std::uint32_t on_barrier(ThreadContext* context, std::uint32_t site, std::uint32
     thread.block->wait_at_barrier(thread);
     const auto votes = static_cast<std::uint32_t>(thread.call.result),
                voters = static_cast<std::uint32_t>(thread.call.result >> 32);
-    if (static_cast<BarrierOperation>(operation) == BarrierOperation::All) return votes == voters ? 1 : 0;
-    return static_cast<BarrierOperation>(operation) == BarrierOperation::Any ? std::min(votes, 1U) : votes;
+    return rules::barrier_result(static_cast<BarrierOperation>(operation), votes, voters);
 }
 
 std::uint64_t on_warp(ThreadContext* context, std::uint32_t site, std::uint32_t operation, std::uint32_t mask,

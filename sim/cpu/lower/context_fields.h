@@ -1,6 +1,7 @@
 // Reads the fields of ThreadContext and BlockContext from generated code.
 #pragma once
 
+#include "sim/compile/device_operations.h"
 #include "sim/cpu/lower/thread_context.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -29,6 +30,22 @@ inline llvm::Value* block_field(llvm::IRBuilder<>& builder, llvm::Type* type, st
     llvm::Value* block =
         fixed_field(builder, builder.getPtrTy(), thread_context(builder), offsetof(ThreadContext, block_context));
     return fixed_field(builder, type, block, offset);
+}
+
+/// Reads threadIdx, blockIdx, blockDim or gridDim.
+inline llvm::Value* read_geometry(llvm::IRBuilder<>& builder, const ir::DeviceOperation& operation) {
+    llvm::Type* type = builder.getInt32Ty();
+    const std::size_t axis = operation.axis * sizeof(std::uint32_t);
+    switch (operation.built_in) {
+    case ir::BuiltIn::ThreadIndex:
+        return fixed_field(builder, type, thread_context(builder), offsetof(ThreadContext, index) + axis);
+    case ir::BuiltIn::BlockIndex:
+        return block_field(builder, type, offsetof(BlockContext, index) + axis);
+    case ir::BuiltIn::BlockSize:
+        return block_field(builder, type, offsetof(BlockContext, size) + axis);
+    default:
+        return block_field(builder, type, offsetof(BlockContext, grid) + axis);
+    }
 }
 
 } // namespace gridlens::cpu

@@ -1,4 +1,5 @@
 // Gives the operations that C leaves undefined the results that a GPU gives them.
+#include "sim/compile/device_operations.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/cpu/lower/lower_for_cpu.h"
 
@@ -74,7 +75,8 @@ bool is_computed(const Value* value, SmallPtrSetImpl<const Value*>& seen) {
     }
     const StringRef name = ir::callee_name(value);
     return isa<BinaryOperator>(value) || name.starts_with("llvm.fma.") || name.starts_with("llvm.sqrt.") ||
-           (name.starts_with("__nv_") && name.ends_with("f") && !name.contains("copysign"));
+           (ir::operation_of(value).kind == ir::OperationKind::Maths && name.ends_with("f") &&
+            !name.contains("copysign"));
 }
 
 /// A GPU's float arithmetic has one NaN, and it is positive. That shows only where the bits leave the arithmetic.

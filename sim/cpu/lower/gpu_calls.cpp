@@ -1,55 +1,18 @@
-#include "sim/cpu/lower/gpu_calls.h"
-
+// Replaces the device operations that only a GPU has instructions for.
+#include "sim/compile/device_operations.h"
+#include "sim/compile/hook_calls.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/cpu/lower/context_fields.h"
 #include "sim/cpu/lower/lower_for_cpu.h"
 #include "sim/device/hooks.h"
 
-#include <llvm/ADT/StringSwitch.h>
-
 namespace gridlens::cpu {
 using namespace llvm;
 
-std::optional<BarrierOperation> barrier_operation(StringRef callee) {
-    return StringSwitch<std::optional<BarrierOperation>>(callee)
-        .Cases("llvm.nvvm.barrier0", "llvm.nvvm.bar.sync", "llvm.nvvm.barrier.sync", BarrierOperation::Wait)
-        .Case("llvm.nvvm.barrier0.popc", BarrierOperation::Count)
-        .Case("llvm.nvvm.barrier0.and", BarrierOperation::All)
-        .Case("llvm.nvvm.barrier0.or", BarrierOperation::Any)
-        .Default({});
-}
-
-std::optional<WarpOperation> warp_operation(StringRef callee) {
-    if (!callee.consume_front("llvm.nvvm.")) return {};
-    return StringSwitch<std::optional<WarpOperation>>(callee)
-        .Case("bar.warp.sync", WarpOperation::Sync)
-        .Cases("shfl.sync.idx.i32", "shfl.sync.idx.f32", WarpOperation::Index)
-        .Cases("shfl.sync.up.i32", "shfl.sync.up.f32", WarpOperation::Up)
-        .Cases("shfl.sync.down.i32", "shfl.sync.down.f32", WarpOperation::Down)
-        .Cases("shfl.sync.bfly.i32", "shfl.sync.bfly.f32", WarpOperation::Butterfly)
-        .Case("vote.ballot.sync", WarpOperation::Ballot)
-        .Case("vote.all.sync", WarpOperation::All)
-        .Case("vote.any.sync", WarpOperation::Any)
-        .Case("vote.uni.sync", WarpOperation::Uniform)
-        .StartsWith("match.any.sync", WarpOperation::MatchAny)
-        .StartsWith("match.all.sync", WarpOperation::MatchAll)
-        .Case("activemask", WarpOperation::ActiveMask)
-        .Default({});
-}
-
-Value* marked_site(Instruction& instruction) {
-    Instruction* before = instruction.getPrevNode();
-    while (ir::callee_name(before) != hooks::mark && ir::callee_name(before) != hooks::print)
-        before = before->getPrevNode();
-    return before->getOperand(1);
-}
-
 bool is_replaced_on_cpu(std::string_view name) {
-    const StringRef callee(name);
-    if (!callee.starts_with("llvm.")) return is_contained({"vprintf", "__assertfail", "malloc", "free"}, callee);
-    return !callee.starts_with("llvm.nvvm.") || barrier_operation(callee) || warp_operation(callee) ||
-           callee.starts_with(built_in_prefix) || callee.starts_with("llvm.nvvm.membar.") ||
-           callee.starts_with("llvm.nvvm.atomic.load.") || callee == "llvm.nvvm.nanosleep";
+    const ir::DeviceOperation& operation = ir::operation_named(name);
+    if (operation.kind == ir::OperationKind::None) return name.starts_with("llvm.");
+    return !operation.gpu_only && operation.kind != ir::OperationKind::Maths;
 }
 
 namespace {
@@ -60,27 +23,27 @@ Value* call_hook(IRBuilder<>& builder, const char* name, Type* result, ArrayRef<
     return ir::call_named(builder, name, result, all);
 }
 
-Value* read_built_in(IRBuilder<>& builder, StringRef name, Type* type) {
-    const std::size_t axis = sizeof(std::uint32_t) * (name.ends_with(".y") ? 1 : name.ends_with(".z") ? 2 : 0);
-    if (name.starts_with("tid."))
-        return fixed_field(builder, type, thread_context(builder), offsetof(ThreadContext, index) + axis);
-    if (name.starts_with("ctaid.")) return block_field(builder, type, offsetof(BlockContext, index) + axis);
-    if (name.starts_with("ntid.")) return block_field(builder, type, offsetof(BlockContext, size) + axis);
-    if (name.starts_with("nctaid.")) return block_field(builder, type, offsetof(BlockContext, grid) + axis);
-    if (name.starts_with("clock") || name.starts_with("globaltimer")) {
+Value* site_argument(IRBuilder<>& builder, const Instruction& operation) {
+    return builder.getInt32(ir::marked_site(operation));
+}
+
+Value* read_built_in(IRBuilder<>& builder, const ir::DeviceOperation& operation, Type* type) {
+    using ir::BuiltIn;
+    const BuiltIn which = operation.built_in;
+    if (operation.is_geometry()) return read_geometry(builder, operation);
+    if (which == BuiltIn::Clock)
         return builder.CreateTrunc(call_hook(builder, cpu_hooks::clock, builder.getInt64Ty(), {}), type);
-    }
-    if (name == "warpsize") return builder.getInt32(warp_size);
+    if (which == BuiltIn::WarpSize) return builder.getInt32(warp_size);
+    if (which == BuiltIn::Other) return Constant::getNullValue(type);
     Value* flat = fixed_field(builder, builder.getInt32Ty(), thread_context(builder), offsetof(ThreadContext, flat));
-    if (name == "warpid") return builder.CreateLShr(flat, 5);
+    if (which == BuiltIn::Warp) return builder.CreateLShr(flat, 5);
     Value* lane = builder.CreateAnd(flat, warp_size - 1);
-    if (name == "laneid") return lane;
-    if (!name.consume_front("lanemask.")) return Constant::getNullValue(type);
+    if (which == BuiltIn::Lane) return lane;
     Value* own = builder.CreateShl(builder.getInt32(1), lane);
-    if (name == "eq") return own;
+    if (which == BuiltIn::OwnLane) return own;
     Value* below = builder.CreateSub(own, builder.getInt32(1));
-    if (name == "le" || name == "gt") below = builder.CreateOr(below, own);
-    return name.starts_with("l") ? below : builder.CreateNot(below);
+    if (which == BuiltIn::LanesUpTo || which == BuiltIn::LanesAbove) below = builder.CreateOr(below, own);
+    return which == BuiltIn::LanesBelow || which == BuiltIn::LanesUpTo ? below : builder.CreateNot(below);
 }
 
 Value* call_warp(IRBuilder<>& builder, CallInst& call, WarpOperation operation) {
@@ -88,8 +51,8 @@ Value* call_warp(IRBuilder<>& builder, CallInst& call, WarpOperation operation) 
         return index < call.arg_size() ? call.getArgOperand(index) : builder.getInt32(0);
     };
     Value* result = call_hook(builder, cpu_hooks::warp, builder.getInt64Ty(),
-                              {marked_site(call), builder.getInt32(static_cast<std::uint32_t>(operation)), argument(0),
-                               ir::to_bits(builder, argument(1)), argument(2), argument(3)});
+                              {site_argument(builder, call), builder.getInt32(static_cast<std::uint32_t>(operation)),
+                               argument(0), ir::to_bits(builder, argument(1)), argument(2), argument(3)});
     Type* type = call.getType();
     if (type->isVoidTy()) return result;
     if (type->isStructTy()) {
@@ -100,51 +63,52 @@ Value* call_warp(IRBuilder<>& builder, CallInst& call, WarpOperation operation) 
     return builder.CreateBitCast(builder.CreateTrunc(result, builder.getIntNTy(type->getScalarSizeInBits())), type);
 }
 
-/// Null to leave the call as it is.
-Value* replace(IRBuilder<>& builder, CallInst& call) {
-    StringRef name = ir::callee_name(&call);
-    const auto argument = [&](unsigned index) { return call.getArgOperand(index); };
+/// Null to leave the instruction as it is.
+Value* replace_operation(IRBuilder<>& builder, Instruction& instruction) {
+    const ir::DeviceOperation& operation = ir::operation_of(&instruction);
+    const auto argument = [&](unsigned index) { return instruction.getOperand(index); };
+    const auto site = [&] { return site_argument(builder, instruction); };
     Type* nothing = builder.getVoidTy();
-    if (name.consume_front(built_in_prefix)) return read_built_in(builder, name, call.getType());
-    if (const auto operation = barrier_operation(name)) {
+    Value* null = ConstantPointerNull::get(builder.getPtrTy());
+    switch (operation.kind) {
+    case ir::OperationKind::BuiltIn:
+        return read_built_in(builder, operation, instruction.getType());
+    case ir::OperationKind::Barrier:
         return call_hook(builder, cpu_hooks::barrier, builder.getInt32Ty(),
-                         {marked_site(call), builder.getInt32(static_cast<std::uint32_t>(*operation)),
-                          operation == BarrierOperation::Wait ? builder.getInt32(0) : argument(0)});
-    }
-    if (const auto operation = warp_operation(name)) return call_warp(builder, call, *operation);
-    if (name.starts_with("llvm.nvvm.membar.")) {
-        return call_hook(builder, cpu_hooks::fence, nothing,
-                         {marked_site(call), builder.getInt32(name.ends_with("cta") ? 1 : 0)});
-    }
-    if (name.consume_front("llvm.nvvm.atomic.load.")) {
-        return builder.CreateAtomicRMW(name.starts_with("inc") ? AtomicRMWInst::UIncWrap : AtomicRMWInst::UDecWrap,
-                                       argument(0), argument(1), Align(4), AtomicOrdering::Monotonic);
-    }
-    if (name == "llvm.nvvm.nanosleep") return argument(0);
-    if (name == "vprintf")
-        return call_hook(builder, cpu_hooks::printf, call.getType(), {marked_site(call), argument(0), argument(1)});
-    if (name == "__assertfail") {
+                         {site(), builder.getInt32(static_cast<std::uint32_t>(operation.barrier)),
+                          operation.barrier == BarrierOperation::Wait ? builder.getInt32(0) : argument(0)});
+    case ir::OperationKind::Warp:
+        return call_warp(builder, cast<CallInst>(instruction), operation.warp);
+    case ir::OperationKind::Fence:
+        return call_hook(builder, cpu_hooks::fence, nothing, {site(), builder.getInt32(operation.block_only ? 1 : 0)});
+    case ir::OperationKind::Atomic:
+        return ir::emit_atomic(builder, cast<CallInst>(instruction));
+    case ir::OperationKind::Sleep:
+        return argument(0); // Any value will do: the call has no result, and is just erased.
+    case ir::OperationKind::Print:
+        return call_hook(builder, cpu_hooks::printf, instruction.getType(), {site(), argument(0), argument(1)});
+    case ir::OperationKind::Assert:
         return call_hook(builder, cpu_hooks::fail, nothing,
-                         {marked_site(call), argument(0), argument(1), argument(2), argument(3)});
-    }
-    if (name == "llvm.trap") {
-        Value* none = ConstantPointerNull::get(builder.getPtrTy());
-        return call_hook(builder, cpu_hooks::fail, nothing, {marked_site(call), none, none, builder.getInt32(0), none});
-    }
-    if (name == "malloc")
-        return call_hook(builder, cpu_hooks::allocate, call.getType(), {marked_site(call), argument(0)});
-    if (name == "free") return call_hook(builder, cpu_hooks::release, nothing, {marked_site(call), argument(0)});
-    if (name == hooks::step) {
-        Value* steps =
-            fixed_field(builder, builder.getPtrTy(), thread_context(builder), offsetof(ThreadContext, steps));
-        Value* place = builder.CreateGEP(builder.getInt32Ty(), steps, argument(1));
-        return builder.CreateStore(
-            builder.CreateAdd(builder.CreateLoad(builder.getInt32Ty(), place), builder.getInt32(1)), place);
-    }
-    if (!isa<Function>(call.getCalledOperand()) && !call.isInlineAsm()) {
-        call_hook(builder, cpu_hooks::callee, nothing, {call.getCalledOperand()});
+                         {site(), argument(0), argument(1), argument(2), argument(3)});
+    case ir::OperationKind::Trap:
+        return call_hook(builder, cpu_hooks::fail, nothing, {site(), null, null, builder.getInt32(0), null});
+    case ir::OperationKind::Allocate:
+        return call_hook(builder, cpu_hooks::allocate, instruction.getType(), {site(), argument(0)});
+    case ir::OperationKind::Release:
+        return call_hook(builder, cpu_hooks::release, nothing, {site(), argument(0)});
+    case ir::OperationKind::None:
+    case ir::OperationKind::Maths:
+    case ir::OperationKind::OtherIntrinsic:
+        break;
     }
     return nullptr;
+}
+
+Value* count_step(IRBuilder<>& builder, const ir::StepHook& hook) {
+    Value* steps = fixed_field(builder, builder.getPtrTy(), thread_context(builder), offsetof(ThreadContext, steps));
+    Value* place = builder.CreateGEP(builder.getInt32Ty(), steps, builder.getInt32(hook.step()));
+    return builder.CreateStore(builder.CreateAdd(builder.CreateLoad(builder.getInt32Ty(), place), builder.getInt32(1)),
+                               place);
 }
 
 } // namespace
@@ -152,13 +116,12 @@ Value* replace(IRBuilder<>& builder, CallInst& call) {
 void replace_gpu_calls(Function& function) {
     for (Instruction* instruction : ir::instructions_of(function)) {
         IRBuilder<> builder(instruction);
-        Value* replacement = nullptr;
-        if (isa<FenceInst>(instruction)) {
-            replacement = call_hook(builder, cpu_hooks::fence, builder.getVoidTy(),
-                                    {marked_site(*instruction), builder.getInt32(0)});
-        } else if (auto* call = dyn_cast<CallInst>(instruction)) {
-            replacement = replace(builder, *call);
+        if (auto* call = dyn_cast<CallInst>(instruction);
+            call != nullptr && !isa<Function>(call->getCalledOperand()) && !call->isInlineAsm()) {
+            call_hook(builder, cpu_hooks::callee, builder.getVoidTy(), {call->getCalledOperand()});
         }
+        const auto* step = dyn_cast<ir::StepHook>(instruction);
+        Value* replacement = step != nullptr ? count_step(builder, *step) : replace_operation(builder, *instruction);
         if (replacement == nullptr) continue;
         if (!instruction->use_empty()) instruction->replaceAllUsesWith(replacement);
         instruction->eraseFromParent();

@@ -1,9 +1,11 @@
 #include "sim/cpu/lower/lower_for_cpu.h"
 
 #include "sim/compile/ir_tools.h"
+#include "sim/compile/named_passes.h"
 #include "sim/cpu/lower/context_fields.h"
 #include "sim/device/hooks.h"
 
+#include <fmt/core.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -48,26 +50,46 @@ void poll_in_loops(Function& function) {
     }
 }
 
-void finish(Module& module) {
-    for (Function& function : module) {
-        if (function.isDeclaration()) continue;
-        replace_gpu_calls(function);
-        poll_in_loops(function);
-        if (function.hasLocalLinkage()) {
-            IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-            ir::call_named(builder, cpu_hooks::enter, builder.getVoidTy(), {thread_context(builder)});
-        }
-    }
-    ir::erase_calls(module, hooks::mark);
-    ir::erase_calls(module, hooks::print);
-    export_static_data(module);
+void add_polls(Function& function) {
+    poll_in_loops(function);
+    if (!function.hasLocalLinkage()) return;
+    IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    ir::call_named(builder, cpu_hooks::enter, builder.getVoidTy(), {thread_context(builder)});
 }
 
-ir::OwnedModule load(const DevicePlan& plan) {
-    ir::OwnedModule owned(plan.bitcode);
-    relocate_globals(*owned.module, plan);
-    for (Function& function : *owned.module) keep_gpu_arithmetic(function);
-    return owned;
+void for_each_definition(Module& module, void (*pass)(Function&)) {
+    for (Function& function : module) {
+        if (!function.isDeclaration()) pass(function);
+    }
+}
+
+/// Leaves one kernel, and none of the hooks that only stories need.
+void keep_only(Module& module, const KernelPlan& kernel) {
+    for (GlobalValue& value : module.global_values()) {
+        if (!value.isDeclaration() && value.getName() != kernel.body) value.setLinkage(GlobalValue::InternalLinkage);
+    }
+    for (const char* hook : {hooks::assign, hooks::compare, hooks::after_atomic}) ir::erase_calls(module, hook);
+    ir::run_passes(module, "globaldce", nullptr);
+}
+
+/// The passes that both engines start with. They come before any of LLVM's, which would fold what a GPU defines.
+void start_lowering(ir::OwnedModule& owned, const DevicePlan& plan) {
+    Module& module = *owned.module;
+    ir::run_named_pass(owned, "relocate_globals", [&] { relocate_globals(module, plan); });
+    ir::run_named_pass(owned, "keep_gpu_arithmetic", [&] { for_each_definition(module, keep_gpu_arithmetic); });
+}
+
+/// The general engine's own passes.
+void finish_lowering(ir::OwnedModule& owned) {
+    Module& module = *owned.module;
+    // Before any block is split, since each operation takes its site from a mark in its block.
+    ir::run_named_pass(owned, "replace_gpu_calls", [&] {
+        for_each_definition(module, replace_gpu_calls);
+        for (const char* hook : {hooks::mark, hooks::print}) ir::erase_calls(module, hook);
+    });
+    ir::run_named_pass(owned, "add_polls", [&] { for_each_definition(module, add_polls); });
+    // Last, so that it lists only what is still used.
+    ir::run_named_pass(owned, "export_static_data", [&] { export_static_data(module); });
 }
 
 } // namespace
@@ -96,26 +118,23 @@ void export_static_data(Module& module) {
 }
 
 ir::OwnedModule lower_for_stories(const DevicePlan& plan) {
-    ir::OwnedModule owned = load(plan);
-    finish(*owned.module);
+    ir::OwnedModule owned(plan.bitcode, "general");
+    start_lowering(owned, plan);
+    finish_lowering(owned);
     return owned;
 }
 
-ir::OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel) {
-    ir::OwnedModule owned = load(plan);
-    Module& module = *owned.module;
-    for (GlobalValue& value : module.global_values()) {
-        if (!value.isDeclaration() && value.getName() != plan.kernels[kernel].body)
-            value.setLinkage(GlobalValue::InternalLinkage);
-    }
-    for (const char* hook : {hooks::assign, hooks::compare, hooks::after_atomic}) ir::erase_calls(module, hook);
-    ir::run_passes(module, "globaldce", nullptr);
+ir::OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel, std::string stage) {
+    ir::OwnedModule owned(plan.bitcode, std::move(stage));
+    start_lowering(owned, plan);
+    // After relocation, which leaves the module's own copies of the variables unused, so that they go too.
+    ir::run_named_pass(owned, "isolate_kernel", [&] { keep_only(*owned.module, plan.kernels[kernel]); });
     return owned;
 }
 
 ir::OwnedModule lower_for_speed(const DevicePlan& plan, std::uint32_t kernel) {
-    ir::OwnedModule owned = isolate_kernel(plan, kernel);
-    finish(*owned.module);
+    ir::OwnedModule owned = isolate_kernel(plan, kernel, fmt::format("general-kernel{}", kernel));
+    finish_lowering(owned);
     return owned;
 }
 

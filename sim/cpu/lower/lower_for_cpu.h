@@ -19,8 +19,8 @@ ir::OwnedModule lower_for_stories(const DevicePlan& plan);
 /// One kernel, without the hooks that only stories need.
 ir::OwnedModule lower_for_speed(const DevicePlan& plan, std::uint32_t kernel);
 
-/// The first step of `lower_for_speed`, which the vectoriser shares.
-ir::OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel);
+/// The first step of `lower_for_speed`, which the vectoriser shares. `stage` is for OwnedModule::stage.
+ir::OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel, std::string stage);
 /// Division never traps, shifts clamp, and conversions saturate, as in PTX.
 void keep_gpu_arithmetic(llvm::Function& function);
 void replace_gpu_calls(llvm::Function& function);

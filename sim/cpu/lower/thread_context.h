@@ -1,6 +1,7 @@
 // What generated code sees of a simulated thread, and the calls that stand in for a GPU's own instructions.
 #pragma once
 
+#include "sim/device/hooks.h"
 #include "sim/trace/dim3.h"
 
 namespace gridlens::cpu {
@@ -17,22 +18,6 @@ struct ThreadContext {
     std::int32_t fuel = 0; ///< Loop passes left until the next `poll`.
     std::uint32_t* steps = nullptr;
     BlockContext* block_context = nullptr;
-};
-
-enum class BarrierOperation : std::uint8_t { Wait, Count, All, Any };
-enum class WarpOperation : std::uint8_t {
-    Sync,
-    Index,
-    Up,
-    Down,
-    Butterfly,
-    Ballot,
-    All,
-    Any,
-    Uniform,
-    MatchAny,
-    MatchAll,
-    ActiveMask
 };
 
 /// Each takes the ThreadContext first, as those of hooks.h do.

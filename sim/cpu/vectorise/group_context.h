@@ -52,16 +52,16 @@ enum class LaneAtomic : std::uint8_t {
     Decrement
 };
 
-/// Each takes the GroupContext first. `shape` is that of hooks.h, with these bits as well.
+/// Each takes the GroupContext first. `flags` are those of hooks.h, with these bits as well.
 namespace group_hooks {
-inline constexpr std::uint32_t same_address = 1 << 20; ///< Else each lane's follows the one before.
+inline constexpr std::uint32_t same_address = 1 << 20; ///< All lanes use one address, not consecutive ones.
 inline constexpr std::uint32_t is_atomic = 1 << 21;
 inline constexpr std::uint32_t operation_shift = 24; ///< A LaneAtomic.
 
-/// `ptr (i32 origin, i64 base, i64 address, i32 shape, i64 mask)`: checks and records an access by lane 0's address.
-/// Returns where lane 0's bytes are, or null if `each` must look at it lane by lane.
+/// `ptr (i32 origin, i64 base, i64 address, i32 flags, i64 mask, i32 site)`: checks and records an access by lane 0's
+/// address. Returns where lane 0's bytes are, or null if `each` must look at it lane by lane.
 inline constexpr const char* whole = "__gl_whole";
-/// `void (i32 site, i32 origin, i64 base, i64 base_stride, i32 shape, i64 mask)`: checks, records and performs it in
+/// `void (i32 site, i32 origin, i64 base, i64 base_stride, i32 flags, i64 mask)`: checks, records and performs it in
 /// `scratch`.
 inline constexpr const char* each = "__gl_each";
 /// `i32 (i32 site, i32 operation, i64 mask, i64 votes)`

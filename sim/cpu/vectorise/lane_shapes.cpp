@@ -1,7 +1,7 @@
 #include "sim/cpu/vectorise/lane_shapes.h"
 
+#include "sim/compile/device_operations.h"
 #include "sim/compile/ir_tools.h"
-#include "sim/cpu/lower/gpu_calls.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
@@ -31,14 +31,13 @@ LaneShape join(LaneShape one, LaneShape other) {
 
 } // namespace
 
-CallInst* access_hook_of(const Instruction& access) {
-    Value* pointer = pointer_of(access)->stripPointerCasts();
-    return ir::callee_name(pointer).starts_with("__gl_") ? cast<CallInst>(pointer) : nullptr;
+ir::AccessHook* access_hook_of(const Instruction& access) {
+    return dyn_cast<ir::AccessHook>(pointer_of(access)->stripPointerCasts());
 }
 
 Value* address_of(const Instruction& access) {
-    const CallInst* hook = access_hook_of(access);
-    return hook != nullptr ? hook->getArgOperand(4) : pointer_of(access);
+    const ir::AccessHook* hook = access_hook_of(access);
+    return hook != nullptr ? hook->address() : pointer_of(access);
 }
 
 LaneShapes::LaneShapes(Function& function, bool in_rows)
@@ -64,7 +63,7 @@ bool LaneShapes::branches_together(const BasicBlock& block) const {
 }
 
 bool LaneShapes::lanes_arrive_together(const BasicBlock& block) const {
-    // Lanes enter a loop together and go round together; those that leave early are out of the picture.
+    // Lanes enter a loop together and go round together; those that leave early are masked off.
     if (loops_.isLoopHeader(&block)) return true;
     const BasicBlock* fork = dominators_.getNode(&block)->getIDom()->getBlock();
     SmallVector<const BasicBlock*> pending(predecessors(&block));
@@ -142,11 +141,10 @@ LaneShape LaneShapes::compute(const Instruction& instruction) const {
         return {static_cast<std::int64_t>(
             alignTo(*local->getAllocationSize(local->getDataLayout()) + 1, local->getAlign()))};
     }
-    StringRef name = ir::callee_name(&instruction);
-    if (barrier_operation(name)) return {};
-    if (name.consume_front(built_in_prefix) && name.starts_with("tid.")) {
-        return in_rows_ ? LaneShape{name == "tid.x" ? 1 : 0} : varying;
-    }
+    const ir::DeviceOperation& operation = ir::operation_of(&instruction);
+    if (operation.kind == ir::OperationKind::Barrier) return {};
+    if (operation.built_in == ir::BuiltIn::ThreadIndex)
+        return in_rows_ ? LaneShape{operation.axis == 0 ? 1 : 0} : varying;
     if (all_of(instruction.operands(), [&](const Value* operand) { return of(operand).is_uniform(); })) return {};
     if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return of_address(*address);
     if (const auto* choice = dyn_cast<SelectInst>(&instruction);

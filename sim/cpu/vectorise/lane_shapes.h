@@ -1,5 +1,7 @@
-// Works out how each value differs between the lanes of a group: not at all, by a fixed stride, or freely.
+// Uniformity analysis: whether each value is the same in all lanes (uniform), has a fixed stride (affine), or varies.
 #pragma once
+
+#include "sim/compile/hook_calls.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -19,7 +21,7 @@ struct LaneShape {
 };
 
 /// The hook call that checked the pointer of a load, store or atomic; null if it needed none.
-llvm::CallInst* access_hook_of(const llvm::Instruction& access);
+ir::AccessHook* access_hook_of(const llvm::Instruction& access);
 /// The pointer as the source computed it.
 llvm::Value* address_of(const llvm::Instruction& access);
 

@@ -1,14 +1,13 @@
 #include "sim/cpu/vectorise/vectorise.h"
 
+#include "sim/compile/device_operations.h"
 #include "sim/compile/ir_tools.h"
-#include "sim/cpu/lower/gpu_calls.h"
+#include "sim/compile/named_passes.h"
 #include "sim/cpu/lower/lower_for_cpu.h"
+#include "sim/cpu/vectorise/obstacles.h"
 #include "sim/cpu/vectorise/widener.h"
-#include "sim/device/hooks.h"
+#include "sim/text/words.h"
 
-#include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/CFG.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace gridlens::cpu {
@@ -16,8 +15,6 @@ using namespace llvm;
 
 namespace {
 
-/// Larger kernels take longer to compile in vectors than most launches take to run.
-constexpr unsigned most_instructions = 4000;
 constexpr std::uint64_t largest_frame = 16 << 10;
 
 struct GroupShape {
@@ -34,72 +31,32 @@ GroupShape group_shape(Dim3 block) {
     return {block.count() > 16 ? 32U : 16U, is_one_row};
 }
 
+/// Puts in what the launch fixes: the block's size, and that no guard is switched off.
 void specialise(Function& function, Dim3 block) {
     const std::array sizes{block.x, block.y, block.z};
     for (CallInst* call : ir::instructions_of<CallInst>(function)) {
-        StringRef name = ir::callee_name(call);
-        // No guard is switched off here, so each gives back its own outcome.
-        if (name == hooks::guard) call->replaceAllUsesWith(call->getArgOperand(3));
-        if (name.consume_front("llvm.nvvm.atomic.load.")) {
-            call->replaceAllUsesWith(IRBuilder<>(call).CreateAtomicRMW(
-                name.starts_with("inc") ? AtomicRMWInst::UIncWrap : AtomicRMWInst::UDecWrap, call->getArgOperand(0),
-                call->getArgOperand(1), Align(4), AtomicOrdering::Monotonic));
-            call->eraseFromParent();
-            continue;
-        }
-        if (!name.consume_front(built_in_prefix)) continue;
-        std::optional<std::uint32_t> value;
-        if (name == "warpsize") value = warp_size;
-        if (name.starts_with("ntid.")) value = sizes.at(name.back() - 'x');
-        if (name.starts_with("tid.") && sizes.at(name.back() - 'x') == 1) value = 0;
-        if (!value) continue;
-        call->replaceAllUsesWith(ConstantInt::get(call->getType(), *value));
+        if (const auto* guard = dyn_cast<ir::GuardHook>(call)) call->replaceAllUsesWith(guard->outcome());
+        const ir::DeviceOperation& operation = ir::operation_of(call);
+        const std::uint32_t size = sizes.at(operation.axis);
+        IRBuilder<> builder(call);
+        Value* replacement = nullptr;
+        if (operation.kind == ir::OperationKind::Atomic) replacement = ir::emit_atomic(builder, *call);
+        if (operation.built_in == ir::BuiltIn::WarpSize) replacement = builder.getInt32(warp_size);
+        if (operation.built_in == ir::BuiltIn::BlockSize) replacement = builder.getInt32(size);
+        if (operation.built_in == ir::BuiltIn::ThreadIndex && size == 1) replacement = builder.getInt32(0);
+        if (replacement == nullptr) continue;
+        call->replaceAllUsesWith(replacement);
         call->eraseFromParent();
     }
 }
 
-bool is_lane_type(const Type* type) {
-    return type->isVoidTy() || type->isPointerTy() || type->isFloatTy() || type->isDoubleTy() ||
-           (type->isIntegerTy() && is_contained({1U, 8U, 16U, 32U, 64U}, type->getIntegerBitWidth()));
-}
-
-bool can_widen_call(const CallInst& call, const LaneShapes& shapes) {
-    StringRef name = ir::callee_name(&call);
-    if (name.consume_front(built_in_prefix)) return name.starts_with("tid.") || name.contains("ctaid.");
-    if (name == hooks::resolve) return shapes.of(&call).is_uniform();
-    if (name == hooks::guard) {
-        const auto* outcome = dyn_cast<ZExtInst>(call.getArgOperand(3));
-        return isa<ConstantInt>(call.getArgOperand(3)) || (outcome != nullptr && outcome->getSrcTy()->isIntegerTy(1));
-    }
-    if (is_contained({hooks::read, hooks::write, hooks::atomic}, name)) {
-        const bool is_volatile =
-            (cast<ConstantInt>(call.getArgOperand(5))->getZExtValue() & hooks::access::is_volatile) != 0;
-        return !is_volatile && shapes.of(call.getArgOperand(2)).is_uniform() && shapes.of(call.getArgOperand(3)).stride;
-    }
-    // One that is checked has a hook too, which is refused; the others set up local arrays.
-    if (isa<MemIntrinsic>(call)) return true;
-    if (name == hooks::step || name == hooks::mark || barrier_operation(name)) return true;
-    if (name.starts_with("__nv_"))
-        return none_of(call.args(), [](const Value* argument) { return argument->getType()->isPointerTy(); });
-    return name.starts_with("llvm.") && !name.starts_with("llvm.nvvm.") && call.doesNotAccessMemory() &&
-           !call.getType()->isVoidTy();
-}
-
-bool can_widen(const Instruction& instruction, const LaneShapes& shapes) {
-    if (!is_lane_type(instruction.getType())) return false;
-    if (const auto* call = dyn_cast<CallInst>(&instruction)) return can_widen_call(*call, shapes);
-    if (const auto* load = dyn_cast<LoadInst>(&instruction)) {
-        return !load->getType()->isIntegerTy(1) || shapes.of(load).is_uniform();
-    }
-    if (const auto* store = dyn_cast<StoreInst>(&instruction)) {
-        const Type* type = store->getValueOperand()->getType();
-        return is_lane_type(type) && !type->isIntegerTy(1);
-    }
-    if (const auto* atomic = dyn_cast<AtomicRMWInst>(&instruction))
-        return lane_atomic(*atomic) && access_hook_of(*atomic) != nullptr;
-    if (const auto* local = dyn_cast<AllocaInst>(&instruction)) return local->isStaticAlloca();
-    return isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst, PHINode, FreezeInst,
-               BranchInst, ReturnInst>(instruction);
+/// Folds constants, and leaves only two-way branches and loops in LCSSA form, as the analysis and the widener need.
+void canonicalise(Function& thread) {
+    // A read whose value goes unused must still be checked, so it must outlast dead-code elimination.
+    for (LoadInst* load : ir::instructions_of<LoadInst>(thread)) load->setVolatile(access_hook_of(*load) != nullptr);
+    ir::run_passes(*thread.getParent(), "function(instsimplify,dce,lower-switch)", nullptr);
+    EliminateUnreachableBlocks(thread);
+    ir::run_passes(*thread.getParent(), "function(loop-simplify,lcssa)", nullptr);
 }
 
 AtomicUse atomic_use(Function& function, const LoopInfo& loops) {
@@ -122,47 +79,42 @@ AtomicUse atomic_use(Function& function, const LoopInfo& loops) {
     return once ? AtomicUse::OnceEach : AtomicUse::Reordered;
 }
 
-/// A loop around an atomic whose result is used may be a spin, which lanes in step would never leave.
-bool may_spin(Function& function, const LoopInfo& loops) {
-    return any_of(ir::instructions_of<AtomicRMWInst>(function), [&](const AtomicRMWInst* atomic) {
-        return !atomic->use_empty() && loops.getLoopFor(atomic->getParent()) != nullptr;
-    });
+KernelTraits traits_of(Function& thread, const LoopInfo& loops, std::uint32_t lanes) {
+    KernelTraits traits{lanes, atomic_use(thread, loops), !loops.empty()};
+    for (const Instruction& instruction : instructions(thread)) {
+        traits.resolves_pointers |= isa<ir::ResolveHook>(instruction);
+        traits.has_barriers |= ir::operation_of(&instruction).kind == ir::OperationKind::Barrier;
+        if (isa<AtomicRMWInst>(instruction) && traits.first_atomic.line == 0)
+            traits.first_atomic = ir::source_line(instruction);
+    }
+    return traits;
 }
 
 } // namespace
 
-std::optional<VectorisedKernel> vectorise(const DevicePlan& plan, std::uint32_t kernel, Dim3 block) {
+std::variant<VectorisedKernel, Decline> vectorise(const DevicePlan& plan, std::uint32_t kernel, Dim3 block) {
     const KernelPlan& kernel_plan = plan.kernels[kernel];
-    if (kernel_plan.has_calls || kernel_plan.has_fence || kernel_plan.uses_heap ||
-        kernel_plan.frame_bytes > largest_frame)
-        return {};
-    ir::OwnedModule owned = isolate_kernel(plan, kernel);
+    if (kernel_plan.frame_bytes > largest_frame) return Decline{tr_later("more than 16 KB of local arrays")};
+    ir::OwnedModule owned =
+        isolate_kernel(plan, kernel, fmt::format("fast-kernel{}-{}x{}x{}", kernel, block.x, block.y, block.z));
     Module& module = *owned.module;
     Function& thread = *module.getFunction(kernel_plan.body);
-    specialise(thread, block);
-    // A read whose value goes unused must still be checked, so it must outlast the tidying below.
-    for (LoadInst* load : ir::instructions_of<LoadInst>(thread)) load->setVolatile(access_hook_of(*load) != nullptr);
-    ir::run_passes(module, "function(instsimplify,dce,lower-switch)", nullptr);
-    EliminateUnreachableBlocks(thread);
-    ir::run_passes(module, "function(loop-simplify,lcssa)", nullptr);
+    if (kernel_plan.has_calls || kernel_plan.has_fence || kernel_plan.uses_heap) return find_planned_obstacle(thread);
 
+    // Before the analysis: a constant block size is what gives an index its stride.
+    ir::run_named_pass(owned, "specialise", [&] { specialise(thread, block); });
+    // Before the search for obstacles, so that code which those constants rule out is no obstacle.
+    ir::run_named_pass(owned, "canonicalise", [&] { canonicalise(thread); });
     const GroupShape group = group_shape(block);
     const LaneShapes shapes(thread, group.in_rows);
-    ReversePostOrderTraversal<const Function*> order(&thread);
-    if (thread.getInstructionCount() > most_instructions ||
-        containsIrreducibleCFG<const BasicBlock*>(order, shapes.loops()) ||
-        !all_of(instructions(thread), [&](const Instruction& instruction) { return can_widen(instruction, shapes); }) ||
-        may_spin(thread, shapes.loops())) {
-        return {};
-    }
-    const Function* resolve = module.getFunction(hooks::resolve);
-    const KernelTraits traits{
-        group.lanes, atomic_use(thread, shapes.loops()), !shapes.loops().empty(),
-        resolve != nullptr && !resolve->use_empty(),
-        any_of(instructions(thread), [](const Instruction& at) { return barrier_operation(ir::callee_name(&at)); })};
-    Widener(plan, kernel_plan, thread, shapes, group.lanes).run();
-    thread.eraseFromParent();
-    export_static_data(module);
+    if (const auto obstacle = find_obstacle(thread, shapes)) return *obstacle;
+
+    const KernelTraits traits = traits_of(thread, shapes.loops(), group.lanes);
+    ir::run_named_pass(owned, "widen", [&] {
+        Widener(plan, kernel_plan, thread, shapes, group.lanes).run();
+        thread.eraseFromParent();
+        export_static_data(module);
+    });
     return VectorisedKernel{std::move(owned), traits};
 }
 

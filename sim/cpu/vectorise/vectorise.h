@@ -4,6 +4,8 @@
 #include "sim/compile/jit.h"
 #include "sim/device/plan.h"
 
+#include <variant>
+
 namespace gridlens::cpu {
 
 /// A function `void (GroupContext*, ptr arguments)`.
@@ -26,6 +28,7 @@ struct KernelTraits {
     bool has_loops = false;
     bool resolves_pointers = false;
     bool has_barriers = false;
+    Location first_atomic;
 };
 
 struct VectorisedKernel {
@@ -33,7 +36,12 @@ struct VectorisedKernel {
     KernelTraits traits;
 };
 
-/// Empty if the kernel has something that only the general engine runs: printf, warp operations, volatile, recursion...
-std::optional<VectorisedKernel> vectorise(const DevicePlan& plan, std::uint32_t kernel, Dim3 block);
+/// Why the fast engine leaves a launch to the general one.
+struct Decline {
+    const char* what = nullptr; ///< For tr(): a phrase that "on line 7" can follow.
+    Location where;
+};
+
+std::variant<VectorisedKernel, Decline> vectorise(const DevicePlan& plan, std::uint32_t kernel, Dim3 block);
 
 } // namespace gridlens::cpu

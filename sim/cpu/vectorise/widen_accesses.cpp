@@ -2,7 +2,7 @@
 #include "sim/compile/ir_tools.h"
 #include "sim/cpu/lower/context_fields.h"
 #include "sim/cpu/vectorise/widener.h"
-#include "sim/device/hooks.h"
+#include "sim/device/rules.h"
 
 namespace gridlens::cpu {
 using namespace llvm;
@@ -10,7 +10,6 @@ using namespace llvm;
 namespace {
 
 namespace bits = hooks::access;
-constexpr unsigned site_argument = 1, origin_argument = 2, base_argument = 3, address_argument = 4, shape_argument = 5;
 
 Value* stored_value(const Instruction& access) {
     return isa<LoadInst>(access) ? nullptr : access.getOperand(isa<StoreInst>(access) ? 0 : 1);
@@ -29,7 +28,7 @@ std::optional<LaneAtomic> lane_atomic(const AtomicRMWInst& atomic) {
     return static_cast<LaneAtomic>(found - order.begin());
 }
 
-/// Of the argument block, a literal, or a fixed place in a local variable.
+/// An access that needed no hook: to the argument block, a literal, or a fixed place in a local variable.
 void Widener::emit_unchecked_access(Instruction& access) {
     Value* pointer = address_of(access);
     if (shapes_.of(pointer).is_uniform()) return set(&access, FirstLane, emit_scalar(access));
@@ -43,82 +42,79 @@ void Widener::emit_unchecked_access(Instruction& access) {
     }
 }
 
-Value* Widener::find_whole(CallInst& hook, std::uint32_t shape, std::uint64_t bytes) {
+Value* Widener::find_whole(ir::AccessHook& hook, std::uint32_t flags, std::uint64_t bytes) {
     Type* word = builder_.getInt64Ty();
-    Value* address = builder_.CreatePtrToInt(scalar(hook.getArgOperand(address_argument)), word);
-    Value* base = builder_.CreatePtrToInt(scalar(hook.getArgOperand(base_argument)), word);
+    Value* address = builder_.CreatePtrToInt(scalar(hook.address()), word);
+    Value* base = builder_.CreatePtrToInt(scalar(hook.base()), word);
     const auto ask = [&] {
         return ir::call_named(builder_, group_hooks::whole, builder_.getPtrTy(),
-                              {group_->getArg(0), scalar(hook.getArgOperand(origin_argument)), base, address,
-                               builder_.getInt32(shape), mask_});
+                              {group_->getArg(0), scalar(hook.origin()), base, address, builder_.getInt32(flags), mask_,
+                               builder_.getInt32(hook.site())});
     };
-    const auto* origin = dyn_cast<ConstantInt>(hook.getArgOperand(origin_argument));
+    const auto* origin = dyn_cast<ConstantInt>(hook.origin());
     if (origin == nullptr) return ask();
     const OriginKind kind = plan_.origins[origin->getZExtValue()].kind;
-    const bool is_work = (shape & (bits::writes | bits::by_position)) != 0;
-    if (kind == OriginKind::Parameter && is_work) return ask();
+    // Work has to be recorded. A variable in global memory is never given a window, so it reaches the hook too.
+    if (rules::is_work(kind == OriginKind::Parameter, flags)) return ask();
 
     Value* windows = context_field(builder_.getPtrTy(), offsetof(GroupContext, windows));
     const std::size_t window =
-        (2 * origin->getZExtValue() + ((shape & bits::writes) != 0 ? 1 : 0)) * sizeof(AccessWindow);
+        (2 * origin->getZExtValue() + ((flags & bits::writes) != 0 ? 1 : 0)) * sizeof(AccessWindow);
     const auto field = [&](std::size_t offset) {
         return builder_.CreateLoad(word, field_address(builder_, windows, window + offset));
     };
     const bool is_based = kind != OriginKind::Parameter && kind != OriginKind::Variable;
     Value* offset = builder_.CreateSub(address, is_based ? base : field(offsetof(AccessWindow, begin)));
     Value* size = field(offsetof(AccessWindow, size));
-    Value* inside =
-        builder_.CreateAnd(builder_.CreateICmpULT(offset, size),
-                           builder_.CreateICmpULE(builder_.CreateAdd(offset, builder_.getInt64(bytes)), size));
-    inside =
-        builder_.CreateAnd(inside, builder_.CreateIsNull(builder_.CreateAnd(address, bits::alignment_mask(shape))));
+    const Emitted is_valid = rules::is_inside(emitted(offset), emitted(builder_.getInt64(bytes)), emitted(size)) &&
+                             rules::is_aligned(emitted(address), flags);
 
     set(&hook, FirstLane,
         builder_.CreateIntToPtr(is_based ? address
                                          : builder_.CreateAdd(address, field(offsetof(AccessWindow, to_storage))),
                                 builder_.getPtrTy()));
-    when(builder_.CreateNot(inside), [&] { set(&hook, FirstLane, ask()); }, true);
+    when((~is_valid).value, [&] { set(&hook, FirstLane, ask()); }, true);
     return get(&hook, FirstLane);
 }
 
 /// Returns where the lanes' results are.
-Value* Widener::call_each(Instruction& access, CallInst& hook, std::uint32_t shape) {
+Value* Widener::call_each(Instruction& access, ir::AccessHook& hook, std::uint32_t flags) {
     Value* scratch = context_field(builder_.getPtrTy(), offsetof(GroupContext, scratch));
     Value* values = field_address(builder_, scratch, offsetof(LaneValues, values));
-    builder_.CreateAlignedStore(vector(hook.getArgOperand(address_argument)),
+    builder_.CreateAlignedStore(vector(hook.address()),
                                 field_address(builder_, scratch, offsetof(LaneValues, addresses)), Align(64));
     if (Value* stored = stored_value(access)) builder_.CreateAlignedStore(vector(stored), values, Align(64));
-    Value* base = hook.getArgOperand(base_argument);
+    Value* base = hook.base();
     ir::call_named(builder_, group_hooks::each, builder_.getVoidTy(),
-                   {group_->getArg(0), hook.getArgOperand(site_argument), scalar(hook.getArgOperand(origin_argument)),
+                   {group_->getArg(0), builder_.getInt32(hook.site()), scalar(hook.origin()),
                     builder_.CreatePtrToInt(scalar(base), builder_.getInt64Ty()),
-                    builder_.getInt64(*shapes_.of(base).stride), builder_.getInt32(shape), mask_});
+                    builder_.getInt64(*shapes_.of(base).stride), builder_.getInt32(flags), mask_});
     return values;
 }
 
 void Widener::emit_access(Instruction& access) {
-    CallInst* hook = access_hook_of(access);
+    ir::AccessHook* hook = access_hook_of(access);
     if (hook == nullptr) return emit_unchecked_access(access);
-    auto shape = static_cast<std::uint32_t>(cast<ConstantInt>(hook->getArgOperand(shape_argument))->getZExtValue());
-    const std::uint32_t size = bits::size(shape);
-    const LaneShape address = shapes_.of(hook->getArgOperand(address_argument));
-    if (address.is_uniform()) shape |= group_hooks::same_address;
+    std::uint32_t flags = hook->flags();
+    const std::uint32_t size = bits::size(flags);
+    const LaneShape address = shapes_.of(hook->address());
+    if (address.is_uniform()) flags |= group_hooks::same_address;
     const auto* atomic = dyn_cast<AtomicRMWInst>(&access);
     if (atomic != nullptr)
-        shape |= group_hooks::is_atomic | static_cast<std::uint32_t>(*lane_atomic(*atomic))
+        flags |= group_hooks::is_atomic | static_cast<std::uint32_t>(*lane_atomic(*atomic))
                                               << group_hooks::operation_shift;
 
-    const bool is_contiguous = address.stride == size && bits::alignment_mask(shape) < size;
-    const bool can_be_whole = atomic == nullptr && shapes_.of(hook->getArgOperand(base_argument)).is_uniform() &&
+    const bool is_contiguous = address.stride == size && bits::alignment_mask(flags) < size;
+    const bool can_be_whole = atomic == nullptr && shapes_.of(hook->base()).is_uniform() &&
                               (is_contiguous || (address.is_uniform() && isa<LoadInst>(access)));
     if (!can_be_whole) {
-        Value* results = call_each(access, *hook, shape);
+        Value* results = call_each(access, *hook, flags);
         if (!isa<StoreInst>(access))
             set(&access, AllLanes, builder_.CreateAlignedLoad(widened(access.getType()), results, Align(64)));
         return;
     }
 
-    Value* place = find_whole(*hook, shape, address.is_uniform() ? size : size * lanes_);
+    Value* place = find_whole(*hook, flags, address.is_uniform() ? size : size * lanes_);
     // Masked moves are slow on some processors, and hide the stream from their prefetchers.
     Value* is_full = builder_.CreateICmpEQ(mask_, builder_.getInt64(~LaneMask{0} >> (most_lanes - lanes_)));
     if (Value* stored = stored_value(access)) {
@@ -127,14 +123,14 @@ void Widener::emit_access(Instruction& access) {
                 is_full, [&] { builder_.CreateAlignedStore(vector(stored), place, Align(1)); },
                 [&] { builder_.CreateMaskedStore(vector(stored), place, Align(1), as_lanes(mask_)); });
         });
-        when(builder_.CreateIsNull(place), [&] { call_each(access, *hook, shape); }, true);
+        when(builder_.CreateIsNull(place), [&] { call_each(access, *hook, flags); }, true);
         return;
     }
     set(hook, FirstLane, place);
     when(
         builder_.CreateIsNull(place),
         [&] {
-            Value* results = call_each(access, *hook, shape);
+            Value* results = call_each(access, *hook, flags);
             Value* first = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, mask_, builder_.getTrue());
             set(hook, FirstLane, address.is_uniform() ? builder_.CreateGEP(access.getType(), results, first) : results);
         },

@@ -1,9 +1,9 @@
 // Computes each instruction once for all lanes: as one number where a stride tells the rest, else as a vector.
+#include "sim/compile/device_operations.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/cpu/lower/context_fields.h"
-#include "sim/cpu/lower/gpu_calls.h"
 #include "sim/cpu/vectorise/widener.h"
-#include "sim/device/hooks.h"
+#include "sim/device/rules.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -19,10 +19,6 @@ bool widens_directly(Intrinsic::ID id) {
                          Intrinsic::copysign, Intrinsic::smin, Intrinsic::smax, Intrinsic::umin, Intrinsic::umax,
                          Intrinsic::ctpop, Intrinsic::fshl, Intrinsic::fshr, Intrinsic::bitreverse},
                         id);
-}
-
-std::size_t axis_of(StringRef built_in) {
-    return static_cast<std::size_t>(built_in.back() - 'x');
 }
 
 } // namespace
@@ -73,7 +69,7 @@ void Widener::emit(Instruction& instruction) {
         return;
     }
     // A checked pointer is used only by its access, which works from the hook's arguments.
-    if (isa<AddrSpaceCastInst>(instruction) && ir::callee_name(instruction.getOperand(0)).starts_with("__gl_")) return;
+    if (isa<AddrSpaceCastInst>(instruction) && isa<ir::AccessHook>(instruction.getOperand(0))) return;
     for (const Form form : forms_of(instruction))
         set(&instruction, form, form == FirstLane ? emit_scalar(instruction) : emit_vector(instruction));
 }
@@ -85,14 +81,8 @@ Value* Widener::emit_scalar(Instruction& instruction) {
         all->setAlignment(local->getAlign());
         return all;
     }
-    if (StringRef name = ir::callee_name(&instruction); name.consume_front(built_in_prefix)) {
-        const std::size_t axis = axis_of(name) * sizeof(std::uint32_t);
-        if (name.starts_with("tid."))
-            return context_field(instruction.getType(), offsetof(ThreadContext, index) + axis);
-        return block_field(builder_, instruction.getType(),
-                           (name.starts_with("ctaid.") ? offsetof(BlockContext, index) : offsetof(BlockContext, grid)) +
-                               axis);
-    }
+    if (const ir::DeviceOperation& operation = ir::operation_of(&instruction); operation.is_geometry())
+        return read_geometry(builder_, operation);
     Instruction* copy = instruction.clone();
     for (Use& operand : copy->operands()) operand = scalar(operand);
     return builder_.Insert(copy);
@@ -116,9 +106,9 @@ Value* Widener::emit_division(BinaryOperator& division) {
 
 Value* Widener::emit_vector(Instruction& instruction) {
     Type* type = widened(instruction.getType());
-    if (StringRef name = ir::callee_name(&instruction); name.consume_front(built_in_prefix)) {
-        Value* row =
-            field_address(builder_, group_->getArg(0), offsetof(GroupContext, index) + axis_of(name) * most_lanes * 4);
+    if (const ir::DeviceOperation& operation = ir::operation_of(&instruction); operation.is_geometry()) {
+        Value* row = field_address(builder_, group_->getArg(0),
+                                   offsetof(GroupContext, index) + operation.axis * sizeof(GroupContext::index[0]));
         return builder_.CreateAlignedLoad(type, row, Align(64));
     }
     if (instruction.isIntDivRem()) {
@@ -204,26 +194,24 @@ void Widener::update_mask(std::size_t number, Value* lanes) {
     builder_.CreateStore(builder_.CreateOr(builder_.CreateLoad(builder_.getInt64Ty(), place), lanes), place);
 }
 
-void Widener::emit_guard(CallInst& call) {
-    namespace bits = hooks::test;
-    const std::uint64_t shape = cast<ConstantInt>(call.getArgOperand(2))->getZExtValue();
-    const std::size_t slot = shape & bits::slot_mask;
-    Value* outcome = call.getArgOperand(3);
-    Value* stopped = lanes_where(isa<Constant>(outcome) ? builder_.getInt1(!cast<Constant>(outcome)->isZeroValue())
-                                                        : cast<ZExtInst>(outcome)->getOperand(0));
-    if ((shape & bits::stops_if_true) == 0) stopped = builder_.CreateXor(mask_, stopped);
+void Widener::emit_guard(const ir::GuardHook& guard) {
+    const std::size_t slot = guard.flags() & hooks::test::slot_mask;
+    Value* outcome = guard.outcome();
+    Value* found_true = lanes_where(isa<Constant>(outcome) ? builder_.getInt1(!cast<Constant>(outcome)->isZeroValue())
+                                                           : cast<ZExtInst>(outcome)->getOperand(0));
+    const Emitted failed = rules::fails_guard(guard.flags(), emitted(mask_), emitted(found_true));
     Type* word = builder_.getInt64Ty();
-    if (kernel_.guards[slot].ends_loop) {
+    Value* passed_before = builder_.getInt64(0);
+    if (kernel_.guards[slot].ends_loop) { // No other guard needs to remember who passed.
         const std::size_t passed = kernel_.guards.size() + kernel_.steps.size() + slot;
         Value* masks = context_field(builder_.getPtrTy(), offsetof(GroupContext, masks));
-        Value* passed_before = builder_.CreateLoad(word, field_address(builder_, masks, passed * sizeof(LaneMask)));
-        update_mask(passed, builder_.CreateXor(mask_, stopped));
-        if ((shape & bits::ends_loop) != 0) stopped = builder_.CreateAnd(stopped, builder_.CreateNot(passed_before));
+        passed_before = builder_.CreateLoad(word, field_address(builder_, masks, passed * sizeof(LaneMask)));
+        update_mask(passed, builder_.CreateXor(mask_, failed.value));
     }
-    update_mask(slot, stopped);
+    update_mask(slot, rules::turned_away(guard.flags(), failed, emitted(passed_before)).value);
 
-    Value* index = call.getArgOperand((shape & bits::index_on_right) != 0 ? 5 : 4);
-    Value* limit = call.getArgOperand((shape & bits::index_on_right) != 0 ? 4 : 5);
+    Value* index = guard.index();
+    Value* limit = guard.limit();
     Value* spans = context_field(builder_.getPtrTy(), offsetof(GroupContext, spans));
     when(builder_.CreateIsNotNull(spans), [&] {
         const auto field = [&](std::size_t offset) {
@@ -246,23 +234,21 @@ void Widener::emit_guard(CallInst& call) {
 }
 
 bool Widener::emit_hook(CallInst& call) {
-    const StringRef name = ir::callee_name(&call);
-    if (name == hooks::guard) emit_guard(call);
-    if (name == hooks::step)
-        update_mask(kernel_.guards.size() + cast<ConstantInt>(call.getArgOperand(1))->getZExtValue(), mask_);
-    const auto operation = barrier_operation(name);
-    if (!operation) return name.starts_with("__gl_") && name != hooks::resolve;
+    if (const auto* guard = dyn_cast<ir::GuardHook>(&call)) emit_guard(*guard);
+    if (const auto* step = dyn_cast<ir::StepHook>(&call)) update_mask(kernel_.guards.size() + step->step(), mask_);
+    const ir::DeviceOperation& operation = ir::operation_of(&call);
+    if (operation.kind != ir::OperationKind::Barrier) return isa<ir::HookCall>(call) && !isa<ir::ResolveHook>(call);
 
     Value* votes = builder_.getInt64(0);
-    if (operation != BarrierOperation::Wait) {
+    if (operation.barrier != BarrierOperation::Wait) {
         Value* cast_votes = builder_.CreateFreeze(builder_.CreateIsNotNull(vector(call.getArgOperand(0))));
         votes = builder_.CreateAnd(
             mask_,
             builder_.CreateZExt(builder_.CreateBitCast(cast_votes, builder_.getIntNTy(lanes_)), builder_.getInt64Ty()));
     }
     Value* result = ir::call_named(builder_, group_hooks::barrier, builder_.getInt32Ty(),
-                                   {group_->getArg(0), marked_site(call),
-                                    builder_.getInt32(static_cast<std::uint32_t>(*operation)), mask_, votes});
+                                   {group_->getArg(0), builder_.getInt32(ir::marked_site(call)),
+                                    builder_.getInt32(static_cast<std::uint32_t>(operation.barrier)), mask_, votes});
     if (!call.getType()->isVoidTy()) set(&call, FirstLane, result);
     return true;
 }

@@ -1,6 +1,27 @@
-// Builds the group's function from the thread's. Blocks run one after another, each under a mask of its lanes.
+// Whole-function vectorisation: builds, from one thread's function, one that runs a group of 16 to 64 threads in SIMD
+// lanes. The input is reducible, in LCSSA form, and has only two-way branches.
+//
+// Values. Uniformity analysis (lane_shapes.h) classes each value as uniform, affine in the lane number, or varying.
+// The first two stay scalar, as lane 0's value, and are spread into a vector only where a varying user needs one.
+// Varying values become vectors. An operation with no vector form, such as a library call, is scalarised: it runs in a
+// loop over the active lanes. Each value gets an alloca, and mem2reg rebuilds SSA form afterwards.
+//
+// Control flow. It is if-converted: the blocks are linearised in reverse post-order, and each is predicated on a mask
+// of the lanes that reached it. A branch splits its mask between its successors, and a phi becomes a blend on each
+// incoming edge. A block with an empty mask is jumped over, so a uniform branch still skips its other side. A loop
+// stays a loop, and repeats while any lane is in its header's mask; a lane that leaves early waits in the exit block's
+// mask, and the LCSSA phis there keep its values. Lanes reconverge wherever their paths join.
+//
+// Memory. A unit-stride access, or a load from a uniform address, is checked once for the group and becomes one
+// (masked) vector or scalar access. The check is inline if nothing has to be recorded, else a call of
+// group_hooks::whole. Any other access, and any that fails that check, is a gather or scatter in group_hooks::each.
+//
+// Hooks and barriers. Guards and steps become updates of lane masks. A barrier stays a call, on which the group's fiber
+// yields, so the function need not be split into barrier regions. Running in lockstep equals running thread by thread
+// only if the threads do not race, which fast/race_proof.h checks at run time.
 #pragma once
 
+#include "sim/cpu/vectorise/emitted.h"
 #include "sim/cpu/vectorise/group_context.h"
 #include "sim/cpu/vectorise/lane_shapes.h"
 #include "sim/device/plan.h"
@@ -43,6 +64,7 @@ private:
     llvm::Value* lanes_where(llvm::Value* condition);
     llvm::Value* as_lanes(llvm::Value* mask);
     llvm::Type* widened(llvm::Type* type) const { return llvm::FixedVectorType::get(type, lanes_); }
+    Emitted emitted(llvm::Value* value) { return {&builder_, value}; }
     llvm::Value* context_field(llvm::Type* type, std::size_t offset);
     void emit(llvm::Instruction& instruction);
     llvm::Value* emit_scalar(llvm::Instruction& instruction);
@@ -51,14 +73,14 @@ private:
     llvm::AllocaInst* lane_array(unsigned number);
     llvm::Value* emit_division(llvm::BinaryOperator& division);
     bool emit_hook(llvm::CallInst& call);
-    void emit_guard(llvm::CallInst& call);
+    void emit_guard(const ir::GuardHook& guard);
     void update_mask(std::size_t number, llvm::Value* lanes);
 
     // Memory: widen_accesses.cpp
     void emit_access(llvm::Instruction& access);
     void emit_unchecked_access(llvm::Instruction& access);
-    llvm::Value* find_whole(llvm::CallInst& hook, std::uint32_t shape, std::uint64_t bytes);
-    llvm::Value* call_each(llvm::Instruction& access, llvm::CallInst& hook, std::uint32_t shape);
+    llvm::Value* find_whole(ir::AccessHook& hook, std::uint32_t flags, std::uint64_t bytes);
+    llvm::Value* call_each(llvm::Instruction& access, ir::AccessHook& hook, std::uint32_t flags);
 
     const DevicePlan& plan_;
     const KernelPlan& kernel_;

@@ -1,0 +1,1 @@
+gridlens_test(ir USES gridlens_test_support)
