@@ -15,7 +15,7 @@ endif()
 
 # The recorder is compiled when gridlens runs, by its own Clang, so its text is built in.
 set(recorder_source "")
-foreach(part sim/device/hooks.h cuda/recording.h cuda/recorder.cu)
+foreach(part sim/trace/element_at.h sim/device/hooks.h sim/device/rules.h cuda/recording.h cuda/recorder.cu)
   file(READ ${PROJECT_SOURCE_DIR}/${part} text)
   string(REGEX REPLACE "#(pragma once|include \"[^\n]*)" "" text "${text}")
   string(APPEND recorder_source "${text}")

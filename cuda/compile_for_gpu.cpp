@@ -3,8 +3,10 @@
 #include "cuda/lower_for_gpu.h"
 #include "cuda/recorder_source.h"
 #include "cuda/toolkit.h"
+#include "sim/compile/device_operations.h"
 #include "sim/compile/frontend/translate.h"
 #include "sim/compile/ir_tools.h"
+#include "sim/compile/named_passes.h"
 #include "sim/text/words.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -72,7 +74,9 @@ void answer_reflection(Module& module) {
 }
 
 void link_libdevice(Module& module) {
-    const auto is_maths = [](const Function& function) { return function.getName().starts_with("__nv_"); };
+    const auto is_maths = [](const Function& function) {
+        return ir::operation_named(function.getName()).kind == ir::OperationKind::Maths;
+    };
     if (none_of(module, is_maths)) return;
     auto file = MemoryBuffer::getFile(find_libdevice());
     if (!file) throw std::runtime_error(tr(no_libdevice_message));
@@ -119,7 +123,8 @@ void hide_internals(Module& module) {
 void refuse_undefined(const Module& module) {
     for (const Function& function : module) {
         if (!function.isDeclaration() || function.isIntrinsic() || function.use_empty()) continue;
-        if (is_contained({"vprintf", "__assertfail", "malloc", "free"}, function.getName())) continue;
+        // The driver defines printf, assert, malloc and free.
+        if (ir::operation_named(function.getName()).site_kind()) continue;
         throw std::runtime_error(tr(
             "The device function '{}' is declared but never defined. If it is in another .cu file, name that file too.",
             demangle(function.getName())));
@@ -168,15 +173,19 @@ std::string write_ptx(Module& module, TargetMachine& machine) {
 
 std::shared_ptr<const GpuCode> compile_for_gpu(const DeviceCode& source, Checks checks) {
     auto code = std::make_shared<GpuCode>(GpuCode{.source = source});
-    const ir::OwnedModule owned = checks == Checks::None ? lower_untouched(*code) : lower_recording(*code);
+    ir::OwnedModule owned = checks == Checks::None ? lower_untouched(*code) : lower_recording(*code);
     Module& module = *owned.module;
-    if (code->records) link_recorder(module);
-    link_libdevice(module);
-    define_pure_virtual(module);
-    hide_internals(module);
+    if (code->records) ir::run_named_pass(owned, "link_recorder", [&] { link_recorder(module); });
+    // After the recorder, since only the functions that the module needs by then are linked.
+    ir::run_named_pass(owned, "link_libdevice", [&] { link_libdevice(module); });
+    // After all linking, and before optimising, which may delete only what is internal.
+    ir::run_named_pass(owned, "hide_internals", [&] {
+        define_pure_virtual(module);
+        hide_internals(module);
+    });
     // The instrumented module has its multiply-adds fused already, as the simulator runs them.
     const auto machine = make_machine(module, !code->records);
-    optimise(module, *machine);
+    ir::run_named_pass(owned, "optimise", [&] { optimise(module, *machine); });
     refuse_undefined(module);
     code->ptx = write_ptx(module, *machine);
     return code;

@@ -1,7 +1,8 @@
 #include "cuda/leeway.h"
 
+#include "sim/compile/device_operations.h"
+#include "sim/compile/hook_calls.h"
 #include "sim/compile/ir_tools.h"
-#include "sim/device/hooks.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -11,24 +12,27 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned origin_argument = 2, address_argument = 4, shape_argument = 5;
-
-bool is_access_hook(const Value* value) {
-    return is_contained({hooks::read, hooks::write, hooks::atomic, hooks::range}, ir::callee_name(value));
-}
-
 /// A shuffle is not among these: what it reads from a lane that takes no part is undefined.
-bool gives_fixed_result(StringRef callee) {
-    if (!callee.consume_front("llvm.nvvm.")) return callee.starts_with("llvm.") || callee.starts_with("__gl_");
-    return any_of(std::array{"read.ptx.sreg.tid", "read.ptx.sreg.ntid", "read.ptx.sreg.ctaid", "read.ptx.sreg.nctaid",
-                             "read.ptx.sreg.warpsize", "barrier0", "vote.", "match."},
-                  [&](const char* start) { return callee.starts_with(start); });
+bool gives_fixed_result(const CallInst& call) {
+    const ir::DeviceOperation& operation = ir::operation_of(&call);
+    switch (operation.kind) {
+    case ir::OperationKind::None:
+        return isa<IntrinsicInst, ir::HookCall>(call);
+    case ir::OperationKind::BuiltIn:
+        return operation.is_geometry() || operation.built_in == ir::BuiltIn::WarpSize;
+    case ir::OperationKind::Warp:
+        return is_contained({WarpOperation::Ballot, WarpOperation::All, WarpOperation::Any, WarpOperation::Uniform,
+                             WarpOperation::MatchAny, WarpOperation::MatchAll},
+                            operation.warp);
+    default:
+        return operation.kind == ir::OperationKind::Barrier;
+    }
 }
 
 /// What a pointer leads to: an origin's number, a variable that has no origin, or the argument block. Null if unknown.
 const Value* memory_behind(const Value* pointer) {
     const Value* object = getUnderlyingObject(pointer, 0);
-    if (is_access_hook(object)) return dyn_cast<ConstantInt>(cast<CallInst>(object)->getArgOperand(origin_argument));
+    if (const auto* hook = dyn_cast<ir::AccessHook>(object)) return dyn_cast<ConstantInt>(hook->origin());
     return isa<AllocaInst, llvm::Argument, GlobalVariable>(object) ? object : nullptr;
 }
 
@@ -87,19 +91,18 @@ private:
     }
 
     bool visit_call(const CallInst& call, bool has_loose_operand) {
-        const StringRef callee = ir::callee_name(&call);
-        if (is_access_hook(&call)) {
-            return is_loose(call.getArgOperand(address_argument)) ||
-                   (callee == hooks::range && is_loose(call.getArgOperand(shape_argument + 1)));
-        }
+        if (const auto* hook = dyn_cast<ir::AccessHook>(&call))
+            return is_loose(hook->address()) || (hook->is_range() && is_loose(hook->bytes()));
         if (const auto* whole = dyn_cast<MemIntrinsic>(&call)) {
             const auto* copy = dyn_cast<MemTransferInst>(whole);
             store(whole->getRawDest(), has_loose_operand || (copy != nullptr && holds_loose(copy->getRawSource())));
             return false;
         }
-        if (gives_fixed_result(callee)) return has_loose_operand;
+        if (gives_fixed_result(call)) return has_loose_operand;
+        const ir::OperationKind kind = ir::operation_of(&call).kind;
         for (const Value* argument : call.args()) {
-            if (argument->getType()->isPointerTy() && callee != "vprintf" && callee != "__assertfail")
+            if (argument->getType()->isPointerTy() && kind != ir::OperationKind::Print &&
+                kind != ir::OperationKind::Assert)
                 store(argument, true); // As sincosf and atomicInc do.
         }
         return true;

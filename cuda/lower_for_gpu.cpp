@@ -1,8 +1,10 @@
 #include "cuda/lower_for_gpu.h"
 
 #include "cuda/recording.h"
+#include "sim/compile/device_operations.h"
+#include "sim/compile/hook_calls.h"
 #include "sim/compile/ir_tools.h"
-#include "sim/device/hooks.h"
+#include "sim/compile/named_passes.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -152,12 +154,13 @@ Value* tag_printf(IRBuilder<>& builder, CallInst& call) {
 
 /// The usual barrier is undefined unless a whole warp reaches it. These wait for every thread that has not exited,
 /// which matters now that a thread that returns early still has its record to write.
-Value* per_thread_barrier(IRBuilder<>& builder, CallInst& call, StringRef name) {
-    if (name.empty())
+Value* per_thread_barrier(IRBuilder<>& builder, CallInst& call, BarrierOperation operation) {
+    if (operation == BarrierOperation::Wait)
         return ir::call_named(builder, "llvm.nvvm.barrier.sync", builder.getVoidTy(), {builder.getInt32(0)});
-    const std::string reduction = name == ".popc"
+    const std::string vote = operation == BarrierOperation::All ? "and" : "or";
+    const std::string reduction = operation == BarrierOperation::Count
                                       ? "barrier.red.popc.u32 $0, 0, p;"
-                                      : ("barrier.red" + name + ".pred p, 0, p; selp.u32 $0, 1, 0, p;").str();
+                                      : "barrier.red." + vote + ".pred p, 0, p; selp.u32 $0, 1, 0, p;";
     CallInst* barrier = builder.CreateCall(InlineAsm::get(call.getFunctionType(),
                                                           "{ .reg .pred p; setp.ne.u32 p, $1, 0; " + reduction + " }",
                                                           "=r,r,~{memory}", true),
@@ -169,40 +172,46 @@ Value* per_thread_barrier(IRBuilder<>& builder, CallInst& call, StringRef name) 
 /// The hooks' branches and calls can split a warp that the source keeps whole. On compute capability 9.0, a warp that
 /// comes to a per-thread barrier in parts is not all held there. So it is gathered first, and again afterwards, in
 /// case its parts wait at different barriers.
-Value* whole_warp_barrier(IRBuilder<>& builder, CallInst& call, StringRef name) {
+Value* whole_warp_barrier(IRBuilder<>& builder, CallInst& call, BarrierOperation operation) {
     const auto gather_warp = [&] {
         ir::call_named(builder, "llvm.nvvm.bar.warp.sync", builder.getVoidTy(), {builder.getInt32(~0U)});
     };
     gather_warp();
-    Value* barrier = per_thread_barrier(builder, call, name);
+    Value* barrier = per_thread_barrier(builder, call, operation);
     gather_warp();
     return barrier;
 }
 
-/// Null to leave the call as it is. `site` is that of the latest mark.
-Value* replace_call(CallInst& call, Value* site, GpuCode& code) {
+/// __syncthreads and its voting forms, as against a barrier that names its number.
+bool is_block_barrier(const ir::DeviceOperation& operation, const CallInst& call) {
+    return operation.kind == ir::OperationKind::Barrier && !operation.gpu_only &&
+           (operation.barrier != BarrierOperation::Wait || call.arg_empty());
+}
+
+/// Null to leave the call as it is.
+Value* replace_call(CallInst& call, GpuCode& code) {
+    using ir::OperationKind;
     IRBuilder<> builder(&call);
-    StringRef name = ir::callee_name(&call);
+    const ir::DeviceOperation& operation = ir::operation_of(&call);
     Value* const thread = call.getFunction()->getArg(0);
-    if (name == "vprintf") return tag_printf(builder, call);
-    if (name == "malloc")
+    if (operation.kind == OperationKind::Print) return tag_printf(builder, call);
+    if (operation.kind == OperationKind::Allocate)
         return ir::call_named(builder, "__gl_malloc", call.getType(), {thread, call.getArgOperand(0)});
-    if (name.consume_front("llvm.nvvm.barrier0")) return whole_warp_barrier(builder, call, name);
-    if (name != "__assertfail" && name != "llvm.trap") return nullptr;
-    AssertText& text = code.asserts[static_cast<std::uint32_t>(cast<ConstantInt>(site)->getZExtValue())];
-    if (name == "__assertfail") {
+    if (is_block_barrier(operation, call)) return whole_warp_barrier(builder, call, operation.barrier);
+    if (operation.site_kind() != SiteKind::Assert) return nullptr;
+    const std::uint32_t site = ir::marked_site(call);
+    AssertText& text = code.asserts[site];
+    if (operation.kind == OperationKind::Assert) {
         const auto* line = dyn_cast<ConstantInt>(call.getArgOperand(2));
         text = {text_at(call.getArgOperand(0)), text_at(call.getArgOperand(1)), text_at(call.getArgOperand(3)),
                 line != nullptr ? static_cast<std::uint32_t>(line->getZExtValue()) : 1};
     }
-    return ir::call_named(builder, "__gl_fail", builder.getVoidTy(), {thread, site});
+    return ir::call_named(builder, "__gl_fail", builder.getVoidTy(), {thread, builder.getInt32(site)});
 }
 
 void replace_calls(Function& function, GpuCode& code) {
-    Value* site = nullptr;
     for (CallInst* call : ir::instructions_of<CallInst>(function)) {
-        if (ir::callee_name(call) == hooks::mark) site = call->getArgOperand(1);
-        if (Value* replacement = replace_call(*call, site, code)) {
+        if (Value* replacement = replace_call(*call, code)) {
             if (!call->use_empty()) call->replaceAllUsesWith(replacement);
             call->eraseFromParent();
         }
@@ -221,9 +230,7 @@ bool is_short(const Function& body, const KernelPlan& plan) {
     constexpr unsigned most_instructions = 150;
     SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> loops;
     FindFunctionBackedges(body, loops);
-    const auto accesses = count_if(instructions(body), [](const Instruction& instruction) {
-        return is_contained({hooks::read, hooks::write, hooks::atomic, hooks::range}, ir::callee_name(&instruction));
-    });
+    const auto accesses = count_if(instructions(body), [](const Instruction& at) { return isa<ir::AccessHook>(at); });
     return !plan.has_calls && loops.empty() && accesses <= int{recording::most_short_accesses} &&
            body.getInstructionCount() <= most_instructions;
 }
@@ -263,19 +270,22 @@ void define_entry(Module& module, const DeviceCode& code, std::size_t kernel, bo
     builder.CreateRetVoid();
 }
 
-bool is_called(const Module& module, StringRef name) {
-    const Function* function = module.getFunction(name);
-    return function != nullptr && !function->use_empty();
+bool prints(const Module& module) {
+    return any_of(module, [](const Function& function) {
+        return !function.use_empty() && ir::operation_named(function.getName()).kind == ir::OperationKind::Print;
+    });
 }
 
 } // namespace
 
 ir::OwnedModule lower_untouched(GpuCode& code) {
-    ir::OwnedModule owned(code.source.plan->plain_bitcode);
+    ir::OwnedModule owned(code.source.plan->plain_bitcode, "gpu-untouched");
     Module& module = *owned.module;
     StripDebugInfo(module);
-    if (overflows_constant_memory(module)) move_constants_to_global_memory(module);
-    export_variables(module, code.source.module);
+    ir::run_named_pass(owned, "export_variables", [&] {
+        if (overflows_constant_memory(module)) move_constants_to_global_memory(module);
+        export_variables(module, code.source.module);
+    });
     for (Function& function : module) function.removeFnAttr(Attribute::NoInline);
     for (std::size_t kernel = 0; kernel < code.source.module.kernels.size(); ++kernel) {
         Function* function = module.getFunction(code.source.module.kernels[kernel].symbol);
@@ -283,25 +293,34 @@ ir::OwnedModule lower_untouched(GpuCode& code) {
         function->setLinkage(GlobalValue::ExternalLinkage);
         function->setComdat(nullptr);
     }
-    code.prints = is_called(module, "vprintf");
+    code.prints = prints(module);
     return owned;
 }
 
 ir::OwnedModule lower_recording(GpuCode& code) {
-    ir::OwnedModule owned(code.source.plan->bitcode);
+    ir::OwnedModule owned(code.source.plan->bitcode, "gpu");
     Module& module = *owned.module;
     code.records = true;
-    code.prints = is_called(module, "vprintf");
-    code.resolves = is_called(module, hooks::resolve);
+    code.prints = prints(module);
+    const Function* resolve = module.getFunction(hooks::resolve);
+    code.resolves = resolve != nullptr && !resolve->use_empty();
     code.leeway = find_leeway(module, *code.source.plan);
-    move_constants_to_global_memory(module);
-    export_variables(module, code.source.module);
-    if (code.resolves) export_literals(module, *code.source.plan);
-    for (Function& function : module) replace_calls(function, code);
-    define_planned_facts(module, code.source);
-    for (std::size_t kernel = 0; kernel < code.source.module.kernels.size(); ++kernel) {
-        for (const bool in_detail : {false, true}) define_entry(module, code.source, kernel, in_detail);
-    }
+    // First, since it replaces the globals that the next pass renames and lists.
+    ir::run_named_pass(owned, "move_constants", [&] { move_constants_to_global_memory(module); });
+    ir::run_named_pass(owned, "export_variables", [&] {
+        export_variables(module, code.source.module);
+        if (code.resolves) export_literals(module, *code.source.plan);
+    });
+    ir::run_named_pass(owned, "replace_calls", [&] {
+        for (Function& function : module) replace_calls(function, code);
+    });
+    // Last, since a kernel's finished body decides which kind of entry it gets.
+    ir::run_named_pass(owned, "define_entries", [&] {
+        define_planned_facts(module, code.source);
+        for (std::size_t kernel = 0; kernel < code.source.module.kernels.size(); ++kernel) {
+            for (const bool in_detail : {false, true}) define_entry(module, code.source, kernel, in_detail);
+        }
+    });
     return owned;
 }
 

@@ -1,5 +1,7 @@
 #include "cuda/origin_map.h"
 
+#include "sim/device/rules.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -38,7 +40,7 @@ std::vector<recording::Region> OriginMap::regions() const {
         const std::uint32_t known = region.element_size << facts::size_shift | (region.is_based ? facts::is_based : 0) |
                                     (region.space == Space::Global ? facts::is_global : 0);
         const bool has_elements = region.allocation != nullptr && !offered_.is_passed_over(region.buffer);
-        const std::uint64_t starts = region.size < region.element_size ? 0 : region.size - region.element_size + 1;
+        const std::uint64_t starts = rules::starts_inside(region.element_size, region.size);
         std::uint32_t bit = region.buffer == no_buffer ? unwanted : 0;
         if (bit == 0 && next_bit != unwanted) bit = std::exchange(next_bit, next_bit << 1);
         const std::uint64_t shift = gpu_memory_.shift_of(region.allocation);

@@ -1,10 +1,12 @@
 // The hooks of sim/device/hooks.h on a GPU. This text is built into gridlens, which compiles it like any
 // other CUDA source and links it into the user's kernels.
 #include "cuda/recording.h"
-#include "sim/device/hooks.h"
+#include "sim/device/rules.h"
+#include "sim/trace/element_at.h"
 
 using namespace gridlens::gpu::recording;
 namespace hooks = gridlens::hooks;
+namespace rules = gridlens::rules;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 using i64 = std::int64_t;
@@ -26,12 +28,14 @@ namespace {
 constexpr u32 no_story = ~0u, no_shape = ~0u, whole_warp = ~0u;
 
 struct Touch {
-    i64 first = 0, latest = 0;
-    u32 origin = no_origin, count = 0;
+    i64 element = 0;
+    u32 buffer = no_origin, count = 0; ///< The buffer is known by its origin here.
 };
+static_assert(no_origin == rules::untouched);
 
 struct Thread {
     Touch write, read;
+    i64 latest_write = 0, latest_read = 0;
     u64 turned_away = 0, passed = 0, steps = 0;
     u64 faulted_lines = 0;
     Use used{};
@@ -133,20 +137,6 @@ __device__ void* zeroed_scratch() {
     return place;
 }
 
-__device__ void note_touch(Touch& touch, u32 origin, i64 element) {
-    if (touch.origin == no_origin) {
-        touch = {element, element, origin, 1};
-    } else if (touch.origin == origin && element != touch.latest) {
-        touch.count += touch.count != 0xffff;
-        touch.latest = element;
-    }
-}
-
-__device__ i64 element_at(i64 offset, u32 size) {
-    if ((size & (size - 1)) == 0) return offset >> __builtin_ctz(size);
-    return (offset - (offset < 0 ? i64{size} - 1 : 0)) / i64{size};
-}
-
 __device__ void note_use(Thread& thread, u32 origin, u32 bit, bool writes) {
     (writes ? thread.used.written : thread.used.read) |= bit;
     if (bit != 0) return;
@@ -163,7 +153,7 @@ __device__ void record_uses(Use own) {
 }
 
 /// Says whether the access may be performed, and sets `offset` to its bytes from element 0.
-__device__ bool check(Thread& thread, u32 site, u32 origin, void* base, void* pointer, u32 shape, u64 bytes, i64& offset,
+__device__ bool check(Thread& thread, u32 site, u32 origin, void* base, void* pointer, u32 flags, u64 bytes, i64& offset,
                       bool is_atomic = false) {
     Region region;
     if (origin < fast_regions) {
@@ -174,26 +164,28 @@ __device__ bool check(Thread& thread, u32 site, u32 origin, void* base, void* po
     const u32 planned = __gl_planned_facts(origin);
     const u32 known = planned != 0 ? planned : region.facts;
     u64 address = reinterpret_cast<u64>(pointer);
-    const bool is_aligned = (address & hooks::access::alignment_mask(shape)) == 0;
+    const bool is_aligned = rules::is_aligned(address, flags);
     if ((known & facts::is_based) != 0) address -= reinterpret_cast<u64>(base);
     offset = i64(address - region.address);
     const u32 element_size = known >> facts::size_shift;
     const bool is_inside = bytes == element_size ? address - region.begin < region.element_starts
-                                                 : bytes <= region.size && address - region.begin <= region.size - bytes;
+                                                 : rules::is_inside(address - region.begin, bytes, region.size);
 
     if (__builtin_expect(!is_inside || !is_aligned, 0)) {
         note_fault(thread, site, origin, offset, is_inside ? FaultKind::Misaligned : FaultKind::Outside);
         return false;
     }
-    const bool writes = (shape & hooks::access::writes) != 0;
+    const bool writes = (flags & hooks::access::writes) != 0;
     note_use(thread, origin, region.use_bit, writes);
     if (is_atomic) note_use(thread, origin, region.use_bit, false);
-    if ((known & facts::is_global) != 0 && (writes || (shape & hooks::access::by_position) != 0)) {
+    if (rules::is_work((known & facts::is_global) != 0, flags)) {
         thread.worked = true;
         // Only the detailed entry passes over some buffers, so that the other knows its elements when it is compiled.
         const bool has_elements = (planned != 0 && thread.entry != Entry::Detailed) || region.has_elements != 0;
-        if (has_elements && writes) note_touch(thread.write, origin, element_at(offset, element_size));
-        if (has_elements && !writes) note_touch(thread.read, origin, element_at(offset, element_size));
+        if (!has_elements) return true;
+        const i64 element = gridlens::element_at(offset, element_size);
+        if (writes) rules::note_touch(thread.write, thread.latest_write, origin, element);
+        if (!writes) rules::note_touch(thread.read, thread.latest_read, origin, element);
     }
     return true;
 }
@@ -325,8 +317,8 @@ static __device__ void record_thread(const Thread& thread, u32 may_wait) {
     const u64 block = block_number();
     if (block >= __gl_launch.recorded_blocks) return;
     const u32 flat = thread_in_block();
-    const Lane lane{thread.write.first, thread.read.first, thread.turned_away, thread.steps,
-                    thread.write.origin, thread.write.count, thread.read.origin, thread.read.count,
+    const Lane lane{thread.write.element, thread.read.element, thread.turned_away, thread.steps,
+                    thread.write.buffer, thread.write.count, thread.read.buffer, thread.read.count,
                     (thread.worked ? Lane::worked : 0) | ((thread.faulted_lines | thread.kept_count) != 0 ? Lane::faulted : 0)};
     const u32 in_warp = flat < __gl_launch.whole_warp_threads ? whole_warp : __gl_launch.last_warp_lanes;
     const u32 members = may_wait != 0 && __gl_launch.lanes_can_wait != 0 ? in_warp : __activemask();
@@ -340,28 +332,28 @@ HOOK void __gl_end(Thread& thread, u32 may_wait) {
     append_kept_faults(thread);
 }
 
-HOOK void* __gl_read(Thread& thread, u32 site, u32 origin, void* base, void* address, u32 shape) {
+HOOK void* __gl_read(Thread& thread, u32 site, u32 origin, void* base, void* address, u32 flags) {
     i64 offset = 0;
-    const bool is_valid = check(thread, site, origin, base, address, shape, hooks::access::size(shape), offset);
+    const bool is_valid = check(thread, site, origin, base, address, flags, hooks::access::size(flags), offset);
     if (thread.story != no_story) {
-        tell(thread, site, offset, is_valid ? first_bytes(address, hooks::access::size(shape)) : 0, origin,
+        tell(thread, site, offset, is_valid ? first_bytes(address, hooks::access::size(flags)) : 0, origin,
              is_valid ? 0 : Event::faulted);
     }
     return is_valid ? address : __gl_launch.scratch;
 }
 
-HOOK void* __gl_write(Thread& thread, u32 site, u32 origin, void* base, void* address, u32 shape, u64 value) {
+HOOK void* __gl_write(Thread& thread, u32 site, u32 origin, void* base, void* address, u32 flags, u64 value) {
     i64 offset = 0;
-    const bool is_valid = check(thread, site, origin, base, address, shape, hooks::access::size(shape), offset);
+    const bool is_valid = check(thread, site, origin, base, address, flags, hooks::access::size(flags), offset);
     tell(thread, site, offset, value, origin, is_valid ? 0 : Event::faulted);
     return is_valid ? address : __gl_launch.scratch + hooks::largest_access;
 }
 
-HOOK void* __gl_atomic(Thread& thread, u32 site, u32 origin, void* base, void* address, u32 shape) {
+HOOK void* __gl_atomic(Thread& thread, u32 site, u32 origin, void* base, void* address, u32 flags) {
     i64 offset = 0;
-    const bool is_valid = check(thread, site, origin, base, address, shape, hooks::access::size(shape), offset, true);
+    const bool is_valid = check(thread, site, origin, base, address, flags, hooks::access::size(flags), offset, true);
     tell(thread, site, offset, 0, origin, is_valid ? 0 : Event::faulted);
-    thread.updated_bytes = hooks::access::size(shape);
+    thread.updated_bytes = hooks::access::size(flags);
     return is_valid ? address : zeroed_scratch();
 }
 
@@ -370,13 +362,13 @@ HOOK void __gl_after_atomic(Thread& thread, void* address) {
     __gl_launch.events[thread.latest_event].second = first_bytes(address, thread.updated_bytes);
 }
 
-HOOK void* __gl_range(Thread& thread, u32 site, u32 origin, void* base, void* address, u32 shape, u64 bytes) {
+HOOK void* __gl_range(Thread& thread, u32 site, u32 origin, void* base, void* address, u32 flags, u64 bytes) {
     if (bytes == 0) return nullptr;
     thread.updated_bytes = bytes < 8 ? u32(bytes) : 8;
     i64 offset = 0;
-    const bool is_valid = check(thread, site, origin, base, address, shape, bytes, offset);
+    const bool is_valid = check(thread, site, origin, base, address, flags, bytes, offset);
     if (thread.story != no_story) {
-        const bool has_value = is_valid && (shape & hooks::access::writes) == 0;
+        const bool has_value = is_valid && (flags & hooks::access::writes) == 0;
         tell(thread, site, offset, has_value ? first_bytes(address, bytes) : 0, origin, is_valid ? 0 : Event::faulted);
     }
     return is_valid ? address : nullptr;
@@ -407,17 +399,17 @@ HOOK u32 __gl_resolve(Thread&, void* pointer) {
     return above.begin - address < above.reach ? above.origin : __gl_launch.host_origin;
 }
 
-HOOK u32 __gl_guard(Thread& thread, u32 site, u32 shape, u32 outcome, i64 left, i64 right) {
-    const u64 slot = u64{1} << (shape & hooks::test::slot_mask);
-    const bool stops_if = (shape & hooks::test::stops_if_true) != 0;
+HOOK u32 __gl_guard(Thread& thread, u32 site, u32 flags, u32 outcome, i64 left, i64 right) {
+    const u64 slot = u64{1} << (flags & hooks::test::slot_mask);
     const bool is_on = (__gl_launch.guards_switched_off & slot) == 0;
-    const bool stops = is_on && (outcome != 0) == stops_if;
-    const bool skips_work = stops && ((shape & hooks::test::ends_loop) == 0 || (thread.passed & slot) == 0);
+    const u32 acted_on = is_on ? outcome : rules::passing_outcome(flags);
+    const u32 failed = rules::fails_guard(flags, 1u, acted_on);
+    const bool skips_work = rules::turned_away(flags, failed, u32((thread.passed & slot) != 0)) != 0;
     thread.turned_away |= skips_work ? slot : 0;
-    thread.passed |= stops ? 0 : slot;
+    thread.passed |= failed != 0 ? 0 : slot;
     const u32 turned_away = skips_work && (__gl_launch.guards & slot) != 0 ? Event::turned_away : 0;
     if (is_on) tell(thread, site, left, u64(right), no_origin, (outcome != 0 ? Event::outcome : 0) | turned_away);
-    return stops == stops_if;
+    return acted_on;
 }
 
 HOOK void __gl_compare(Thread& thread, u32 site, u32 outcome, i64 left, i64 right) {

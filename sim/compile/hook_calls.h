@@ -32,6 +32,8 @@ public:
     llvm::Value* address() const { return argument(3); }
     std::uint32_t flags() const { return constant(4); }
     bool is_range() const { return callee_name(this) == hooks::range; }
+    /// Of a range only.
+    llvm::Value* bytes() const { return argument(5); }
 };
 
 class ResolveHook : public HookCall {

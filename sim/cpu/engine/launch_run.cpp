@@ -4,7 +4,6 @@
 #include "sim/record/wording.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace gridlens::cpu {
 
@@ -24,7 +23,6 @@ void LaunchRun::add_target(std::uint32_t origin) {
     const record::Region& region = memory[origin];
     Target& target = target_store_.emplace_back(Target{region, &region});
     targets_.push_back(&target);
-    if (std::has_single_bit(region.element_size)) target.element_shift = std::countr_zero(region.element_size);
     if (region.space == Space::Shared) {
         target.shared_offset = setting.plan().origins[origin].offset;
         shared_arrays_.push_back({target.shared_offset, region.size, origin});

@@ -45,15 +45,11 @@ struct Target : record::Region {
     std::int64_t to_storage = 0;     ///< Added to an address, gives where the bytes are.
     std::uint64_t shared_offset = 0; ///< For shared memory, its place in the block's.
     Watch* watch = nullptr;
-    int element_shift = -1; ///< If the element's size is a power of two.
     bool may_be_unset = false;
     bool gives_elements = false; ///< Its accesses can be a thread's element.
     bool was_read = false, was_written = false;
 
-    std::int64_t element_of(std::uint64_t at) const {
-        const auto offset = static_cast<std::int64_t>(at - address);
-        return element_shift >= 0 ? offset >> element_shift : element_at(offset);
-    }
+    std::int64_t element_of(std::uint64_t at) const { return element_at(static_cast<std::int64_t>(at - address)); }
 };
 
 class LaunchRun {
