@@ -155,6 +155,11 @@ void write_order(JsonScope json, const OrderCheck& order) {
     if (!order.explanation.empty()) json.text("explanation", order.explanation);
 }
 
+void write_engine(JsonScope json, const EngineUsed& engine) {
+    json.text("name", engine.kind == Engine::Fast ? "fast" : "general");
+    if (!engine.reason.empty()) json.text("reason", engine.reason);
+}
+
 void write_arguments(JsonScope json, const Kernel& kernel, const Launch& launch) {
     for (std::size_t i = 0; i < std::min(kernel.parameters.size(), launch.arguments.size()); ++i) {
         const Argument& argument = launch.arguments[i];
@@ -188,6 +193,7 @@ void write_launch(JsonScope json, const Program& program, const Launch& launch, 
     if (!launch.finished) json.flag("finished", false);
     write_real(json, "seconds", launch.seconds);
     if (launch.kernel_seconds > 0) write_real(json, "kernel_seconds", launch.kernel_seconds);
+    if (launch.engine.kind != Engine::Automatic) write_engine(json.object("engine"), launch.engine);
     write_threads(json.object("threads"), launch);
     write_guards(json.array("guards"), program, launch);
     write_order(json.object("order"), launch.order);
