@@ -13,8 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_findings = 3;
-
 bool is_match(const Json& want, const Json& finding) {
     const Json& lines = want.at("lines");
     const auto is_said = [&](const Json& part) {
@@ -27,13 +25,19 @@ bool is_match(const Json& want, const Json& finding) {
            std::all_of(says.begin(), says.end(), is_said);
 }
 
-std::string finding_problems(const Json& expected, const Json& found) {
-    std::string problems = found.size() > (expected.empty() ? 0 : most_findings) ? "too many findings\n" : "";
+/// Each expected finding accounts for one that was found, and none may be left over.
+std::string finding_problems(const Json& expected, Json found) {
+    std::string problems;
     for (const Json& want : expected) {
-        if (std::none_of(found.begin(), found.end(), [&](const Json& finding) { return is_match(want, finding); })) {
+        const auto match =
+            std::find_if(found.begin(), found.end(), [&](const Json& finding) { return is_match(want, finding); });
+        if (match == found.end()) {
             problems += "no finding " + want.dump() + "\n";
+        } else {
+            found.erase(match);
         }
     }
+    for (const Json& finding : found) problems += "unexpected finding " + finding.dump() + "\n";
     return problems;
 }
 
@@ -69,7 +73,7 @@ std::string run_problems(const Json& want, const Run& run, fs::path description)
     if (want.contains("launch")) problems += differences(want["launch"], first, "launch");
     if (want.contains("launches")) problems += differences(want["launches"], launches, "launches");
     if (want.contains("rows")) problems += row_problems(want["rows"], first.value("rows", Json::array()));
-    if (want.contains("findings")) problems += finding_problems(want["findings"], run.report.at("findings"));
+    problems += finding_problems(want.at("findings"), run.report.at("findings"));
     return problems;
 }
 
@@ -83,7 +87,10 @@ Run run_case(const Json& want, const fs::path& source, const Words& arguments) {
 } // namespace
 
 void check_case(const fs::path& description, const fs::path& source, const std::string& device, const Words& more) {
-    for (const Json& want : Json::parse(read_file(description))) {
+    Json findings = Json::array();
+    for (Json& want : Json::parse(read_file(description))) {
+        if (want["findings"] != "same") findings = want["findings"].is_null() ? Json::array() : want["findings"];
+        want["findings"] = findings;
         if (want.value("only", device) != device) continue;
         const std::string own = want.value("args", "");
         Words arguments{"--device", device};
