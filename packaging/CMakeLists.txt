@@ -26,7 +26,17 @@ set(steps "include(\"${CMAKE_CURRENT_BINARY_DIR}/install_steps.cmake\")")
 install(CODE "${steps}\ninstall_resources()" COMPONENT program)
 install(CODE "${steps}\ninstall_portable_extras()" COMPONENT portable EXCLUDE_FROM_ALL)
 
-configure_file(gridlens.1.in gridlens.1 @ONLY)
+# The option lists come from app/options/table.cpp. The target option_docs rewrites the page in the source tree.
+add_executable(write_options write_options.cpp)
+target_link_libraries(write_options PRIVATE gridlens_arguments)
+set_target_properties(write_options PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(options_page ${PROJECT_SOURCE_DIR}/docs/command-line.md)
+add_custom_target(option_docs COMMAND write_options ${options_page} ${options_page} VERBATIM)
+configure_file(gridlens.1.in gridlens.1.in @ONLY)
+add_custom_command(OUTPUT gridlens.1 COMMAND write_options gridlens.1.in gridlens.1
+                   DEPENDS write_options ${CMAKE_CURRENT_BINARY_DIR}/gridlens.1.in VERBATIM)
+add_custom_target(man_page ALL DEPENDS gridlens.1)
+add_dependencies(app man_page)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gridlens.1 DESTINATION share/man/man1 COMPONENT program)
 install(FILES gridlens.desktop DESTINATION share/applications COMPONENT program)
 install(FILES gridlens.svg DESTINATION share/icons/hicolor/scalable/apps COMPONENT program)

@@ -3,7 +3,8 @@
 #include "app/options/values.h"
 #include "sim/text/strings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <limits>
 #include <tuple>
@@ -58,50 +59,66 @@ void set_size(Options& options, Text text) {
 OptionGroup running_options() {
     return {
         "Running",
-        {{"device", "cpu|cuda[:N]", "the simulator (default) or a GPU", set_device},
-         {"order", "ORDER", "of blocks: forward, reverse, shuffle[:SEED], parallel or 2,0,1", set_block_order},
-         {"thread-order", "ORDER", "of a block's threads: forward, reverse or shuffle[:SEED]", set_thread_order},
+        {{"device", "cpu|cuda[:N]", "the simulator (default) or a GPU", set_device,
+          "A missing GPU is an error, never a fallback"},
+         {"order", "ORDER", "of blocks: forward, reverse, shuffle[:SEED], parallel or 2,0,1", set_block_order,
+          "For the simulator; a usage error with `cuda`. The default is `forward`, x fastest. Blocks left out of a "
+          "list follow in forward order. `parallel` runs a large launch on every core, with `--checks bounds` or "
+          "`none`; otherwise it is forward"},
+         {"thread-order", "ORDER", "of a block's threads: forward, reverse or shuffle[:SEED]", set_thread_order,
+          "It holds between barriers"},
          {"replay", "FILE.gltrace", "run the blocks in the order that a saved run took",
-          [](Options& o, Text v) { o.derived.replay_file = v; }},
+          [](Options& o, Text v) { o.derived.replay_file = v; },
+          "That is the order in which each launch's blocks started"},
          {"checks", "all|bounds|none", "what to check; none runs the kernel untouched",
-          [](Options& o, Text v) { o.request.checks = static_cast<Checks>(choose(v, {"all", "bounds", "none"})); }},
-         {"engine", "auto|general|fast", "which path of the simulator runs a launch",
-          [](Options& o, Text v) { o.request.engine = static_cast<Engine>(choose(v, {"auto", "general", "fast"})); }},
+          [](Options& o, Text v) { o.request.checks = static_cast<Checks>(choose(v, {"all", "bounds", "none"})); },
+          "The default is `all`. `bounds` gives the picture and invalid accesses, and no order verdict. `none` records "
+          "no threads"},
+         {"engine", "auto|general|fast", "which engine of the simulator runs a launch",
+          [](Options& o, Text v) { o.request.engine = static_cast<Engine>(choose(v, {"auto", "general", "fast"})); },
+          "The results are the same; `fast` takes the vectorised engine wherever it may"},
          {"encoding", "NAME", "of source files that are not UTF-8, such as windows-1251",
-          [](Options& o, Text v) { o.request.sources.encoding = parse_encoding(v); }},
-         {"I", "DIR", "look for included files here",
+          [](Options& o, Text v) { o.request.sources.encoding = parse_encoding(v); },
+          "See [encodings](cuda-support.md#encodings)"},
+         {"I", "DIR", "look for included files here, as for a compiler",
           [](Options& o, Text v) { o.request.sources.include_folders.push_back(v); }},
-         {"D", "NAME[=VALUE]", "define a macro", [](Options& o, Text v) { o.request.sources.defines.push_back(v); }}}};
+         {"D", "NAME[=VALUE]", "define a macro, as for a compiler",
+          [](Options& o, Text v) { o.request.sources.defines.push_back(v); }}}};
 }
 
 OptionGroup bare_kernel_options() {
     return {
         "A file with no main",
-        {{"kernel", "NAME", "the kernel to launch", [](Options& o, Text v) { o.request.bare.kernel = trimmed(v); }},
+        {{"kernel", "NAME", "the kernel to launch", [](Options& o, Text v) { o.request.bare.kernel = trimmed(v); },
+          "In a file with a `main`, it is launched in place of `main`"},
          {"grid", "X[,Y[,Z]]", "blocks", [](Options& o, Text v) { o.request.bare.grid = parse_dim3(v); }},
          {"block", "X[,Y[,Z]]", "threads in a block", [](Options& o, Text v) { o.request.bare.block = parse_dim3(v); }},
          {"shared", "BYTES", "dynamic shared memory",
           [](Options& o, Text v) { o.request.bare.shared_bytes = parse_size(v); }},
-         {"arg", "NAME=VALUE", "a number; for a pointer 1,2,3 or zeros:N, iota:N, random:N",
-          [](Options& o, Text v) { set_named(o.request.bare.arguments, v); }}}};
+         {"arg", "NAME=VALUE", "a number; for a pointer 1,2,3 or zeros:N, ones:N, iota:N, random:N",
+          [](Options& o, Text v) { set_named(o.request.bare.arguments, v); },
+          "`iota:N` is 0, 1, ... A struct takes a number for each field"}}};
 }
 
 OptionGroup what_if_options() {
-    return {"What if (the file stays as it is)",
-            {{"launch", "N", "the launch to change and to draw, from 0",
-              [](Options& o, Text v) { o.view.launch = parse_u32(v, 0); }},
-             {"set-grid", "X[,Y[,Z]]", "give it another grid",
-              [](Options& o, Text v) { change_of(o.request, 0).grid = parse_dim3(v); }},
-             {"set-block", "X[,Y[,Z]]", "give it another block",
-              [](Options& o, Text v) { change_of(o.request, 0).block = parse_dim3(v); }},
-             {"set-arg", "NAME=NUMBER", "give it another scalar argument",
-              [](Options& o, Text v) { set_named(change_of(o.request, 0).scalars, v); }},
-             {"set-define", "NAME=VALUE", "give one of the file's own #defines another value",
-              [](Options& o, Text v) { set_named(o.request.sources.macro_changes, v); }},
-             {"fit-grid", "", "give it just enough blocks for its data",
-              [](Options& o, Text) { o.derived.fit_grid = true; }},
-             {"guard-off", "LINE", "let every thread past the guards on a line",
-              [](Options& o, Text v) { o.derived.guard_lines_off.push_back(parse_u32(v, 1)); }}}};
+    return {
+        "What if (the file stays as it is)",
+        {{"launch", "N", "the launch to change and to draw, from 0",
+          [](Options& o, Text v) { o.view.launch = parse_u32(v, 0); },
+          "By default the first is changed, and that of the first error is drawn, else the first"},
+         {"set-grid", "X[,Y[,Z]]", "give it another grid",
+          [](Options& o, Text v) { change_of(o.request, 0).grid = parse_dim3(v); }},
+         {"set-block", "X[,Y[,Z]]", "give it another block",
+          [](Options& o, Text v) { change_of(o.request, 0).block = parse_dim3(v); }},
+         {"set-arg", "NAME=NUMBER", "give it another scalar argument",
+          [](Options& o, Text v) { set_named(change_of(o.request, 0).scalars, v); }},
+         {"set-define", "NAME=VALUE", "give one of the file's own #defines another value",
+          [](Options& o, Text v) { set_named(o.request.sources.macro_changes, v); }, "It holds in the whole program"},
+         {"fit-grid", "", "give it just enough blocks for its data",
+          [](Options& o, Text) { o.derived.fit_grid = true; }, "The program runs twice"},
+         {"guard-off", "LINE", "let every thread past the guards on a line",
+          [](Options& o, Text v) { o.derived.guard_lines_off.push_back(parse_u32(v, 1)); },
+          "A loop's condition cannot be switched off. The program runs twice"}}};
 }
 
 OptionGroup output_options() {
@@ -109,17 +126,24 @@ OptionGroup output_options() {
         "Reports and pictures",
         {{"json", "FILE", "write the report", [](Options& o, Text v) { o.outputs.json = v; }},
          {"detail", "", "record every access, and report every thread",
-          [](Options& o, Text) { o.request.detail = true; }},
-         {"save", "FILE.gltrace", "write the trace", [](Options& o, Text v) { o.outputs.trace = v; }},
-         {"png", "FILE", "write the picture", [](Options& o, Text v) { o.outputs.png = v; }},
-         {"svg", "FILE", "write the picture as vectors", [](Options& o, Text v) { o.outputs.svg = v; }},
-         {"gif", "FILE", "write the playback as an animation", [](Options& o, Text v) { o.outputs.gif = v; }},
+          [](Options& o, Text) { o.request.detail = true; }, "The report then has every buffer too"},
+         {"save", "FILE.gltrace", "write the trace", [](Options& o, Text v) { o.outputs.trace = v; },
+          "It has the source inside; see [the format](trace-format.md)"},
+         {"png", "FILE", "write the picture", [](Options& o, Text v) { o.outputs.png = v; },
+          "It shows one launch, and needs EGL, such as Mesa's, but no display"},
+         {"svg", "FILE", "write the picture as vectors", [](Options& o, Text v) { o.outputs.svg = v; },
+          "It needs neither a display nor EGL"},
+         {"gif", "FILE", "write the playback as an animation", [](Options& o, Text v) { o.outputs.gif = v; },
+          "It needs EGL, but no display"},
          {"theme", "dark|light", "the colours",
-          [](Options& o, Text v) { o.view.theme = choose(v, {"dark", "light"}) == 0 ? "dark" : "light"; }},
-         {"size", "WIDTH[xHEIGHT]", "in pixels; with no height, it follows the content", set_size},
+          [](Options& o, Text v) { o.view.theme = choose(v, {"dark", "light"}) == 0 ? "dark" : "light"; },
+          "The default is `dark`, for the window and for pictures"},
+         {"size", "WIDTH[xHEIGHT]", "in pixels; with no height, it follows the content", set_size,
+          "It sizes the window or the picture"},
          {"by-warp", "", "play back warp by warp, not block by block", [](Options& o, Text) { o.view.by_warp = true; }},
-         {"colour", "BY", "element, block, warp, order, sm, count or divergence",
-          [](Options& o, Text v) { o.view.colour = colour_names()[parse_choice(v, colour_names())]; }},
+         {"colour", "BY", fmt::format("threads by {}", fmt::join(colour_names(), ", ")),
+          [](Options& o, Text v) { o.view.colour = colour_names()[parse_choice(v, colour_names())]; },
+          "`count` is elements a thread"},
          {"buffer", "NAME", "colour threads by their element in this buffer",
           [](Options& o, Text v) { change_of(o.request, 0).colour_buffer = trimmed(v); }},
          {"quiet", "", "print findings and errors, but no summary", [](Options& o, Text) { o.quiet = true; }}}};
@@ -128,10 +152,12 @@ OptionGroup output_options() {
 OptionGroup limit_options() {
     return {"Limits on the program",
             {{"timeout", "SECONDS", "stop it after this long",
-              [](Options& o, Text v) { o.request.limits.seconds = parse_seconds(v); }},
+              [](Options& o, Text v) { o.request.limits.seconds = parse_seconds(v); },
+              "[Safety](safety.md) gives the default of each limit"},
              {"max-memory", "SIZE", "stop it above this much memory, such as 2G", set_memory_limit},
              {"max-output", "SIZE", "stop it once it has printed this much",
-              [](Options& o, Text v) { o.request.limits.output_bytes = std::max<std::uint64_t>(parse_size(v), 1); }},
+              [](Options& o, Text v) { o.request.limits.output_bytes = std::max<std::uint64_t>(parse_size(v), 1); },
+              "A size is `512M`, `2G` and so on"},
              {"no-sandbox", "", "let it use the network, start programs and write anywhere",
               [](Options& o, Text) { o.request.limits.sandbox = false; }}}};
 }

@@ -1,4 +1,5 @@
 // The parser and the escaping, with no program run.
+#include "app/options/manual.h"
 #include "app/options/table.h"
 #include "app/options/values.h"
 #include "app/report/escape.h"
@@ -107,11 +108,19 @@ TEST_CASE("bad usage names the option and the cause") {
     }
 }
 
-TEST_CASE("the help, the manual and the man page name every option") {
-    std::string man_page = read_file(GRIDLENS_SOURCE_DIR "/packaging/gridlens.1.in");
+TEST_CASE("the manual's option tables are current") {
+    const std::string page = read_file(GRIDLENS_SOURCE_DIR "/docs/command-line.md");
+    const bool is_current = command::with_option_tables(page) == page;
+    CHECK_MESSAGE(is_current, "Edit app/options/table.cpp, then: cmake --build build --target option_docs");
+    CHECK(contains(page, "| `--theme dark\\|light` | the colours."));
+    CHECK_THROWS_WITH(command::with_option_tables(""), "The page needs the line <!-- options: Running -->");
+}
+
+TEST_CASE("the help and the man page name every option") {
+    std::string man_page = command::with_option_list(read_file(GRIDLENS_SOURCE_DIR "/packaging/gridlens.1.in"));
+    CHECK(contains(man_page, ".TP\n\\&\\fB\\-\\-timeout SECONDS\\fR\n\\&Stop it after this long. Safety (safety.md)"));
     std::erase(man_page, '\\');
-    for (const std::string& page :
-         {command::help_text(), read_file(GRIDLENS_SOURCE_DIR "/docs/command-line.md"), man_page}) {
+    for (const std::string& page : {command::help_text(), man_page}) {
         for (const command::OptionGroup& group : command::option_groups()) {
             for (const command::OptionRule& rule : group.rules)
                 CHECK_MESSAGE(contains(page, rule.spelling()), rule.spelling());
