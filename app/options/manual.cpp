@@ -25,7 +25,11 @@ std::string as_table_cell(std::string_view markdown) {
 }
 
 /// Code becomes bold, and a link becomes its text and the page's name.
-std::string as_roff(std::string_view markdown) {
+std::string as_roff(std::string markdown) {
+    for (std::size_t at = markdown.find("]("); at != std::string::npos; at = markdown.find("](")) {
+        markdown[at] = ' ';
+        markdown.erase(markdown.rfind('[', at), 1);
+    }
     std::string roff = "\\&";
     bool in_code = false;
     for (const char letter : markdown) {
@@ -34,8 +38,8 @@ std::string as_roff(std::string_view markdown) {
             roff += in_code ? "\\fB" : "\\fR";
         } else if (letter == '-' || letter == '\\') {
             roff += letter == '-' ? "\\-" : "\\e";
-        } else if (in_code || letter != '[') {
-            roff += !in_code && letter == ']' ? ' ' : letter;
+        } else {
+            roff += letter;
         }
     }
     return roff;

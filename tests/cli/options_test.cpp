@@ -119,6 +119,7 @@ TEST_CASE("the manual's option tables are current") {
 TEST_CASE("the help and the man page name every option") {
     std::string man_page = command::with_option_list(read_file(GRIDLENS_SOURCE_DIR "/packaging/gridlens.1.in"));
     CHECK(contains(man_page, ".TP\n\\&\\fB\\-\\-timeout SECONDS\\fR\n\\&Stop it after this long. Safety (safety.md)"));
+    CHECK(contains(man_page, "shuffle[:SEED]"));
     std::erase(man_page, '\\');
     for (const std::string& page : {command::help_text(), man_page}) {
         for (const command::OptionGroup& group : command::option_groups()) {
