@@ -147,17 +147,17 @@ void draw_line(Workspace& work, Rect& flow, Location line) {
 void draw_finding(Workspace& work, Rect& flow, std::size_t index) {
     Ui& ui = work.ui;
     const Finding& finding = work.scene.trace()->findings[index];
-    heading(work, flow, std::string(name_of(finding.kind)));
+    heading(work, flow, std::string(kind_name(finding)));
     say(ui, flow, finding.message, ui.theme().text);
-    std::vector<Location> lines{finding.where};
-    std::ranges::copy_if(finding.related, std::back_inserter(lines),
-                         [&](Location where) { return where.line != finding.where.line; });
     std::size_t number = 0;
     const auto link = [&](const std::string& text, const Selection& to) {
         link_row(work, flow, fmt::format("finding link {}", number++), text, words_font, ui.theme().accent, to);
     };
-    for (const Location where : lines) {
-        if (where.line > 0) link(tr("Line {}", where.line), Selection::of_line(where));
+    if (finding.where.line > 0) link(tr("Line {}", finding.where.line), Selection::of_line(finding.where));
+    for (const auto& [where, label] : finding.related) {
+        if (where.line == 0 || on_same_line(where, finding.where)) continue;
+        // TRANSLATORS: "Line 9: allocated here"
+        link(tr("Line {}: {}", where.line, label), Selection::of_line(where));
     }
     if (finding.launch != work.scene.launch_number()) return;
     for (const ThreadId id : finding.threads) {

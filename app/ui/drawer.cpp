@@ -71,7 +71,7 @@ float draw_findings(Workspace& work, Rect box) {
         const Finding& finding = trace.findings[number];
         const Selection selection = Selection::of_finding(number);
         const std::string title =
-            joined({severity_name(finding.severity) + ": " + std::string(name_of(finding.kind)),
+            joined({severity_name(finding.severity) + ": " + std::string(kind_name(finding)),
                     line_name(trace, finding.where), finding.from_simulator ? tr("checked on the simulator") : ""},
                    "  ·  ");
         work.link(entry(ui, flow, fmt::format("finding {}", number), finding.severity, title, finding.message,

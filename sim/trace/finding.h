@@ -18,8 +18,6 @@ enum class FindingKind : std::uint8_t {
 struct Related {
     Location where;
     std::string label; ///< What is there, translated: "allocated here".
-
-    operator Location() const { return where; }
 };
 
 Related allocated_here(Location where);
