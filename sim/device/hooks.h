@@ -68,6 +68,7 @@ inline constexpr std::uint32_t by_position = 1 << 16; ///< The address depends o
 inline constexpr std::uint32_t is_volatile = 1 << 17;
 inline constexpr std::uint32_t writes = 1 << 18;      ///< For `range`.
 inline constexpr std::uint32_t result_used = 1 << 19; ///< For `atomic`.
+inline constexpr std::uint32_t block_scope = 1 << 22; ///< For `atomic`: it is atomic only within the block.
 
 constexpr std::uint32_t size(std::uint32_t flags) {
     return flags & size_mask;

@@ -22,7 +22,7 @@ std::string bytes_text(std::uint64_t count) {
 
 const char* by_access(const Site& site, const char* read, const char* write, const char* atomic) {
     if (site.kind == SiteKind::Atomic) return atomic;
-    return site.kind == SiteKind::Read ? read : write;
+    return site.kind == SiteKind::Read || site.kind == SiteKind::Print ? read : write;
 }
 
 std::string access_clause(const Launch& launch, ThreadId thread, const Site& site, const std::string& place) {

@@ -71,6 +71,16 @@ bool is_global(const Preparation& preparation, std::uint32_t number) {
            (origin.kind == OriginKind::Variable && !preparation.interface.variables[origin.offset].is_constant);
 }
 
+/// Clang gives every atomic the widest scope, so only the name of the header's function tells.
+bool has_block_scope(const Preparation& preparation, const Instruction& atomic) {
+    const DILocation* users = preparation.user_frame(atomic.getDebugLoc());
+    for (const DILocation* frame = atomic.getDebugLoc(); frame != users; frame = frame->getInlinedAt()) {
+        const StringRef name = frame->getScope()->getSubprogram()->getName().split('<').first;
+        if (name.starts_with("atomic") && name.ends_with("_block")) return true;
+    }
+    return false;
+}
+
 std::uint32_t flags_of(const MemoryAccess& access) {
     namespace bits = hooks::access;
     const auto alignment = static_cast<std::uint32_t>(std::min(access.alignment, widest_access).value());
@@ -147,9 +157,12 @@ void check_access(Preparation& preparation, const MemoryAccess& access, PointerT
     IRBuilder<> builder(&instruction);
     const std::uint32_t number = preparation.add_site(instruction, std::move(site));
     if (access.origins.size() == 1) preparation.plan.origin_of_site[number] = access.origins.front();
+    std::uint32_t flags = flags_of(access);
+    if (access.kind == SiteKind::Atomic && has_block_scope(preparation, instruction))
+        flags |= hooks::access::block_scope;
     SmallVector<Value*> arguments{builder.getInt32(number), trail.origin, trail.base,
                                   builder.CreatePointerBitCastOrAddrSpaceCast(access.pointer(), builder.getPtrTy()),
-                                  builder.getInt32(flags_of(access))};
+                                  builder.getInt32(flags)};
     auto* bulk = dyn_cast<MemIntrinsic>(&instruction);
     const char* hook = access.kind == SiteKind::Read ? hooks::read : hooks::atomic;
     if (bulk != nullptr) {

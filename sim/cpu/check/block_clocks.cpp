@@ -14,9 +14,9 @@ void BlockClocks::start(std::uint32_t rank) {
     warp_clocks_ = {};
     lane_clocks_.clear();
     known_to_block_.clear();
-    shared_fence_ = {};
+    shared_fences_ = {};
     for (ThreadState& thread : threads_) {
-        thread.fence = {};
+        thread.fences = {};
         thread.known.clear();
     }
 }
@@ -26,10 +26,11 @@ void BlockClocks::barrier() {
     for (ThreadState& thread : threads_) {
         for (const Prefix prefix : thread.known) learn(known_to_block_, prefix);
         thread.known.clear();
-        if (thread.fence.own_clock <= previous) continue;
-        const bool block_only =
-            thread.fence.block_only && (shared_fence_.block_clock != now_ || shared_fence_.block_only);
-        shared_fence_ = {.block = block_, .block_clock = now_, .block_only = block_only};
+        for (const Fence& fence : thread.fences) {
+            if (fence.own_clock > previous)
+                shared_fences_[fence.block_only] = {
+                    .block = block_, .block_clock = now_, .block_only = fence.block_only};
+        }
     }
 }
 
@@ -62,22 +63,22 @@ void BlockClocks::sync_warp(std::uint32_t warp, std::uint32_t lanes, bool whole)
 void BlockClocks::fence(std::uint32_t thread, bool block_only) {
     if (handovers_ == nullptr) return;
     ThreadState& state = threads_[thread];
-    // A narrower fence does not undo a wider one.
-    block_only = block_only && (state.fence.block == 0 || state.fence.block_only);
-    state.fence = {block_, thread, ++now_, warp_clocks_[thread / warp_size], barrier_clock_, block_only};
-    state.known_at_fence = state.known;
-    for (const Prefix prefix : known_to_block_) learn(state.known_at_fence, prefix);
+    state.fences[block_only] = {block_, thread, ++now_, warp_clocks_[thread / warp_size], barrier_clock_, block_only};
+    Knowledge& known = state.known_at_fence[block_only] = state.known;
+    for (const Prefix prefix : known_to_block_) learn(known, prefix);
 }
 
 void BlockClocks::signal(std::uint32_t thread, std::uint64_t address, bool reads, bool writes) {
     if (handovers_ == nullptr) return;
     ThreadState& state = threads_[thread];
-    if (writes && state.fence.own_clock > barrier_clock_) {
-        handovers_->release(address, state.fence, state.known_at_fence);
-    } else if (writes && shared_fence_.block != 0) {
-        Fence passed_on = shared_fence_;
-        passed_on.thread = thread;
-        handovers_->release(address, passed_on, known_to_block_);
+    for (std::size_t scope = 0; writes && scope < state.fences.size(); ++scope) {
+        if (state.fences[scope].own_clock > barrier_clock_) {
+            handovers_->release(address, state.fences[scope], state.known_at_fence[scope]);
+        } else if (shared_fences_[scope].block != 0) {
+            Fence passed_on = shared_fences_[scope];
+            passed_on.thread = thread;
+            handovers_->release(address, passed_on, known_to_block_);
+        }
     }
     if (reads) handovers_->acquire(address, state.known);
 }

@@ -18,7 +18,10 @@ public:
     /// `lanes` are those of the warp that take part; `whole` if no live lane is left out.
     void sync_warp(std::uint32_t warp, std::uint32_t lanes, bool whole);
     void fence(std::uint32_t thread, bool block_only);
-    bool has_fenced(std::uint32_t thread) const { return handovers_ != nullptr && threads_[thread].fence.block != 0; }
+    bool has_fenced(std::uint32_t thread) const {
+        return handovers_ != nullptr &&
+               (threads_[thread].fences[0].block != 0 || threads_[thread].fences[1].block != 0);
+    }
     /// The thread reads or writes, or both, a location that other threads may wait on.
     void signal(std::uint32_t thread, std::uint64_t address, bool reads, bool writes);
 
@@ -30,9 +33,14 @@ public:
     bool otherwise_precedes(Stamp access, std::uint32_t thread, std::uint64_t address) const;
 
 private:
+    /// The latest of each scope, by Fence::block_only: a narrow fence neither undoes nor extends a wide one.
+    template <class Value>
+    using ByScope = std::array<Value, 2>;
+
     struct ThreadState {
-        Fence fence;
-        Knowledge known, known_at_fence;
+        ByScope<Fence> fences;
+        ByScope<Knowledge> known_at_fence;
+        Knowledge known;
     };
 
     std::uint32_t thread_count_;
@@ -44,7 +52,7 @@ private:
     std::vector<ThreadState> threads_;
     Knowledge known_to_block_;
     /// Threads fence, the block meets at a barrier, and then any one of them can signal for all.
-    Fence shared_fence_;
+    ByScope<Fence> shared_fences_;
 };
 
 } // namespace gridlens::cpu

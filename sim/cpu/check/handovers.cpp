@@ -30,10 +30,13 @@ void Handovers::release(std::uint64_t address, const Fence& fence, const Knowled
     if (is_new) logs_.emplace_back().address = address;
     Log& log = logs_[place->second];
     auto& of_block = log.by_block[fence.block];
-    if (!of_block.empty() && of_block.back().second == fence) return;
+    // A thread that spins passes on the same fences, one of each scope, again and again.
+    for (std::size_t back = 1; back <= std::min<std::size_t>(2, of_block.size()); ++back) {
+        if (of_block[of_block.size() - back].second == fence) return;
+    }
     of_block.emplace_back(log.length, fence);
     for (const Prefix prefix : known_at_fence) {
-        if (prefix.log != place->second) log.inherited.emplace_back(log.length, prefix);
+        if (prefix.log != place->second) log.inherited.push_back({log.length, prefix, fence.block, fence.block_only});
     }
     ++log.length;
     entries_ += 1 + known_at_fence.size();
@@ -47,25 +50,30 @@ void Handovers::acquire(std::uint64_t address, Knowledge& knowledge) const {
 
 bool Handovers::covers(const Knowledge& knowledge, std::uint32_t block, Stamp access, std::uint64_t address) {
     ++searches_;
-    Knowledge pending = knowledge;
+    // With each prefix goes the block that read it: a fence of block scope reaches no other.
+    std::vector<std::pair<Prefix, std::uint32_t>> pending;
+    for (const Prefix prefix : knowledge) pending.emplace_back(prefix, block);
     for (std::size_t next = 0; next < pending.size(); ++next) {
-        const Prefix prefix = pending[next];
+        const auto [prefix, reader] = pending[next];
         Log& log = logs_[prefix.log];
         const std::uint32_t searched = log.visited_by == searches_ ? log.visited_length : 0;
-        if (prefix.length <= searched) continue;
+        if (prefix.length <= searched && reader != access.block) continue;
         log.visited_by = searches_;
-        log.visited_length = prefix.length;
+        log.visited_length = std::max(searched, prefix.length);
 
         if (const auto found = log.by_block.find(access.block); found != log.by_block.end()) {
             const bool on_this_log = access.signals != 0 && log.address == address;
             for (auto entry = found->second.rbegin(); entry != found->second.rend(); ++entry) {
                 const auto& [index, fence] = *entry;
-                const bool reaches = index < prefix.length && (!fence.block_only || fence.block == block);
+                const bool reaches = index < prefix.length && (!fence.block_only || fence.block == reader);
                 if (reaches && precedes(access, fence, on_this_log)) return true;
             }
         }
-        for (const auto& [index, inherited] : log.inherited) {
-            if (index >= searched && index < prefix.length) pending.push_back(inherited);
+        if (prefix.length <= searched) continue;
+        for (const Inherited& inherited : log.inherited) {
+            if (inherited.index >= searched && inherited.index < prefix.length &&
+                (!inherited.block_only || inherited.block == reader))
+                pending.emplace_back(inherited.prefix, inherited.block);
         }
     }
     return false;

@@ -38,11 +38,18 @@ public:
     std::uint64_t size() const { return entries_; }
 
 private:
+    /// What a releasing thread knew of another log.
+    struct Inherited {
+        std::uint32_t index = 0;
+        Prefix prefix;
+        std::uint32_t block = 0;
+        bool block_only = false;
+    };
     struct Log {
         std::uint64_t address = 0;
         std::uint32_t length = 0;
         std::unordered_map<std::uint32_t, std::vector<std::pair<std::uint32_t, Fence>>> by_block;
-        std::vector<std::pair<std::uint32_t, Prefix>> inherited; ///< What the releasing threads knew of other logs.
+        std::vector<Inherited> inherited;
         std::uint64_t visited_by = 0;
         std::uint32_t visited_length = 0;
     };

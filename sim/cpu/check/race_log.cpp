@@ -104,6 +104,9 @@ std::string RaceLog::advice(const Launch& launch, const Race& race) const {
         return tr("Only one of the two is atomic, and blocks run in any order. Set or read {} in a separate launch, or "
                   "with cudaMemset or cudaMemcpy.",
                   name);
+    case RaceKind::BlockScope:
+        return tr("An atomic whose name ends in _block is atomic only among the threads of one block, so updates from "
+                  "other blocks can get lost. Leave out _block, or give each block an element of its own.");
     case RaceKind::LostUpdate:
         return tr(
             "Each reads the old value and writes its own result back, so on a GPU updates get lost, even if this run's "

@@ -6,7 +6,15 @@
 namespace gridlens::cpu {
 
 /// In rising order of how much it says about the mistake.
-enum class RaceKind : std::uint8_t { SameValue, WarpSynchronous, WithAtomic, ReadWrite, WriteWrite, LostUpdate };
+enum class RaceKind : std::uint8_t {
+    SameValue,
+    WarpSynchronous,
+    WithAtomic,
+    BlockScope,
+    ReadWrite,
+    WriteWrite,
+    LostUpdate
+};
 
 struct Race {
     struct Side {

@@ -13,7 +13,7 @@ Stamp* Shadow::take(Kind kind, std::uint8_t shift) {
 void Shadow::prepare(Page& page, Kind kind, std::uint8_t shift) {
     if (!page.in_use) page = {{}, shift, true};
     if (page.shift > shift) {
-        for (const Kind each : {Writes, Reads, Atomics}) {
+        for (const Kind each : {Writes, Reads, Atomics, BlockAtomics}) {
             const Stamp* coarse = page.stamps[each];
             if (coarse == nullptr) continue;
             Stamp* fine = page.stamps[each] = take(each, shift);

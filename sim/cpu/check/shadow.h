@@ -23,12 +23,12 @@ public:
     static constexpr std::uint64_t page_bytes = 4096;
 
     /// One write a location; two reads and two atomics, since any later access is by another thread than one of the
-    /// two.
-    enum Kind : std::uint8_t { Writes, Reads, Atomics };
+    /// two. Atomics of block scope are kept apart, so that no wider one can take their place.
+    enum Kind : std::uint8_t { Writes, Reads, Atomics, BlockAtomics };
     static constexpr std::size_t stamps_of(Kind kind) { return kind == Writes ? 1 : 2; }
 
     struct Page {
-        std::array<Stamp*, 3> stamps; ///< By Kind; null until there is such an access.
+        std::array<Stamp*, 4> stamps; ///< By Kind; null until there is such an access.
         std::uint8_t shift;           ///< A location is `1 << shift` bytes: as wide as the accesses so far allow.
         bool in_use;
     };

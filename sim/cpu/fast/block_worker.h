@@ -106,6 +106,7 @@ private:
     Barrier gathering_, released_;
     std::uint32_t access_site_ = 0; ///< Of the access being checked.
     std::optional<Decline> doubt_;
+    std::optional<std::uint32_t> block_atomic_site_; ///< Of an atomic of block scope on global memory.
     bool records_, is_abandoned_ = false;
 };
 

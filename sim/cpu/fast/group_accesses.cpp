@@ -173,6 +173,10 @@ void BlockWorker::access_each(Group& group, std::uint32_t site, std::uint32_t or
         }
     }
 
+    // The marks keep no scopes, so they cannot tell whether it is this atomic that blocks meet at.
+    if ((flags & bits::block_scope) != 0 && target.space == Space::Global) block_atomic_site_ = site;
+    if (block_atomic_site_ && run_.blocks_signal) doubt(tr_later("an atomic of block scope"), block_atomic_site_);
+
     if (valid != 0) note_use(target, origin, flags);
     if (valid != 0 && records_ && is_work(target, flags)) {
         group.record->worked |= valid;

@@ -100,7 +100,8 @@ template <Shadow::Kind kind>
     const bool keeps_value =
         kind == Shadow::Writes && access.value && access.bytes <= 8 && *access.value == first_bits(place, access.bytes);
     const bool was_set = check_for_races(thread, {target, kind, access.site, offset, access.bytes,
-                                                  (access.flags & bits::is_volatile) != 0, keeps_value});
+                                                  (access.flags & bits::is_volatile) != 0, keeps_value,
+                                                  kind == Shadow::Atomics && (access.flags & bits::block_scope) != 0});
     if (!was_set && (bits::size(access.flags) != 0 || access.bytes >= 8))
         note_unset_read(thread, target, access, offset);
 }
@@ -191,6 +192,15 @@ std::uint32_t resolve_address(Thread& thread, std::uint64_t address) {
     LaunchRun& run = *thread.run;
     if (thread.fiber.holds(address)) return run.memory.unchecked_origin();
     return run.resolve(address, thread.block->shared);
+}
+
+void check_printed_bytes(Thread& thread, std::uint32_t site, std::uint32_t origin, std::uint64_t address,
+                         std::uint64_t bytes) {
+    constexpr std::uint32_t one_byte_each = 1;
+    // The story has one event for the printf, with its text.
+    BlockStory* const story = std::exchange(thread.story, nullptr);
+    if (bytes != 0) perform<Shadow::Reads>(thread, {site, origin, 0, address, bytes, one_byte_each, {}});
+    thread.story = story;
 }
 
 void* find_access_hook(std::string_view name) {

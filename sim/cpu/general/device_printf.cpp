@@ -58,10 +58,13 @@ std::string take_number(std::string_view& format, Arguments& arguments) {
 bool convert(std::string_view& format, Arguments& arguments, const StringReader& read_string, std::string& text) {
     std::string specification = "%" + std::string(take_while(format, "#0+- "));
     specification += take_number(format, arguments);
+    std::size_t longest_string = std::string::npos;
     if (format.starts_with('.')) {
         format.remove_prefix(1);
-        if (const std::string precision = take_number(format, arguments); !precision.starts_with('-'))
+        if (const std::string precision = take_number(format, arguments); !precision.starts_with('-')) {
             specification += "." + precision;
+            longest_string = precision.empty() ? 0 : std::stoul(precision);
+        }
     }
     const std::string_view length = take_while(format, "hl");
     if (format.empty()) return false;
@@ -79,7 +82,7 @@ bool convert(std::string_view& format, Arguments& arguments, const StringReader&
     } else if (conversion == 'p') {
         append(text, specification + conversion, arguments.next<const void*>());
     } else if (conversion == 's') {
-        append(text, specification + conversion, read_string(arguments.next<std::uint64_t>()).c_str());
+        append(text, specification + conversion, read_string(arguments.next<std::uint64_t>(), longest_string).c_str());
     } else if (conversion == '%') {
         text += '%';
     } else {

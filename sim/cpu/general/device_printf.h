@@ -8,8 +8,8 @@
 
 namespace gridlens::cpu {
 
-/// Reads the string at a device address.
-using StringReader = std::function<std::string(std::uint64_t address)>;
+/// Reads the string at a device address, and no more than `most` bytes of it.
+using StringReader = std::function<std::string(std::uint64_t address, std::size_t most)>;
 
 /// `arguments` is the block that Clang packs for vprintf, with `bytes` safe to read. Returns the arguments used.
 int format_device_printf(std::string_view format, const std::uint8_t* arguments, std::size_t bytes,

@@ -97,16 +97,24 @@ std::uint64_t stack_bytes_from(const Thread& thread, std::uint64_t address) {
                : 0;
 }
 
-std::string read_string(Thread& thread, std::uint64_t address) {
+std::string read_string(Thread& thread, std::uint32_t site, std::uint64_t address, std::size_t most) {
     if (address == 0) return "(null)";
-    const Target& target = thread.run->target(resolve_address(thread, address));
+    const std::uint32_t origin = resolve_address(thread, address);
+    const Target& target = thread.run->target(origin);
     std::uint64_t room = std::max(stack_bytes_from(thread, address), thread.run->machine.code.static_bytes_at(address));
     if (target.space != Space::Local) {
         const auto shared = reinterpret_cast<std::uint64_t>(thread.block->shared) + target.shared_offset;
         room = target.size - std::min(target.size, address - (target.space == Space::Shared ? shared : target.begin));
     }
-    const char* text = reinterpret_cast<const char*>(address + target.to_storage);
-    return room == 0 ? "" : std::string(text, strnlen(text, room));
+    const char* start = reinterpret_cast<const char*>(address + target.to_storage);
+    std::string text = room == 0 ? "" : std::string(start, strnlen(start, std::min(room, most)));
+    if (target.space != Space::Local) {
+        // The zero at its end is read too, and a string that has none runs out of its array.
+        const std::uint64_t wanted = std::min(text.size() + 1, most), inside = std::min(wanted, room);
+        check_printed_bytes(thread, site, origin, address, inside);
+        check_printed_bytes(thread, site, origin, address + inside, wanted - inside);
+    }
+    return text;
 }
 
 int on_printf(ThreadContext* context, std::uint32_t site, std::uint64_t format, const std::uint8_t* arguments) {
@@ -117,8 +125,9 @@ int on_printf(ThreadContext* context, std::uint32_t site, std::uint64_t format, 
     if (format == 0) return -1;
     const std::size_t start = run.printed.size();
     const int count = format_device_printf(
-        read_string(thread, format), arguments, stack_bytes_from(thread, reinterpret_cast<std::uint64_t>(arguments)),
-        [&](std::uint64_t address) { return read_string(thread, address); }, run.printed);
+        read_string(thread, site, format, std::string::npos), arguments,
+        stack_bytes_from(thread, reinterpret_cast<std::uint64_t>(arguments)),
+        [&](std::uint64_t address, std::size_t most) { return read_string(thread, site, address, most); }, run.printed);
     if (run.printed.size() > start) thread.block->print_order().note(thread.flat, site, start, run.printed.size());
     if (BlockStory* story = thread.story) {
         tell(thread, {.first = static_cast<std::int64_t>(story->printed.size()), .site = site});

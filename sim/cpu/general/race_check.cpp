@@ -29,7 +29,13 @@ public:
         if (was_written) against(*write, Shadow::Writes);
         if (reads_ != nullptr && access_.kind != Shadow::Reads) against_both(reads_, Shadow::Reads);
         if (atomics != nullptr) against_both(atomics, Shadow::Atomics);
-        const bool was_set = was_written || (atomics != nullptr && exists(atomics[0]));
+        bool was_set = was_written || (atomics != nullptr && exists(atomics[0]));
+        if (page.stamps[Shadow::BlockAtomics] != nullptr) [[unlikely]] {
+            Stamp* of_block_scope = page.stamps[Shadow::BlockAtomics] + 2 * location;
+            against_both(of_block_scope, Shadow::BlockAtomics);
+            was_set |= exists(of_block_scope[0]);
+            if (access_.is_block_scoped) atomics = of_block_scope;
+        }
 
         if (access_.kind != Shadow::Writes) {
             remember(access_.kind == Shadow::Reads ? reads_ : atomics);
@@ -46,6 +52,11 @@ private:
     bool exists(Stamp stamp) const { return is_shared_ ? stamp.block == own_.block : stamp.block != 0; }
     bool is_own(Stamp stamp) const { return stamp.block == own_.block && stamp.thread == own_.thread; }
 
+    /// To another block, an atomic of block scope is a plain read and write.
+    bool is_out_of_scope(Stamp earlier, Shadow::Kind kind) const {
+        return (kind == Shadow::BlockAtomics || access_.is_block_scoped) && earlier.block != own_.block;
+    }
+
     [[gnu::always_inline]] void against(Stamp earlier, Shadow::Kind kind) {
         if (!clocks_.plainly_precedes(earlier, thread_.flat)) examine(earlier, kind);
     }
@@ -53,7 +64,7 @@ private:
     [[gnu::always_inline]] void against_both(const Stamp* pair, Shadow::Kind kind) {
         for (const Stamp earlier : {pair[0], pair[1]}) {
             if (!exists(earlier)) continue;
-            if (kind == Shadow::Atomics && access_.kind == Shadow::Atomics) {
+            if (kind >= Shadow::Atomics && access_.kind == Shadow::Atomics && !is_out_of_scope(earlier, kind)) {
                 thread_.run->blocks_signal |= earlier.block != own_.block;
             } else {
                 against(earlier, kind);
@@ -73,7 +84,8 @@ private:
 
     RaceKind kind_of(Stamp earlier, Shadow::Kind kind) const {
         const bool same_warp = earlier.block == own_.block && earlier.thread / warp_size == own_.thread / warp_size;
-        if (kind == Shadow::Atomics || access_.kind == Shadow::Atomics) return RaceKind::WithAtomic;
+        if (kind >= Shadow::Atomics && access_.kind == Shadow::Atomics) return RaceKind::BlockScope;
+        if (kind >= Shadow::Atomics || access_.kind == Shadow::Atomics) return RaceKind::WithAtomic;
         if (kind != access_.kind) {
             return same_warp && earlier.is_volatile != 0 && access_.is_volatile ? RaceKind::WarpSynchronous
                                                                                 : RaceKind::ReadWrite;
@@ -93,6 +105,7 @@ private:
         LaunchRun& run = *thread_.run;
         const Target& target = access_.target;
         const std::uint64_t address = offset_ + (is_shared_ ? 0 : target.begin);
+        if (is_out_of_scope(earlier, kind)) earlier.signals = 0;
         if ((earlier.signals != 0 && own_.signals != 0) || clocks_.otherwise_precedes(earlier, thread_.flat, address)) {
             run.blocks_signal |= earlier.block != own_.block;
             return;
@@ -134,7 +147,7 @@ bool check_for_races(Thread& thread, const CheckedAccess& access) {
     const auto shift = static_cast<std::uint8_t>(std::countr_zero(start | access.bytes | 8));
     bool was_set = false;
     for (std::uint64_t at = start; at < start + access.bytes;) {
-        const Shadow::Page& page = shadow.page(at, access.kind, shift);
+        const Shadow::Page& page = shadow.page(at, access.is_block_scoped ? Shadow::BlockAtomics : access.kind, shift);
         was_set |= check.check(page, at % Shadow::page_bytes >> page.shift, at);
         at += std::uint64_t{1} << page.shift;
     }

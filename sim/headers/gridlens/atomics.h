@@ -1,4 +1,4 @@
-// CUDA's atomic functions. Those for a block and for the system act as the plain ones do.
+// CUDA's atomic functions. All scopes act alike; the race check knows those for a block by their names.
 #pragma once
 
 #include "../vector_types.h"
