@@ -25,6 +25,26 @@ public:
                     const Request& request) const;
     const Program& program() const { return translation_.program; }
 
+    /// Launches that share a simulator and its two buffers, as those of one program do.
+    class Session {
+    public:
+        /// Only a request's checks are fixed when the simulator is made.
+        explicit Session(const Rig& rig, Checks checks = Checks::All);
+        /// The buffers keep the lengths that the first launch gave them.
+        Launched launch(const std::string& kernel, Dim3 grid, Dim3 block, Numbers in, Numbers out, int n,
+                        const Request& request);
+
+    private:
+        const Allocation& upload(Allocation*& buffer, const Numbers& numbers);
+
+        const Program& program_;
+        Request request_;
+        RunControl control_;
+        AllocationTable allocations_;
+        std::unique_ptr<Device> device_;
+        Allocation *in_ = nullptr, *out_ = nullptr;
+    };
+
 private:
     ir::Translation translation_;
     std::shared_ptr<cpu::SimulatorCode> code_;
