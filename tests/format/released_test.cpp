@@ -11,14 +11,17 @@ TEST_CASE("a released trace gives at least its released report, before and after
     int traces = 0;
     const TempFolder folder;
     const auto released = std::filesystem::path(SAMPLE_TRACE).replace_filename("released");
-    for (std::filesystem::path path : std::filesystem::directory_iterator(released)) {
+    for (const std::filesystem::path& path : std::filesystem::directory_iterator(released)) {
         if (path.extension() != ".gltrace") continue;
         INFO(path.filename().string());
         ++traces;
-        const Run old = run_file(path, {"--detail", "--save", folder / "anew.gltrace"});
-        CHECK(run_file(folder / "anew.gltrace", {"--detail"}).report == old.report);
+        const std::string report = read_file(std::filesystem::path(path).replace_extension(".json"));
+        const Words detail = contains(report, "\"buffer_lengths\"") ? Words{"--detail"} : Words{};
+        const Run old = run_file(path, detail);
+        CHECK(differences(Json::parse(report), old.report) == "");
         CHECK_FALSE(contains(old.err, "newer gridlens"));
-        CHECK(differences(Json::parse(read_file(path.replace_extension(".json"))), old.report) == "");
+        save_trace(load_trace(path), folder / "anew.gltrace");
+        CHECK(run_file(folder / "anew.gltrace", detail).report == old.report);
     }
     CHECK(traces >= 7);
 }
