@@ -115,6 +115,13 @@ std::string name_of(CUdevice device) {
     return name.data();
 }
 
+int architecture_of(CUdevice device) {
+    int major = 0, minor = 0;
+    driver().cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
+    driver().cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
+    return 10 * major + minor;
+}
+
 void upload(std::uint64_t to, const void* from, std::size_t bytes) {
     if (bytes != 0) check(driver().cuMemcpyHtoD(to, from, bytes), failed_while::copying);
 }

@@ -71,6 +71,8 @@ std::string describe(CUresult result);
 /// Throws std::runtime_error. `step` is one of `failed_while`.
 void check(CUresult result, const char* step);
 std::string name_of(CUdevice device);
+/// 75 for compute capability 7.5.
+int architecture_of(CUdevice device);
 
 void upload(std::uint64_t to, const void* from, std::size_t bytes);
 void download(void* to, std::uint64_t from, std::size_t bytes);

@@ -13,7 +13,7 @@ void replace_line(std::string& text, const std::string& start, const std::string
     text.replace(at, text.find('\n', at) - at, start + rest);
 }
 
-/// The code was made before any GPU was known. Naming this one, and as new a PTX as its driver reads, lets the user's
+/// LLVM writes PTX that suits any GPU. Naming this one, and as new a PTX as its driver reads, lets the user's
 /// inline PTX use what they have. PTX 8.1 also lifts the limit on a kernel's parameters from 4 KB to 32 KB.
 std::string retargeted(std::string ptx, int architecture) {
     constexpr std::pair<int, const char*> ptx_of_driver[] = {{11080, "7.8"}, {12010, "8.1"}, {12050, "8.5"}};
@@ -22,8 +22,11 @@ std::string retargeted(std::string ptx, int architecture) {
     }
     // Targets past sm_86 came with PTX 7.8. The driver compiles an older target's code for any newer GPU.
     if (driver().version < ptx_of_driver[0].first) architecture = std::min(architecture, 86);
+    // Those past sm_90 came with PTX 8.7.
+    if (driver().version < 12080) architecture = std::min(architecture, 90);
+    if (architecture >= 100) replace_line(ptx, ".version ", "8.7");
     int target = oldest_architecture;
-    for (const int known : {61, 70, 75, 80, 86, 89, 90}) target = known <= architecture ? known : target;
+    for (const int known : {61, 70, 75, 80, 86, 89, 90, 100, 120}) target = known <= architecture ? known : target;
     replace_line(ptx, ".target ", fmt::format("sm_{}", target));
     return ptx;
 }
@@ -66,8 +69,7 @@ GpuContext::GpuContext(std::uint32_t number) {
 }
 
 int GpuContext::architecture() const {
-    return 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR).value_or(0) +
-           attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR).value_or(0);
+    return architecture_of(device_);
 }
 
 std::optional<int> GpuContext::attribute(int number) const {

@@ -20,6 +20,10 @@ GpuProbe probe_cuda() {
             .next_step = tr("To use a GPU, install the toolkit and build again, or use the portable archive.")};
 }
 
+int probe_architecture(std::uint32_t) {
+    return 0;
+}
+
 std::shared_ptr<const GpuCode> compile_for_gpu(const DeviceCode&, Checks) {
     refuse();
 }

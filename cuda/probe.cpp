@@ -28,4 +28,14 @@ GpuProbe probe_cuda() {
     return probe;
 }
 
+int probe_architecture(std::uint32_t gpu_number) {
+    try {
+        CUdevice device = 0;
+        check(driver().cuDeviceGet(&device, static_cast<int>(gpu_number)), failed_while::answering);
+        return architecture_of(device);
+    } catch (const std::runtime_error&) {
+        return 0;
+    }
+}
+
 } // namespace gridlens::gpu

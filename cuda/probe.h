@@ -1,6 +1,7 @@
 // Finds out whether a GPU can be used, and if not, why.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -16,5 +17,7 @@ struct GpuProbe {
 
 /// Opens the driver, after which a process must not fork to run a program.
 GpuProbe probe_cuda();
+/// Likewise. 75 for compute capability 7.5, and 0 if that GPU does not answer.
+int probe_architecture(std::uint32_t gpu_number);
 
 } // namespace gridlens::gpu

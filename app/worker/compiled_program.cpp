@@ -98,10 +98,11 @@ struct CompiledProgram::State {
     std::unique_ptr<runtime::Runtime> runtime;
 };
 
-CompiledProgram::CompiledProgram(const Sources& sources) : state_(std::make_unique<State>()) {
+CompiledProgram::CompiledProgram(const Sources& sources, Architecture architecture)
+    : state_(std::make_unique<State>()) {
     ir::Translation& translation = state_->translation;
     try {
-        translation = ir::translate(sources);
+        translation = ir::translate(sources, architecture);
         if (translation.succeeded()) state_->device_code = checked_device_code(translation);
     } catch (const std::runtime_error& error) {
         translation.program.diagnostics.push_back({Severity::Error, {}, error.what()});

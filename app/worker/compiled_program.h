@@ -1,6 +1,7 @@
 // A user's program as the worker keeps it between runs, and the running of it in a forked child.
 #pragma once
 
+#include "sim/device/architecture.h"
 #include "sim/device/device.h"
 #include "sim/device/trace_sink.h"
 
@@ -12,7 +13,7 @@ namespace gridlens::process {
 class CompiledProgram {
 public:
     /// A mistake in the sources is an error among the program's diagnostics, not an exception.
-    explicit CompiledProgram(const Sources& sources);
+    CompiledProgram(const Sources& sources, Architecture architecture);
     CompiledProgram(const CompiledProgram&) = delete;
     CompiledProgram& operator=(const CompiledProgram&) = delete;
     ~CompiledProgram();

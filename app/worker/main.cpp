@@ -1,5 +1,6 @@
 // gridlens-worker compiles the user's program, keeps the code, and forks a child for each run. The runner starts it.
 #include "app/protocol/protocol.h"
+#include "app/worker/architectures.h"
 #include "app/worker/child.h"
 #include "app/worker/program_cache.h"
 #include "cuda/probe.h"
@@ -107,10 +108,11 @@ private:
     CompiledProgram* compile(const Request& request) {
         // Nothing watches the socket during a compile, which a bad file can make endless.
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        CompiledProgram* program = cache_.find(request.sources);
+        const Architecture architecture = architectures_.of(request);
+        CompiledProgram* program = cache_.find(request.sources, architecture);
         if (program == nullptr) {
             if (!send_message(worker_socket, MessageKind::Compiling)) return nullptr;
-            program = &cache_.compile(request.sources);
+            program = &cache_.compile(request.sources, architecture);
         }
         const bool can_run = program->prepare(request);
         prctl(PR_SET_PDEATHSIG, 0);
@@ -162,6 +164,7 @@ private:
     }
 
     MessageReader reader_;
+    Architectures architectures_;
     ProgramCache cache_;
     std::map<DeviceKind, Sandbox> sandboxes_;
     Descriptor child_signals_;

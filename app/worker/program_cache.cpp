@@ -30,23 +30,25 @@ bool changed_since(const std::string& path, timespec time) {
 
 } // namespace
 
-CompiledProgram* ProgramCache::find(const Sources& sources) const {
+CompiledProgram* ProgramCache::find(const Sources& sources, Architecture architecture) const {
     const auto is_unchanged = [](const auto& file) { return read_source(file.first) == file.second; };
-    const bool is_current = !is_stale_ && sources == sources_ && std::ranges::all_of(contents_, is_unchanged);
+    const bool is_current = !is_stale_ && sources == sources_ && architecture == architecture_ &&
+                            std::ranges::all_of(contents_, is_unchanged);
     return is_current ? program_.get() : nullptr;
 }
 
-CompiledProgram& ProgramCache::compile(const Sources& sources) {
+CompiledProgram& ProgramCache::compile(const Sources& sources, Architecture architecture) {
     // An editor may save during the compile. So the files named are read before it, and an included one, which is
     // known only afterwards, must be older than it.
     timespec start{};
     clock_gettime(CLOCK_REALTIME, &start);
     sources_ = sources;
+    architecture_ = architecture;
     contents_.clear();
     for (const SourceInput& file : sources.files) contents_[file.path] = read_source(file.path);
 
     program_.reset();
-    program_ = std::make_unique<CompiledProgram>(sources);
+    program_ = std::make_unique<CompiledProgram>(sources, architecture);
 
     is_stale_ = false;
     for (const SourceFile& file : program_->program().files) {

@@ -1,4 +1,5 @@
-gridlens_test(gpu SOURCES gpu_test.cpp USES gridlens_test_support SUITES gpu)
+gridlens_test(gpu SOURCES gpu_test.cpp USES gridlens_format gridlens_test_support SUITES gpu)
+gridlens_test(differential SOURCES differential_test.cpp kernel_generator.cpp USES gridlens_test_support fmt::fmt SUITES gpu)
 
 # What can be tested of the GPU device with no GPU.
 if(GRIDLENS_CUDA AND GRIDLENS_CUDA_INCLUDE_DIR)

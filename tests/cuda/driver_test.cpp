@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <set>
 
 using namespace gridlens::testing;
 
@@ -126,6 +127,81 @@ TEST_CASE("what another host thread prints during a launch is not taken for the 
     CHECK(run.finding_kinds().empty());
 }
 
+TEST_CASE("kernels reach registered and __managed__ memory that a GPU maps at an address of its own") {
+    const std::string source = "__managed__ int shared_with_host[8];\n" + program_with(R"(int* mapped;
+        printf("%d ", cudaHostRegister(host, sizeof host, cudaHostRegisterMapped));
+        cudaHostGetDevicePointer((void**)&mapped, host, 0);
+        fill<<<1, 1>>>(mapped + 3, n);
+        fill<<<1, 1>>>(shared_with_host + 2, n);
+        cudaDeviceSynchronize();
+        printf("%d %d %d", host[3], shared_with_host[2], cudaHostUnregister(host));)");
+    for (const char* checks : {"none", "bounds"})
+        CHECK(
+            run_source(source, {"--device", "cuda", "--checks", checks, "--engine", "fast"}, with_driver("maps")).out ==
+            "0 7 7 0");
+}
+
+TEST_CASE("a program may ask about its terminal as glibc 2.42 does") {
+    const std::string source =
+        "#include <asm/termbits.h>\n#include <errno.h>\n#include <sys/ioctl.h>\n" + program_with(R"(termios2 settings{};
+        for (unsigned long request : {TCGETS2, TCSETS2, TCSETSW2, TCSETSF2})
+            printf("%d", ioctl(1, request, &settings) == 0 || errno == ENOTTY);)");
+    for (const char* device : {"cpu", "cuda"})
+        CHECK(run_source("#include <initializer_list>\n" + source, {"--device", device}, with_driver("runs")).out ==
+              "1111");
+}
+
+TEST_CASE("a wrong result on a GPU is laid at gridlens's door, unless the kernel leaves it open") {
+    // The fake GPU leaves every element 0.
+    const std::vector<std::pair<std::string, bool>> kernels{
+        {"out[t] = t + 1;", true},
+        {"s[t] = t + 1; __syncthreads(); out[t] = s[31 - t];", true},
+        {"atomicAdd(out, 1);", true},
+        {"real[t] = expf(t); out[t] = t + 1;", true},
+        {"real[t] = t + 0.5f;", true},
+        {"int own[4] = {}; own[t % 4] = 1; out[t] = own[t / 8];", true},
+        {"real[t] = -0.0f;", false},
+        {"real[t] = expf(t);", false},
+        {"s[t] = powf(2, t % 8); __syncthreads(); out[t] = s[31 - t];", false},
+        {"if (cosf(t) > 0) out[t] = 1;", false},
+        {"out[t + 32 * (int)cosf(t)] = 1;", false},
+        {"float cosine; sincosf(t, real + t, &cosine); out[t] = 9 * cosine;", false},
+        {"atomicAdd(real, 0.1f);", false},
+        {"out[t] = atomicAdd(out + 40, 1); __syncthreads(); if (t == 0) out[40] = 0;", false},
+        {"atomicAdd(out, 1); atomicMax(out, 9);", false},
+        {"atomicExch(out, t + 1);", false},
+        {"out[t] = __activemask();", false},
+        {"out[t] = clock() | 1;", false},
+        {"int own[4]; own[t % 4] = 1; out[t] = own[t / 8];", false},
+        {"out[t] = s[t] + 1;", false},
+        {"out[0] = t + 1;", false}};
+    std::string source, launches;
+    std::set<int> expected;
+    const int first_launch_line = static_cast<int>(kernels.size()) + 2;
+    for (int number = 0; const auto& [body, is_fixed] : kernels) {
+        const std::string name = "k" + std::to_string(number);
+        source += "__global__ void " + name + "(int* out, float* real) { __shared__ int s[32]; int t = threadIdx.x; " +
+                  body + " }\n";
+        launches += name + "<<<1, 32>>>(out, real);\n";
+        if (is_fixed) expected.insert(first_launch_line + number);
+        ++number;
+    }
+    source += "int main() { int* out; float* real; cudaMalloc(&out, 256); cudaMalloc(&real, 256); "
+              "cudaMemset(out, 0, 256); cudaMemset(real, 0, 256);\n" +
+              launches + "}";
+    const Run run = run_source(source, {"--device", "cuda", "--engine", "fast"}, with_driver("runs"));
+    std::set<int> blamed;
+    for (const Json& finding : run.report["findings"]) {
+        if (finding["kind"] == "devices-disagree") blamed.insert(finding["line"].get<int>());
+    }
+    INFO(run.err);
+    CHECK(Json(blamed) == Json(expected));
+    check_says(run.finding("devices-disagree")["message"],
+               "out[0] is 0 on the GPU but 1 on the simulator. 32 elements");
+    check_says(run.finding("devices-disagree")["message"], "a fault in gridlens, not in your program");
+    CHECK(run.exit_code == 1);
+}
+
 TEST_CASE("the PTX of each kind of device code assembles, for the oldest GPU too" * doctest::test_suite("ptxas")) {
     if (skip_without_ptxas()) return;
     for (const char* name : {"convolution_constant", "device_malloc_free", "device_recursion", "managed_memory",
@@ -134,6 +210,47 @@ TEST_CASE("the PTX of each kind of device code assembles, for the oldest GPU too
         for (const char* checks : {"bounds", "none"}) check_assembles(file, checks);
         check_assembles(file, "bounds", {"FAKE_ARCHITECTURE=60", "FAKE_VERSION=11050"});
     }
+}
+
+TEST_CASE("a recorded warp is gathered on both sides of each barrier") {
+    const TempFolder folder;
+    const auto file = folder.write("wait.cu", R"(__global__ void wait(int* out) {
+        __syncthreads();
+        out[threadIdx.x] = __syncthreads_count(out[threadIdx.x]);
+    })");
+    run_file(file, {"--device", "cuda"}, with_driver("works", folder.path()));
+    const std::string waits =
+        run_program({"grep", "-oE", "bar[.]warp[.]sync|barrier[.](sync|red)", "kernels.ptx"}, {.folder = folder.path()})
+            .out;
+    const std::string one_entry =
+        "bar.warp.sync\nbarrier.sync\nbar.warp.sync\nbar.warp.sync\nbarrier.red\nbar.warp.sync\n";
+    CHECK(waits == one_entry + one_entry);
+}
+
+TEST_CASE("device code is compiled for the GPU's own __CUDA_ARCH__" * doctest::test_suite("ptxas")) {
+    if (skip_without_ptxas()) return;
+    const TempFolder folder;
+    const auto file = folder.write("fallback.cu", R"(__global__ void sum(unsigned* out) {
+    #if __CUDA_ARCH__ >= 800
+        asm("redux.sync.add.u32 %0, %0, -1;" : "+r"(out[threadIdx.x]));
+    #else
+        out[threadIdx.x] += __shfl_xor_sync(~0u, out[threadIdx.x], 1);
+    #endif
+    })");
+    for (const std::string number : {"61", "75", "86"})
+        check_says(check_assembles(file, "bounds", {"FAKE_ARCHITECTURE=" + number}), "sm_" + number);
+}
+
+TEST_CASE("the simulator that checks a GPU's launch takes the GPU's branches") {
+    CommandOptions options = with_driver("runs");
+    options.environment.emplace_back("FAKE_ARCHITECTURE=75");
+    const std::string source = R"(__global__ void tell(int* out) {
+    #ifdef __CUDA_ARCH__
+        *out = __CUDA_ARCH__;
+    #endif
+    })";
+    const Run run = run_source(source, split("--device cuda --engine fast --grid 1 --block 1"), options);
+    check_says(run.finding("devices-disagree")["message"], "750 on the simulator");
 }
 
 TEST_CASE("the PTX suits the GPU and its driver" * doctest::test_suite("ptxas")) {
@@ -146,7 +263,14 @@ TEST_CASE("the PTX suits the GPU and its driver" * doctest::test_suite("ptxas"))
           ".version 7.5\n.target sm_61\n");
     CHECK(check_assembles(groups, "none", {"FAKE_ARCHITECTURE=89", "FAKE_VERSION=11070"}) ==
           ".version 7.5\n.target sm_86\n");
-    CHECK(check_assembles(groups, "none", {"FAKE_ARCHITECTURE=120"}) == ".version 8.5\n.target sm_90\n");
+    CHECK(check_assembles(groups, "none", {"FAKE_ARCHITECTURE=120", "FAKE_VERSION=12060"}) ==
+          ".version 8.5\n.target sm_90\n");
+    run_file(groups, {"--device", "cuda"}, [&] {
+        CommandOptions options = with_driver("works", folder.path());
+        options.environment.emplace_back("FAKE_ARCHITECTURE=121");
+        return options;
+    }());
+    check_says(read_file(folder / "kernels.ptx"), ".version 8.7\n.target sm_120\n");
 
     const auto large = folder.write("large.cu", R"(struct Row { int at[2000]; };
         const __device__ int table[20000] = {1, 2};

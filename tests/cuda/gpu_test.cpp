@@ -1,4 +1,5 @@
 // A real GPU must report what the simulator does. Every kernel here ends.
+#include "sim/trace/format/trace_file.h"
 #include "tests/support/report.h"
 
 #include <doctest/doctest.h>
@@ -55,6 +56,36 @@ TEST_SUITE("gpu") {
         CHECK(run.launch()["block_sm"].get<std::set<int>>().size() > 1);
         CHECK(differences(Json::parse(R"({"verdict": "independent", "from_simulator": true, "gpu_differs": 0})"),
                           run.launch()["order"]) == "");
+    }
+
+    TEST_CASE("a buffer counts as read or written only if a thread did so") {
+        if (skip_without_gpu()) return;
+        std::string source = R"(__global__ void use(int* in, int* out, int* sum, int* idle, int n) {
+            int t = threadIdx.x;
+            if (n < 0) idle[t] += in[t] = out[t];
+            if (t == 5) atomicAdd(sum, in[0]);
+            out[t] = 1;
+        )";
+        std::string expected = "in r-,out -w,sum rw,idle --,";
+        // More than have a bit in a thread's registers.
+        for (int array = 0; array < 40; ++array) {
+            const std::string name = "s" + std::to_string(array), number = std::to_string(array);
+            source += "__shared__ int " + name + "[32]; if (" + number + " % 3 < n) " + name + "[t] = t; if (" +
+                      number + " % 3 < n - 1) out[t] = " + name + "[t];";
+            expected += name + (array % 3 == 0 ? " rw," : array % 3 == 1 ? " -w," : " --,");
+        }
+        for (const std::string device : {"cpu", "cuda"}) {
+            const TempFolder folder;
+            const std::string saved = folder / "use.gltrace";
+            run_source(source + "}",
+                       split("--grid 1 --block 32 --arg n=2 --arg in=iota:32 --arg out=zeros:32 --device " + device +
+                             " --save " + saved));
+            const gridlens::Trace trace = gridlens::load_trace(saved);
+            std::string seen;
+            for (const gridlens::Buffer& buffer : trace.launches.at(0).buffers)
+                seen += buffer.name + (buffer.is_read ? " r" : " -") + (buffer.is_written ? "w," : "-,");
+            CHECK(seen == expected);
+        }
     }
 
     TEST_CASE("large launches keep their counts") {

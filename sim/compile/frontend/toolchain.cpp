@@ -92,13 +92,13 @@ void add(std::vector<std::string>& arguments, std::initializer_list<std::string>
     arguments.insert(arguments.end(), more);
 }
 
-void add_target(std::vector<std::string>& arguments, Language language, Side side) {
+void add_target(std::vector<std::string>& arguments, Language language, Side side, Architecture architecture) {
     if (side == Side::Device) {
-        // The code suits any GPU that CUDA 13 supports, and the program sees the architecture that the simulator
-        // reports.
+        // The target only says which built-ins Clang accepts: the PTX gets its own when it is loaded.
         add(arguments, {"-triple", device_triple, "-aux-triple", host_triple, "-fcuda-is-device", "-target-cpu",
-                        "sm_75", "-target-feature", "+ptx75", "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=900",
-                        "-ffp-contract=fast", "-debug-info-kind=standalone"});
+                        "sm_75", "-target-feature", "+ptx75", "-U__CUDA_ARCH__",
+                        "-D__CUDA_ARCH__=" + std::to_string(10 * architecture.number), "-ffp-contract=fast",
+                        "-debug-info-kind=standalone"});
         return;
     }
     add(arguments, {"-triple", host_triple, "-mrelocation-model", "pic", "-pic-level", "2", "-ffp-contract=off",
@@ -196,7 +196,7 @@ std::vector<std::string> shared_arguments(const Toolchain& toolchain, Language l
                                           "200",
                                           "-fspell-checking-limit=4",
                                           "-fmodules-validate-system-headers"};
-    add_target(arguments, language, side);
+    add_target(arguments, language, side, toolchain.architecture);
     add_leniency(arguments);
     // Such a variable reads as zero here, which would hide the mistake.
     add(arguments, {"-Wuninitialized", "-Wno-sometimes-uninitialized", "-Wno-uninitialized-const-reference"});

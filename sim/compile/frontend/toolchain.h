@@ -1,6 +1,7 @@
 // Where the headers are, and the arguments that Clang gets.
 #pragma once
 
+#include "sim/device/architecture.h"
 #include "sim/trace/request.h"
 
 namespace gridlens::ir {
@@ -12,6 +13,7 @@ struct Toolchain {
     std::string cuda_headers; ///< Ours. Clang's own are in its folder clang/.
     std::vector<std::string> cpp_headers, c_headers;
     std::vector<std::string> user_folders, defines;
+    Architecture architecture;
     bool is_relocatable = false; ///< Device code may refer to another file's.
 
     /// All but the user's.

@@ -65,10 +65,12 @@ void collect_amendments(const Observations& observations, const std::vector<Sour
     }
 }
 
-Translation translate_units(const Sources& sources, SourceStore& store, std::set<Amendment>& amendments) {
+Translation translate_units(const Sources& sources, Architecture architecture, SourceStore& store,
+                            std::set<Amendment>& amendments) {
     std::vector<Unit> units = open_units(sources, store);
     if (count_cuda(units) == 0) units.front().language = Language::Cuda; // There is always a device module.
     Toolchain toolchain = find_toolchain(sources);
+    toolchain.architecture = architecture;
     toolchain.is_relocatable = count_cuda(units) > 1;
     for (Unit& unit : units) unit.preamble = preamble_of(*unit.file, unit.language, toolchain, store);
 
@@ -101,10 +103,10 @@ Translation translate_units(const Sources& sources, SourceStore& store, std::set
     return result;
 }
 
-Translation attempt(const Sources& sources, std::set<Amendment>& amendments) {
+Translation attempt(const Sources& sources, Architecture architecture, std::set<Amendment>& amendments) {
     SourceStore store(sources, amendments);
     try {
-        return translate_units(sources, store, amendments);
+        return translate_units(sources, architecture, store, amendments);
     } catch (const std::runtime_error& error) {
         Translation failed;
         failed.program.files = store.files();
@@ -116,12 +118,12 @@ Translation attempt(const Sources& sources, std::set<Amendment>& amendments) {
 
 } // namespace
 
-Translation translate(const Sources& sources) {
+Translation translate(const Sources& sources, Architecture architecture) {
     constexpr int most_attempts = 4;
     std::set<Amendment> amendments;
     for (int count = 1;; ++count) {
         const std::size_t known = amendments.size();
-        Translation result = attempt(sources, amendments);
+        Translation result = attempt(sources, architecture, amendments);
         if (amendments.size() == known || count == most_attempts) return result;
     }
 }

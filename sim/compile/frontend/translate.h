@@ -2,9 +2,11 @@
 #pragma once
 
 #include "sim/compile/translation.h"
+#include "sim/device/architecture.h"
 
 namespace gridlens::ir {
 
-Translation translate(const Sources& sources);
+/// Device code sees `architecture`, times ten, as __CUDA_ARCH__.
+Translation translate(const Sources& sources, Architecture architecture = {});
 
 } // namespace gridlens::ir
