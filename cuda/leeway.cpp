@@ -29,17 +29,21 @@ bool gives_fixed_result(const CallInst& call) {
     }
 }
 
-/// What a pointer leads to: an origin's number, a variable that has no origin, or the argument block. Null if unknown.
+/// What a pointer leads to: an origin's number, a thread's own variable, or the argument block. Null if unknown.
 const Value* memory_behind(const Value* pointer) {
     const Value* object = getUnderlyingObject(pointer, 0);
-    if (const auto* hook = dyn_cast<ir::AccessHook>(object)) return dyn_cast<ConstantInt>(hook->origin());
+    if (const auto* hook = dyn_cast<ir::AccessHook>(object)) {
+        // Some accesses to a thread's own array have no hook, so it goes by the one name that all have.
+        const auto* own = dyn_cast<AllocaInst>(getUnderlyingObject(hook->base(), 0));
+        return own != nullptr ? static_cast<const Value*>(own) : dyn_cast<ConstantInt>(hook->origin());
+    }
     return isa<AllocaInst, llvm::Argument, GlobalVariable>(object) ? object : nullptr;
 }
 
 /// Follows loose values, those that CUDA does not fix, through one kernel's arithmetic and memory.
 class LooseValues {
 public:
-    LooseValues(const Function& body, const DevicePlan& plan) : plan_(plan) {
+    explicit LooseValues(const Function& body) {
         for (const Instruction& instruction : instructions(body)) {
             if (const auto* whole = dyn_cast<MemIntrinsic>(&instruction))
                 filled_.insert(memory_behind(whole->getRawDest()));
@@ -64,12 +68,7 @@ private:
     bool is_loose(const Value* value) const { return values_.contains(value); }
 
     /// No check sees the reading of a thread's own array before it is set.
-    bool may_be_unset(const Value* memory) const {
-        const auto* origin = dyn_cast<ConstantInt>(memory);
-        const bool is_local = origin != nullptr && origin->getZExtValue() < plan_.origins.size() &&
-                              plan_.origins[origin->getZExtValue()].kind == OriginKind::Local;
-        return (is_local || isa<AllocaInst>(memory)) && !filled_.contains(memory);
-    }
+    bool may_be_unset(const Value* memory) const { return isa<AllocaInst>(memory) && !filled_.contains(memory); }
 
     bool holds_loose(const Value* pointer) const {
         const Value* memory = memory_behind(pointer);
@@ -132,7 +131,6 @@ private:
         if (result_is_loose(instruction)) values_.insert(&instruction);
     }
 
-    const DevicePlan& plan_;
     std::set<const Value*> values_, memory_, filled_;
     std::map<const Value*, AtomicRMWInst::BinOp> updates_;
     bool is_everywhere_ = false;
@@ -145,7 +143,7 @@ std::vector<Leeway> find_leeway(const Module& module, const DevicePlan& plan) {
     all.reserve(plan.kernels.size());
     for (const KernelPlan& kernel : plan.kernels) {
         all.push_back(kernel.has_calls ? Leeway{.is_everywhere = true}
-                                       : LooseValues(*module.getFunction(kernel.body), plan).leeway());
+                                       : LooseValues(*module.getFunction(kernel.body)).leeway());
     }
     return all;
 }
