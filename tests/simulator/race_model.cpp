@@ -56,7 +56,13 @@ Kernel Kernel::generate(Dice& dice) {
         step.is_shared = dice.between(0, 3) < shared_in_four;
         step.width = step.action >= Atomic ? atomic_width : mixes_widths ? dice.one_of({1, 2, 4, 8}) : usual_width;
         step.spread = dice.one_of(
-            {ByThread, ByThread, ByGrid, ByGrid, ByGrid, OwnWord, Backwards, Swapped, ByWarp, ByBlock, Fixed});
+            {ByThread, ByThread, ByGrid, ByGrid, ByGrid, OwnWord, Backwards, Swapped, ByWarp, ByBlock, Fixed, Fixed});
+    }
+    // Steps meet mostly where they index alike.
+    for (std::size_t number = 1; number < kernel.steps.size(); ++number) {
+        if (dice.between(0, 2) == 0) continue;
+        kernel.steps[number].spread = kernel.steps[number - 1].spread;
+        kernel.steps[number].is_shared = kernel.steps[number - 1].is_shared;
     }
     return kernel;
 }
@@ -145,10 +151,20 @@ Reach Kernel::any_reach(Dice& dice) const {
 
 std::vector<Reach> Kernel::choose_reaches(Dice& dice, std::size_t most_races) const {
     std::vector<Reach> reaches;
+    // A race that a few threads of one block have among themselves is the easiest to miss, and seldom comes by chance.
+    const bool is_narrow = dice.between(0, 2) != 0;
+    const int low = dice.one_of({0, dice.between(0, threads() - 2)}), only_block = dice.between(0, blocks - 1);
+    const int high = std::min(threads(), low + dice.one_of({2, 3, 17, 32}));
     for (const Step& step : steps) {
         Reach& reach = reaches.emplace_back(any_reach(dice));
-        // Every pair of threads on one element costs the model time, and a few tell as much.
-        if (step.spread >= Spread::ByWarp) reach.end_thread = std::min(reach.end_thread, reach.first_thread + 12);
+        if (is_narrow) {
+            const auto [first, end] =
+                dice.one_of<std::pair<int, int>>({{low, high}, {low, high}, {high - 1, high}, {low, low}});
+            reach = {dice.one_of({0, 0, 0, 1, 16}), first, end, 1 << only_block};
+        } else if (step.spread >= Spread::ByWarp) {
+            // Every pair of threads on one element costs the model time, and a few tell as much.
+            reach.end_thread = std::min(reach.end_thread, reach.first_thread + 12);
+        }
     }
     // Taking threads away bit by bit stops just where the last races do.
     for (Races found = races(reaches); found.steps.size() > most_races; found = races(reaches)) {

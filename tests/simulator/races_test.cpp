@@ -39,7 +39,7 @@ void check_against_model(const Launched& got, const Races& races, int first_step
 
 void try_kernel(const Rig& rig, const Kernel& kernel, const std::string& name, int first_step_line, Dice& dice,
                 Tally& tally) {
-    constexpr int launches = 30;
+    constexpr int launches = 75;
     INFO(kernel.source(name), "block ", kernel.block.x, " x ", kernel.block.y);
     const Numbers out = dice.numbers(Kernel::global_bytes / 4, 0, 1 << 20);
     // One simulator for all, as in a program: the proof's marks outlive a launch.
@@ -73,7 +73,7 @@ void try_kernel(const Rig& rig, const Kernel& kernel, const std::string& name, i
 }
 
 TEST_CASE("both engines find the races of generated kernels, and no others") {
-    constexpr int count = 60;
+    constexpr int count = 48;
     Dice dice(11);
     std::vector<Kernel> kernels;
     std::vector<int> first_step_lines;
