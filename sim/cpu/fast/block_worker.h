@@ -74,7 +74,8 @@ private:
     void resume(Group& group);
     void suspend();
     /// The result cannot be trusted, so the general engine will run the launch again. `what` is for Decline.
-    void doubt(const char* what, std::optional<std::uint32_t> site = {});
+    /// It stays out of line, so that the checks that call it are small enough to be inlined themselves.
+    [[gnu::cold, gnu::noinline]] void doubt(const char* what, std::optional<std::uint32_t> site = {});
     void next_interval(bool starts_block);
     void add_targets();
 
