@@ -76,7 +76,8 @@ OptionGroup running_options() {
           "no threads"},
          {"engine", "auto|general|fast", "which engine of the simulator runs a launch",
           [](Options& o, Text v) { o.request.engine = static_cast<Engine>(choose(v, {"auto", "general", "fast"})); },
-          "The results are the same; `fast` takes the vectorised engine wherever it may"},
+          "Values and findings are the same, but the fast engine does not measure divergence in a kernel with a loop. "
+          "`fast` uses it wherever it may, and says why where it may not"},
          {"encoding", "NAME", "of source files that are not UTF-8, such as windows-1251",
           [](Options& o, Text v) { o.request.sources.encoding = parse_encoding(v); },
           "See [encodings](cuda-support.md#encodings)"},

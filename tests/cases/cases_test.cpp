@@ -1,4 +1,4 @@
-// Every case, on both paths of the simulator and on a GPU.
+// Every case, on both engines of the simulator and on a GPU.
 #include "tests/support/cases.h"
 
 #include "sim/os/resources.h"
@@ -22,11 +22,11 @@ void check_all_cases(const std::string& device, const Words& more) {
 
 } // namespace
 
-TEST_CASE("the cases pass on the general path") {
+TEST_CASE("the cases pass on the general engine") {
     check_all_cases("cpu", {"--engine", "general"});
 }
 
-TEST_CASE("the cases pass on the fast path" * doctest::test_suite("fast")) {
+TEST_CASE("the cases pass on the fast engine" * doctest::test_suite("fast")) {
     check_all_cases("cpu", {"--engine", "fast"});
 }
 

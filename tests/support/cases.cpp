@@ -77,6 +77,23 @@ std::string run_problems(const Json& want, const Run& run, fs::path description)
     return problems;
 }
 
+/// Every launch runs on the engine asked for, but for those that the fast one declines for the reasons listed.
+std::string engine_problems(const Json& want, const Run& run, const Words& arguments) {
+    const auto option = std::find(arguments.rbegin(), arguments.rend(), "--engine");
+    if (option == arguments.rend()) return "";
+    const std::string& asked = *option.base();
+    std::set<std::string> reasons;
+    std::string problems;
+    for (const Json& launch : run.report.at("launches")) {
+        if (launch.contains("refused")) continue;
+        const std::string reason = launch.at("engine").value("reason", "");
+        if (!reason.empty()) reasons.insert(reason.substr(0, reason.find(" on line ")));
+        problems += differences(reason.empty() ? asked : "general", launch.at("engine").at("name"), "engine");
+    }
+    const auto listed = asked == "fast" ? want.value("declines", std::set<std::string>()) : std::set<std::string>();
+    return problems + differences(listed, reasons, "declines");
+}
+
 Run run_case(const Json& want, const fs::path& source, const Words& arguments) {
     if (!want.contains("edit")) return run_file(source, arguments);
     std::string text = read_file(source);
@@ -97,8 +114,8 @@ void check_case(const fs::path& description, const fs::path& source, const std::
         for (const Words& words : {more, split(own)}) arguments.insert(arguments.end(), words.begin(), words.end());
 
         const Run run = run_case(want, source, arguments);
-        const std::string problems =
-            differences(device, run.report.at("device").at("kind"), "device") + run_problems(want, run, description);
+        const std::string problems = differences(device, run.report.at("device").at("kind"), "device") +
+                                     run_problems(want, run, description) + engine_problems(want, run, arguments);
         CHECK_MESSAGE(problems.empty(), source.filename().string(), " ", own, "\n", problems, run.err);
     }
 }
