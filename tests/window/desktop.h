@@ -30,6 +30,7 @@ public:
     explicit Desktop(const std::string& size = "1600x900");
 
     TempFolder folder;
+    const std::string& display() const { return display_; }
 
     /// Kills any window that is open, as a crash would, and starts `gridlens` with these arguments.
     void start(Words arguments);
