@@ -234,7 +234,6 @@ TEST_CASE("after random clicks, keys and resizes the window still opens a lesson
         const command::Lesson lesson = command::find_lessons().at(2);
         puppet.drop(lesson.path);
         CHECK(puppet.session().title() == lesson.path.filename());
-        puppet.may_be_running = false;
         puppet.settle();
         CHECK(puppet.session().latest() != nullptr);
     }

@@ -55,7 +55,7 @@ const std::vector<MainState>& main_states() {
         {"own file", {"own.cu"}, "", "finding 0"},
         {"bare kernel", {"bare.cu", "--kernel", "add", "--grid", "2", "--block", "8"}, "", "kernels"},
         {"compile error", {"broken.cu"}, "", "diagnostic 0"},
-        {"running", {"waiting.cu"}, "", "end input", true},
+        {"running", {"waiting.cu"}, "", "end input"},
         {"compare", {"own.cu"}, "c", "element 1 "},
         {"present", {"own.cu"}, "p", "all keys"},
         {"trace", {saved_trace}, "", "A saved run"}};
@@ -75,7 +75,6 @@ void enter_state(Puppet& puppet, const MainState& state) {
         return read_file(saved_trace);
     }();
     puppet.write(saved_trace, trace);
-    puppet.may_be_running = state.is_running;
     puppet.restart(state.arguments);
     for (const char letter : state.keys) {
         puppet.key({view::Key::Character, static_cast<char32_t>(letter)});

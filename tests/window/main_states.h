@@ -10,7 +10,6 @@ struct MainState {
     Words arguments;
     std::string keys;  ///< Pressed once the file is open.
     std::string proof; ///< Is in the window's description in this state.
-    bool is_running = false;
 };
 
 const std::vector<MainState>& main_states();

@@ -22,9 +22,8 @@ public:
     /// In the working folder. A file that already holds the text is left alone.
     void write(const std::string& name, const std::string& text);
 
-    /// Until nothing runs or moves, or until a run has gone on long enough to offer Stop and `may_be_running`.
+    /// Until nothing runs, or the program has waited for input long enough for Stop to be offered.
     void settle();
-    bool may_be_running = false;
     void frame();
     void paint() { ui_.paint(); }
 
