@@ -1,6 +1,5 @@
 #include "app/cli/output_files.h"
 
-#include "app/options/values.h"
 #include "app/render/export.h"
 #include "app/report/json_report.h"
 #include "app/report/text_report.h"
@@ -52,7 +51,7 @@ void write_picture(const Trace& trace, const ViewChoices& view, view::PictureFor
                                  .by_warp = view.by_warp,
                                  .width = view.width,
                                  .height = view.height};
-    if (!view.colour.empty()) picture.colour = static_cast<ColourMode>(parse_choice(view.colour, colour_names()));
+    picture.colour = colour_named(view.colour);
     view::export_picture(trace, picture, path);
 }
 

@@ -191,10 +191,4 @@ std::size_t parse_choice(std::string_view text, std::span<const std::string_view
     expected(list, text);
 }
 
-std::span<const std::string_view> colour_names() {
-    static constexpr std::array<std::string_view, 7> names{"element", "block", "warp",      "order",
-                                                           "sm",      "count", "divergence"};
-    return names;
-}
-
 } // namespace gridlens::command

@@ -2,7 +2,8 @@
 // units. Each function throws UsageError, saying what it expected.
 #pragma once
 
-#include "app/options/options.h"
+#include "sim/describe/colour_mode.h"
+#include "sim/describe/colour_mode.h"
 
 #include <string_view>
 #include <utility>
@@ -28,8 +29,5 @@ std::string parse_encoding(std::string_view text);
 NamedValue parse_named_value(std::string_view text);
 /// The position of `text` among `choices`.
 std::size_t parse_choice(std::string_view text, std::span<const std::string_view> choices);
-
-/// element, block, warp, order, sm, count, divergence
-std::span<const std::string_view> colour_names();
 
 } // namespace gridlens::command

@@ -82,8 +82,7 @@ void Puppet::wait_until(const std::string& what, const std::function<bool()>& co
 
 void Puppet::settle() {
     wait_until("the run to end", [&] {
-        return !session_.is_busy() ||
-               (controls_.contains("stop") && session_.status().waits_for_input);
+        return !session_.is_busy() || (controls_.contains("stop") && session_.status().waits_for_input);
     });
     // A menu is measured before it is drawn, and a panel's height follows its content a frame later.
     frame();
