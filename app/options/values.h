@@ -2,7 +2,7 @@
 // units. Each function throws UsageError, saying what it expected.
 #pragma once
 
-#include "sim/describe/colour_mode.h"
+#include "app/options/options.h"
 #include "sim/describe/colour_mode.h"
 
 #include <string_view>

@@ -46,12 +46,12 @@ public:
         enter_state(puppet_, state_);
         puppet_.paint();
         discover({}, {});
-        for (; !paths_.empty(); paths_.pop_front()) follow(paths_.front());
+        for (; !paths_.empty(); paths_.pop_front()) CHECK_NOTHROW(follow(paths_.front()));
         return found_;
     }
 
 private:
-    static constexpr std::size_t whole_family = 8;
+    static constexpr std::size_t whole_family = 4;
 
     void discover(const Words& path, const std::map<std::string, view::Rect>& before) {
         for (auto [family, names] : families_on_view(puppet_)) {

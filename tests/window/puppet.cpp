@@ -41,6 +41,9 @@ Puppet::~Puppet() {
 void Puppet::restart(const Words& arguments) {
     if (screen_) close_popups();
     fs::remove_all(desktop_.folder / "state");
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(desktop_.folder / "work")) {
+        if (entry.is_regular_file() && !written_.contains(entry.path())) fs::remove(entry.path());
+    }
     climbs_left_ = folder_depth;
     ui_.focus.clear();
     session_.scene.state = {};
@@ -53,7 +56,7 @@ void Puppet::restart(const Words& arguments) {
 }
 
 void Puppet::write(const std::string& name, const std::string& text) {
-    const fs::path path = folder_ / name;
+    const fs::path path = *written_.insert(folder_ / name).first;
     if (!fs::exists(path) || read_file(path) != text) std::ofstream(path, std::ios::binary) << text;
 }
 
@@ -75,7 +78,7 @@ void Puppet::wait_until(const std::string& what, const std::function<bool()>& co
     const double deadline = view::now() + 120;
     while (!condition()) {
         if (view::now() > deadline) throw std::runtime_error("waited in vain for " + what + '\n' + ui_.description());
-        if (session_.is_busy()) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        if (session_.is_busy()) std::this_thread::sleep_for(std::chrono::milliseconds(8));
         frame();
     }
 }
@@ -90,7 +93,8 @@ void Puppet::settle() {
 }
 
 view::Point Puppet::centre_of(const std::string& name) {
-    wait_until("the control " + name, [&] { return controls_.contains(name); });
+    wait_until("the control " + name, [&] { return controls_.contains(name) || !session_.is_busy(); });
+    if (!controls_.contains(name)) throw std::runtime_error("there is no control " + name);
     return controls_.at(name).centre();
 }
 

@@ -6,6 +6,7 @@
 #include "tests/window/desktop.h"
 
 #include <map>
+#include <set>
 
 namespace gridlens::testing {
 
@@ -18,6 +19,7 @@ public:
     ~Puppet();
 
     /// As if `gridlens` were started anew with these arguments, but with the worker's compiled code kept.
+    /// Whatever the window has saved is removed.
     void restart(const Words& arguments);
     /// In the working folder. A file that already holds the text is left alone.
     void write(const std::string& name, const std::string& text);
@@ -29,7 +31,7 @@ public:
 
     /// Those of the last frame, by name, in pixels.
     const std::map<std::string, view::Rect>& controls() const { return controls_; }
-    /// Waits for the control. Throws if it does not come.
+    /// Throws if the control is not there once nothing runs.
     view::Point centre_of(const std::string& name);
     bool shows(const std::string& text) const { return contains(ui_.description(), text); }
     const view::Ui& ui() const { return ui_; }
@@ -62,6 +64,7 @@ private:
     view::Session session_{[] {}};
     std::optional<view::Screen> screen_;
     std::map<std::string, view::Rect> controls_;
+    std::set<std::filesystem::path> written_;
     int climbs_left_ = 0;
 };
 
