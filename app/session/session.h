@@ -76,7 +76,9 @@ public:
     bool is_busy() const { return is_running_ || other_is_running_ || due_; }
     double busy_seconds() const { return is_running_ || other_is_running_ ? now() - started_ : 0; }
     process::RunStatus status() const {
-        return (!is_running_ && other_is_running_ ? *other_runner_ : runner_).status();
+        process::RunStatus status = (!is_running_ && other_is_running_ ? *other_runner_ : runner_).status();
+        status.waits_for_input = status.waits_for_input && !input_closed_; // The runner reports that a moment later.
+        return status;
     }
     void stop();
     void send_input(const std::string& line);

@@ -93,7 +93,10 @@ void Puppet::settle() {
 }
 
 view::Point Puppet::centre_of(const std::string& name) {
-    wait_until("the control " + name, [&] { return controls_.contains(name) || !session_.is_busy(); });
+    if (!controls_.contains(name)) {
+        wait_until("the control " + name, [&] { return controls_.contains(name) || !session_.is_busy(); });
+        settle();
+    }
     if (!controls_.contains(name)) throw std::runtime_error("there is no control " + name);
     return controls_.at(name).centre();
 }
