@@ -71,8 +71,10 @@ void BlockWorker::watch(OwnTarget& target, Shadow::Kind kind, std::uint64_t offs
     target.watch->written.add(offset, bytes);
 }
 
-void BlockWorker::accept(const OwnTarget& target, const ProofResult& result, std::uint64_t offset, std::uint32_t stride,
-                         std::uint32_t bytes) {
+/// It runs for each lane of a gather, where a call shows in the benchmarks.
+[[gnu::always_inline]] inline void BlockWorker::accept(const OwnTarget& target, const ProofResult& result,
+                                                       std::uint64_t offset, std::uint32_t stride,
+                                                       std::uint32_t bytes) {
     if (result.in_doubt) doubt(tr_later("a possible race"), access_site_);
     if (result.unset != 0 && target.space == Space::Shared) doubt(unset_read, access_site_);
     run_.blocks_signal |= result.blocks_signal;
