@@ -70,7 +70,7 @@ OptionGroup running_options() {
          {"replay", "FILE.gltrace", "run the blocks in the order that a saved run took",
           [](Options& o, Text v) { o.derived.replay_file = v; },
           "That is the order in which each launch's blocks started"},
-         {"checks", "all|bounds|none", "what to check; none runs the kernel untouched",
+         {"checks", "all|bounds|none", "what to check; none reports nothing",
           [](Options& o, Text v) { o.request.checks = static_cast<Checks>(choose(v, {"all", "bounds", "none"})); },
           "The default is `all`. `bounds` gives the picture and invalid accesses, and no order verdict. `none` records "
           "no threads"},
