@@ -60,6 +60,7 @@ struct KernelPlan {
     bool has_calls = false;                   ///< Recursion or function pointers kept some code out of `body`.
     bool has_fence = false;
     bool uses_heap = false;
+    std::optional<Diagnostic> gpu_only; ///< Why the simulator cannot run it: inline PTX that was not translated.
 };
 
 struct DevicePlan {

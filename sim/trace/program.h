@@ -72,6 +72,7 @@ struct Kernel {
     Location where;
     std::uint32_t last_line = 0;
     std::vector<Parameter> parameters;
+    std::string library; ///< "Thrust" or "CUB" for a library's own kernel, which has no line. Empty for the user's.
 };
 
 struct Program {

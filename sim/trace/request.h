@@ -24,6 +24,7 @@ struct Sources {
     std::vector<NamedValue> macro_changes; ///< What-if values for the files' own #defines.
     std::vector<SourceInput> included;     ///< Text for files that may be included, whether or not they are on disk.
     std::string encoding; ///< Of files that are not UTF-8 and have no byte order mark. Empty means to detect it.
+    std::vector<std::string> libraries, library_folders; ///< For host code, as -l and -L name them.
     bool operator==(const Sources&) const = default;
 };
 
