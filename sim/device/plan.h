@@ -1,6 +1,7 @@
 // The instrumented device module, and the tables that give its hooks' numbers a meaning.
 #pragma once
 
+#include "sim/device/address_pattern.h"
 #include "sim/device/device.h"
 
 #include <map>
@@ -20,6 +21,8 @@ struct Origin {
     /// Shared, DynamicShared: its place in the simulator's shared memory.
     std::uint64_t offset = 0;
     std::string symbol; ///< The module's global, if it is one.
+    /// Every side but the outermost, where the source's types state them. Any front end may fill this in.
+    std::vector<LaunchValue> inner_sides;
     std::uint64_t row_length = 0;
     std::optional<std::uint32_t> row_argument; ///< Or where in the argument block an int gives the row length.
 };
@@ -40,6 +43,8 @@ struct GuardPlan {
     std::vector<std::pair<std::uint32_t, std::uint64_t>> spans;
     std::vector<std::uint32_t> written_origins; ///< Written only by threads that pass.
     std::uint8_t axes = 0;                      ///< Bit 0, 1, 2: the index depends on x, y, z.
+    /// For the `a` of `if (a && b) return`, the slot of `b`: it turns a thread away only if that does too.
+    std::optional<std::uint32_t> second_half;
 };
 
 /// A stretch of straight-line code, which `__gl_step` counts.
@@ -52,6 +57,7 @@ struct KernelPlan {
     std::string body;               ///< A device function `void (ptr context, ptr arguments)`.
     std::vector<OriginUse> origins; ///< Parameters first, in order.
     std::vector<GuardPlan> guards;
+    std::vector<std::pair<std::uint32_t, AddressPattern>> addresses; ///< By origin, for the buffers' shapes.
     std::vector<StepPlan> steps;
     std::vector<LineCount> lines;
     std::uint64_t frame_bytes = 0;            ///< Local arrays.

@@ -17,7 +17,9 @@ void set_shape(Buffer& buffer, std::span<const std::uint64_t> inner, bool may_ha
     for (const std::uint64_t side : inner) {
         if (__builtin_mul_overflow(slice, side, &slice)) return;
     }
-    if (slice <= 1 || slice > buffer.length || (slice == buffer.length && inner.size() == 1)) return;
+    if (inner.size() >= most_sides || slice <= 1 || slice > buffer.length ||
+        (slice == buffer.length && inner.size() == 1))
+        return;
     buffer.sides.push_back((buffer.length - 1) / slice + 1);
     buffer.sides.insert(buffer.sides.end(), inner.begin(), inner.end());
     buffer.has_channels = may_have_channels && inner.size() > 1 && inner.back() <= most_channels;

@@ -7,6 +7,8 @@
 
 namespace gridlens {
 
+inline constexpr std::size_t most_sides = 6;
+
 /// The outermost first; one side for a strip. The last row may be short, so the product can pass the length.
 std::vector<std::uint64_t> sides_of(const Buffer& buffer);
 

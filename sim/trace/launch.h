@@ -31,6 +31,10 @@ struct Buffer {
     bool has_marks = false; ///< Whether the three lists below were recorded.
     std::vector<Range> written, contested; ///< Elements that this launch wrote; that several threads wrote plainly.
     std::vector<Range> unset;              ///< Elements that hold nothing yet after the launch.
+    /// The outermost first; empty for a strip, and in older traces. Read and set it through buffer_shape.h.
+    std::vector<std::uint64_t> sides;
+    bool has_channels = false;   ///< The last side counts a pixel's channels, which `row_length` includes.
+    bool is_subscripted = false; ///< The source gives a subscript for each side, as in `tile[6][5]`.
 };
 
 enum class ThreadState : std::uint8_t { Idle, Worked, Stopped, Faulted, NotRecorded };
@@ -97,14 +101,24 @@ struct BlockStory {
     bool complete = true;
 };
 
+/// The accesses to one element, in a launch too large for every story.
+struct ElementLog {
+    std::uint16_t buffer = no_buffer;
+    std::int64_t element = 0;
+    std::uint64_t count = 0;
+    bool complete = true;
+    std::vector<BlockStory> first; ///< With only those accesses, and only the first few hundred.
+};
+
 /// A comparison that decides whether a thread works.
 struct Guard {
     std::uint32_t site = 0;
     bool is_guard = true;   ///< By the rule, or by the user's mark; false for a candidate only.
     bool ends_loop = false; ///< Such a guard cannot be switched off.
     bool switched_off = false;
-    std::uint64_t stopped = 0; ///< Threads that it turned away, and that did no work.
-    std::uint64_t guarded = 0; ///< Threads that worked, with some work skipped by it.
+    std::uint64_t stopped = 0;  ///< Threads that it turned away, and that did no work.
+    std::uint64_t guarded = 0;  ///< Threads that worked, with some work skipped by it.
+    bool is_first_half = false; ///< It turns a thread away only if the next comparison does too.
 };
 
 struct LineCount {
@@ -166,12 +180,16 @@ struct Launch {
     std::vector<Buffer> buffers;
     std::uint16_t colour_buffer = no_buffer; ///< None in a kernel that touches no element.
     bool colour_by_read = false;
+    std::optional<std::uint64_t> handled; ///< Threads that worked, and have an element in the colour buffer.
+    std::uint64_t helpers = 0;            ///< Threads that worked, and have no element of that kind in any buffer.
     OrderCheck order;
 
     /// By flat block number. Shorter than the grid, or empty, where the budget left blocks out.
     std::vector<BlockRecord> blocks;
     std::vector<BlockPattern> patterns;
     std::vector<BlockStory> stories; ///< Sorted by block: every block of a small launch, else the one in focus.
+
+    std::optional<ElementLog> element_log; ///< Of the element in focus.
 
     EngineUsed engine;
 

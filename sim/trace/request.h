@@ -64,7 +64,16 @@ struct LaunchChange {
 struct Focus {
     std::uint32_t launch = 0;
     std::uint64_t block = 0;
+    std::string buffer; ///< If it names one, every access to `element` there is recorded too.
+    std::int64_t element = 0;
     bool operator==(const Focus&) const = default;
+};
+
+/// The user's word on a buffer's shape, in every launch.
+struct StatedShape {
+    std::string buffer;
+    std::vector<std::uint64_t> sides; ///< The outermost first. One side makes a strip.
+    bool operator==(const StatedShape&) const = default;
 };
 
 struct Limits {
@@ -86,6 +95,7 @@ struct Request {
     BareLaunch bare;
     std::vector<LaunchChange> changes;
     std::optional<Focus> focus;
+    std::vector<StatedShape> shapes;
     std::vector<std::string> program_arguments;
     Limits limits;
     bool operator==(const Request&) const = default;

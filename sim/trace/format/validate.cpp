@@ -1,5 +1,7 @@
 #include "sim/trace/format/validate.h"
 
+#include "sim/trace/buffer_shape.h"
+
 #include <cmath>
 
 namespace gridlens {
@@ -61,6 +63,13 @@ void check_buffer(const Buffer& buffer) {
     check_type(buffer.type);
     require(buffer.length <= most_buffer_bytes / buffer.type.size && buffer.row_length <= most_buffer_bytes,
             "a buffer's size is impossible");
+    std::uint64_t product = 1;
+    for (const std::uint64_t side : buffer.sides) {
+        require(side != 0 && !__builtin_mul_overflow(product, side, &product), "a buffer's shape is impossible");
+    }
+    require((buffer.sides.empty() || (product >= buffer.length && product / 2 <= buffer.length)) &&
+                buffer.sides.size() <= most_sides && (!buffer.has_channels || buffer.sides.size() > 2),
+            "a buffer's shape does not fit its length");
     // An allocation may end part way through an element.
     const std::uint64_t bytes = (buffer.length + 1) * buffer.type.size;
     require(buffer.before.size() <= bytes && buffer.after.size() <= bytes, "a buffer has more values than elements");
@@ -142,7 +151,13 @@ void validate(const Launch& launch, const Program& program) {
     require(launch.buffers.size() < no_buffer, "a launch has too many buffers");
     for (const Buffer& buffer : launch.buffers) check_buffer(buffer);
     require(names_buffer(launch, launch.colour_buffer), "a launch is coloured by a missing buffer");
+    require(launch.handled.value_or(0) <= launch.counts.worked &&
+                launch.helpers <= launch.counts.worked - launch.handled.value_or(0),
+            "more threads are counted than worked");
     check_blocks(launch);
+    if (launch.element_log) {
+        for (const BlockStory& story : launch.element_log->first) check_story(story, launch, program);
+    }
     for (std::size_t i = 0; i < launch.stories.size(); ++i) {
         require(i == 0 || launch.stories[i - 1].block < launch.stories[i].block, "stories are out of order");
         check_story(launch.stories[i], launch, program);
