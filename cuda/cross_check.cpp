@@ -213,6 +213,7 @@ void CrossCheck::merge(const record::LaunchSetting& setting, const record::Launc
         }
         take_marks(outcome.launch, simulated_->launch);
         take_findings(outcome, *simulated_);
+        outcome.footprints = std::move(simulated_->footprints);
     } else {
         if (outcome.launch.finished) order.explanation = skipped_because_;
         if (simulator_ != nullptr) assume_written(setting, memory);

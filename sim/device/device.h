@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/device/allocation.h"
+#include "sim/device/footprint.h"
 #include "sim/trace/progress.h"
 #include "sim/trace/trace.h"
 
@@ -88,6 +89,7 @@ struct LaunchOutcome {
     DeviceError error = DeviceError::None;
     /// Set if the program cannot go on: it was stopped, deadlocked or overflowed a stack.
     std::optional<Ending> ending;
+    std::vector<Footprint> footprints; ///< Only where the simulator followed the launch with all checks.
 };
 
 /// Ties a run to the process that watches it.

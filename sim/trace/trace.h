@@ -20,6 +20,11 @@ enum class StepKind : std::uint8_t {
     Wait,
     HostPrint,
     DevicePrint,
+    Callback,   ///< A host function that a stream calls.
+    Call,       ///< Any other call: an event's record, a graph's launch.
+    RangeBegin, ///< Of an NVTX range. `bytes` numbers it, and its RangeEnd has the same number.
+    RangeEnd,
+    Omitted, ///< Ends a timeline that passed its budget. `bytes` counts the steps left out.
     Other,
 };
 
@@ -33,6 +38,12 @@ struct TimelineStep {
     std::optional<std::uint32_t> launch;
     bool blocks_host = false;  ///< The host waits here for the device's earlier work.
     double start = 0, end = 0; ///< Seconds since `main` began.
+    /// Numbers the work that the step puts in a stream, from 1; 0 for none.
+    std::uint32_t work = 0;
+    /// The latest work of each stream that this work, or a host that waits here, must follow. It leaves out what the
+    /// host has waited for already.
+    std::vector<std::uint32_t> after;
+    bool is_in_graph = false; ///< A graph's launch issued it, not a call of its own.
 };
 
 enum class EndKind : std::uint8_t {
@@ -58,7 +69,7 @@ struct Trace {
     std::string device_name; ///< "simulator", or the GPU's.
     std::vector<Launch> launches;
     std::vector<Finding> findings;
-    std::vector<TimelineStep> timeline; ///< The first few thousand steps.
+    std::vector<TimelineStep> timeline; ///< Within a budget; see StepKind::Omitted.
     std::vector<std::string> notes;     ///< True of the run but no mistake: "event timings are not a GPU's".
     std::string output;                 ///< The program's standard output and error, within a budget.
     Ending ending;

@@ -133,6 +133,19 @@ void LaunchRun::describe_buffer(const Target& target) {
     buffer.unset = record::elements_in(unset, *target.region);
 }
 
+std::vector<Footprint> LaunchRun::footprints() const {
+    constexpr std::size_t most_ranges = 1024;
+    std::vector<Footprint> found;
+    for (const auto& [id, watch] : watches_) {
+        if (!watch.written.empty()) found.push_back({id, {}, watch.written.ranges(most_ranges), watch.has_atomics});
+    }
+    for (const Target& target : target_store_) {
+        if (target.allocation != nullptr && target.reads.end != 0)
+            found.push_back({target.allocation->id, target.reads.ranges()});
+    }
+    return found;
+}
+
 LaunchOutcome LaunchRun::finish(record::GridCoverage& coverage, const std::string& order_sentence) {
     launch.finished = !is_cut_short();
     LaunchOutcome outcome{.findings = invalid_accesses.findings(launch),
@@ -145,6 +158,7 @@ LaunchOutcome LaunchRun::finish(record::GridCoverage& coverage, const std::strin
     for (Finding& finding : incidents.findings(launch, races)) outcome.findings.push_back(std::move(finding));
     if (options.checks == Checks::All && launch.finished && outcome.error == DeviceError::None) {
         coverage.note(setting, launch, memory, guard_spans, picture.guards());
+        outcome.footprints = footprints();
     }
 
     for (const auto& [id, watch] : watches_) {

@@ -37,6 +37,7 @@ struct Watch {
     AllocationSnapshot* snapshot = nullptr;
     std::optional<Shadow> shadow;
     ByteSet written, contested;
+    bool has_atomics = false;
 };
 
 /// A Region, laid out for the hooks.
@@ -48,6 +49,7 @@ struct Target : record::Region {
     bool may_be_unset = false;
     bool gives_elements = false; ///< Its accesses can be a thread's element.
     bool was_read = false, was_written = false;
+    ReadSample reads;
 
     std::int64_t element_of(std::uint64_t at) const { return element_at(static_cast<std::int64_t>(at - address)); }
 };
@@ -118,6 +120,7 @@ private:
     void add_target(std::uint32_t origin);
     Bytes values_of(const Target& target) const;
     void describe_buffer(const Target& target);
+    std::vector<Footprint> footprints() const;
 
     Stopwatch watch_;
     double compile_seconds_at_start_, next_report_ = 0.25;

@@ -202,6 +202,7 @@ void BlockWorker::finish() {
     for (std::uint32_t origin = 0; origin < targets_.size(); ++origin) {
         run_.target(origin).was_read |= targets_[origin].was_read;
         run_.target(origin).was_written |= targets_[origin].was_written;
+        run_.target(origin).reads.add(targets_[origin].reads);
     }
 }
 

@@ -69,6 +69,7 @@ void BlockWorker::watch(OwnTarget& target, Shadow::Kind kind, std::uint64_t offs
     if (kind == Shadow::Reads || target.watch == nullptr) return;
     target.watch->snapshot->before_write(offset, bytes);
     target.watch->written.add(offset, bytes);
+    target.watch->has_atomics |= kind == Shadow::Atomics;
 }
 
 /// It runs for each lane of a gather, where a call shows in the benchmarks.
@@ -102,6 +103,10 @@ void* BlockWorker::access_whole(Group& group, std::uint32_t origin, std::uint64_
     }
     const Shadow::Kind kind = kind_of(flags);
     if (!(kind == Shadow::Reads ? target.was_read : target.was_written)) note_use(target, origin, flags);
+    if (kind == Shadow::Reads && target.allocation != nullptr) {
+        const bool is_unbroken = (lanes & (lanes + (lanes & -lanes))) == 0;
+        target.reads.add(lowest, is_unbroken ? end - lowest : bytes);
+    }
 
     if (target.watch != nullptr || target.may_be_unset) {
         if (stride == 0 || (lanes & (lanes + (lanes & -lanes))) == 0) {
@@ -180,6 +185,10 @@ void BlockWorker::access_each(Group& group, std::uint32_t site, std::uint32_t or
     if (block_atomic_site_ && run_.blocks_signal) doubt(tr_later("an atomic of block scope"), block_atomic_site_);
 
     if (valid != 0) note_use(target, origin, flags);
+    if (valid != 0 && kind == Shadow::Reads && target.allocation != nullptr) {
+        target.reads.add(scratch_.addresses[std::countr_zero(valid)] - target.begin, bytes);
+        target.reads.add(scratch_.addresses[std::bit_width(valid) - 1] - target.begin, bytes);
+    }
     if (valid != 0 && records_ && is_work(target, flags)) {
         group.record->worked |= valid;
         if (LaneTouches& touches = touches_of(group, flags);

@@ -95,6 +95,7 @@ template <Shadow::Kind kind>
     if (kind != Shadow::Reads && watch != nullptr) {
         watch->snapshot->before_write(offset, access.bytes);
         watch->written.add(offset, access.bytes);
+        if (kind == Shadow::Atomics) watch->has_atomics = true;
     }
     if (!thread.run->tracks_races || (watch == nullptr && target.space != Space::Shared)) return;
     const bool keeps_value =
@@ -122,6 +123,8 @@ template <Shadow::Kind kind>
         }
         check<kind>(thread, target, access, offset, place);
     }
+    if (kind == Shadow::Reads && target.allocation != nullptr && (access.flags & bits::is_volatile) == 0)
+        target.reads.add(offset, access.bytes);
     if (kind != Shadow::Writes) target.was_read = true;
     if (kind != Shadow::Reads) target.was_written = true;
     if (rules::is_work(target.space == Space::Global, access.flags)) {
