@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda_runtime_api.h"
+#include "gridlens/launch_attributes.h"
 #include "vector_functions.h"
 
 // Sample code tests this to learn whether the runtime is declared.
@@ -90,6 +91,23 @@ __GRIDLENS_TYPED cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* __b
 __GRIDLENS_TYPED cudaOccupancyMaxPotentialBlockSize(int* __grid, int* __block, _T __kernel, size_t __shared = 0,
                                                     int __largest_block = 0) {
     return ::__cudaOccupancyMaxPotentialBlockSize(__grid, __block, (const void*)__kernel, __shared, __largest_block);
+}
+template <class _T, class _Bytes>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int* __grid, int* __block, _T __kernel,
+                                                                         _Bytes __shared_for, int __largest_block = 0) {
+    int __best_blocks = 0, __device = 0, __processors = 0;
+    *__block = 0;
+    for (int __threads = __largest_block > 0 && __largest_block < 1024 ? __largest_block : 1024; __threads > 0;
+         __threads = (__threads - 1) / 32 * 32) {
+        int __blocks = 0;
+        if (cudaError_t __error = ::cudaOccupancyMaxActiveBlocksPerMultiprocessor(&__blocks, (const void*)__kernel,
+                                                                                  __threads, __shared_for(__threads)))
+            return __error;
+        if (__blocks * __threads > __best_blocks * *__block) __best_blocks = __blocks, *__block = __threads;
+    }
+    cudaError_t __error = ::cudaDeviceGetAttribute(&__processors, cudaDevAttrMultiProcessorCount, __device);
+    *__grid = __best_blocks * __processors;
+    return __error;
 }
 
 #undef __GRIDLENS_TYPED

@@ -11,3 +11,10 @@
     __GRIDLENS_BOTH name##4 make_##name##4(T __x, T __y, T __z, T __w) { name##4 __v = {__x, __y, __z, __w}; return __v; }
 __GRIDLENS_EACH_VECTOR(__GRIDLENS_MAKERS)
 #undef __GRIDLENS_MAKERS
+
+#define __GRIDLENS_MAKER(Vector, T) \
+    __GRIDLENS_BOTH Vector make_##Vector(T __x, T __y, T __z, T __w) { Vector __v = {__x, __y, __z, __w}; return __v; }
+#define __GRIDLENS_MAKERS(name, T) __GRIDLENS_MAKER(name##4_16a, T) __GRIDLENS_MAKER(name##4_32a, T)
+__GRIDLENS_EACH_WIDE_VECTOR(__GRIDLENS_MAKERS)
+#undef __GRIDLENS_MAKERS
+#undef __GRIDLENS_MAKER

@@ -19,12 +19,17 @@
 __GRIDLENS_EACH_VECTOR(__GRIDLENS_VECTOR_TYPES)
 #undef __GRIDLENS_VECTOR_TYPES
 
-// CUDA 13's names for the widest ones.
-typedef double4 double4_16a;
-typedef long4 long4_16a;
-typedef ulong4 ulong4_16a;
-typedef longlong4 longlong4_16a;
-typedef ulonglong4 ulonglong4_16a;
+// CUDA 13's forms of the widest ones, which name their alignment.
+// clang-format off
+#define __GRIDLENS_EACH_WIDE_VECTOR(apply)                                                                \
+    apply(long, long) apply(ulong, unsigned long) apply(longlong, long long)                              \
+    apply(ulonglong, unsigned long long) apply(double, double)
+#define __GRIDLENS_WIDE_TYPES(name, T)                                                                    \
+    typedef struct __align__(16) name##4_16a { T x, y, z, w; } name##4_16a;                               \
+    typedef struct __align__(32) name##4_32a { T x, y, z, w; } name##4_32a;
+__GRIDLENS_EACH_WIDE_VECTOR(__GRIDLENS_WIDE_TYPES)
+#undef __GRIDLENS_WIDE_TYPES
+// clang-format on
 
 typedef struct dim3 {
     unsigned int x, y, z;

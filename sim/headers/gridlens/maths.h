@@ -91,6 +91,7 @@ __GRIDLENS_DEVICE int __finitef(float __x) { return __builtin_isfinite(__x); }
 __GRIDLENS_DEVICE int __signbitd(double __x) { return __builtin_signbit(__x); }
 __GRIDLENS_DEVICE int __signbitf(float __x) { return __builtin_signbit(__x); }
 __GRIDLENS_DEVICE float __saturatef(float __x) { return __x > 0 ? fminf(__x, 1) : 0; }
+__GRIDLENS_DEVICE float __tanhf(float __x) { return tanhf(__x); }
 __GRIDLENS_DEVICE void __sincosf(float __x, float* __s, float* __c) { *__s = __sinf(__x), *__c = __cosf(__x); }
 __GRIDLENS_DEVICE int abs(int __x) { return __builtin_elementwise_abs(__x); }
 __GRIDLENS_DEVICE long labs(long __x) { return __builtin_elementwise_abs(__x); }
@@ -142,3 +143,22 @@ __GRIDLENS_ON_HOST(rcbrt, 1 / cbrt(__x))
 __GRIDLENS_ON_HOST(normcdf, erfc(-__x * M_SQRT1_2) / 2)
 __GRIDLENS_ON_HOST(sinpi, __x == rint(__x) ? 0 * __x : sinl(M_PIl * remainder(__x, 2)))
 __GRIDLENS_ON_HOST(cospi, sinpi(0.5 - fabs(remainder(__x, 2))))
+
+// Newton's method on the logarithm of erfc, which is concave, so it converges from the right without overshooting.
+static inline long double __gridlens_erfcinv(long double __y) {
+    if (__y > 1) return -__gridlens_erfcinv(2 - __y);
+    if (!(__y > 0)) return __y == 0 ? HUGE_VALL : NAN;
+    long double __x = sqrtl(-logl(__y));
+    for (int __step = 0; __step < 12; ++__step)
+        __x += logl(erfcl(__x) / __y) * erfcl(__x) * expl(__x * __x) / M_2_SQRTPIl;
+    return __x;
+}
+// 1 - y loses the digits of a small y, which a step on erf itself brings back.
+static inline long double __gridlens_erfinv(long double __y) {
+    if (fabsl(__y) < 1e-9L) return __y / M_2_SQRTPIl;
+    long double __x = __gridlens_erfcinv(1 - __y);
+    return fabsl(__y) < 0.5L ? __x - (erfl(__x) - __y) * expl(__x * __x) / M_2_SQRTPIl : __x;
+}
+__GRIDLENS_ON_HOST(erfinv, __gridlens_erfinv(__x))
+__GRIDLENS_ON_HOST(erfcinv, __gridlens_erfcinv(__x))
+__GRIDLENS_ON_HOST(normcdfinv, -M_SQRT2l * __gridlens_erfcinv(2.0L * __x))

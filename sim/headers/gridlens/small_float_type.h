@@ -32,6 +32,10 @@ struct __align__(2) _One {
     _Member operator _OneRaw() const { return {__x}; }
     _Member operator float() const { return _Format::__widen(__x); }
     _Member operator float() const volatile { return _Format::__widen(__x); }
+    // Templates, so that the type stays trivial to copy.
+    template <int = 0> _Member void operator=(_One __value) volatile { __x = __value.__x; }
+    template <class _T, std::enable_if_t<std::is_same<const _T, const volatile _One>::value, int> = 0>
+    _Member _One(_T& __value) : __x(__value.__x) {}
     // Wider integers are reached through float, unless a cast names them.
     template <class _T, std::enable_if_t<std::is_integral<_T>::value && !std::is_same<_T, bool>::value && sizeof(_T) < 4, int> = 0>
     _Member operator _T() const { return __gridlens::__to_integer<_T>(_Format::__widen(__x)); }
@@ -124,6 +128,11 @@ __GRIDLENS_BOTH _One& operator++(_One& __a) { return __a += 1; }
 __GRIDLENS_BOTH _One& operator--(_One& __a) { return __a -= 1; }
 __GRIDLENS_BOTH _One operator++(_One& __a, int) { _One __old = __a; return ++__a, __old; }
 __GRIDLENS_BOTH _One operator--(_One& __a, int) { _One __old = __a; return --__a, __old; }
+__GRIDLENS_BOTH _Two operator+(_Two __a) { return __a; }
+__GRIDLENS_BOTH _Two& operator++(_Two& __a) { return ++__a.x, ++__a.y, __a; }
+__GRIDLENS_BOTH _Two& operator--(_Two& __a) { return --__a.x, --__a.y, __a; }
+__GRIDLENS_BOTH _Two operator++(_Two& __a, int) { return {__a.x++, __a.y++}; }
+__GRIDLENS_BOTH _Two operator--(_Two& __a, int) { return {__a.x--, __a.y--}; }
 
 // Comparisons. Those that end in u are also true if either side is NaN.
 __GRIDLENS_BOTH bool __hisnan(_One __a) { return __builtin_isnan(float(__a)); }

@@ -25,6 +25,23 @@ __GRIDLENS_DEVICE void __nanosleep(unsigned) {}
 __GRIDLENS_DEVICE void __trap() { __builtin_trap(); }
 __GRIDLENS_DEVICE void __brkpt() { __builtin_trap(); }
 
+// A launch starts only when the one before it has finished, so there is nothing to signal or to wait for.
+__GRIDLENS_DEVICE void cudaGridDependencySynchronize() {}
+__GRIDLENS_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {}
+
+// Which memory a pointer leads to, and its address there.
+#define __GRIDLENS_SPACE(Name, name, ptx_name, number)                                                        \
+    __GRIDLENS_DEVICE unsigned __is##Name(const void* __p) { return __nvvm_isspacep_##ptx_name(__p); }        \
+    __GRIDLENS_DEVICE size_t __cvta_generic_to_##name(const void* __p) {                                      \
+        return (size_t)(const __attribute__((address_space(number))) void*)__p;                               \
+    }                                                                                                         \
+    __GRIDLENS_DEVICE void* __cvta_##name##_to_generic(size_t __address) {                                    \
+        return (void*)(__attribute__((address_space(number))) void*)__address;                                \
+    }
+__GRIDLENS_SPACE(Global, global, global, 1) __GRIDLENS_SPACE(Shared, shared, shared, 3)
+__GRIDLENS_SPACE(Constant, constant, const, 4) __GRIDLENS_SPACE(Local, local, local, 5)
+#undef __GRIDLENS_SPACE
+
 // Hints to the caches, which change no result.
 #define __GRIDLENS_LOAD(name) template <class _T> __GRIDLENS_DEVICE _T name(const _T* __p) { return *__p; }
 #define __GRIDLENS_STORE(name) \
