@@ -49,9 +49,9 @@ Occupancy occupancy_of(const GpuModel& model, const BlockNeeds& needs) {
     const std::uint64_t warps = in_units_of(needs.threads, warp_size) / warp_size;
     const std::uint64_t registers_a_warp =
         in_units_of(std::uint64_t{std::max(needs.registers, 1U)} * warp_size, register_unit);
-    const std::uint64_t shared = in_units_of(std::min<std::uint64_t>(needs.shared_bytes, 1U << 30) +
-                                                 model.reserved_shared(),
-                                             model.capability >= 80 ? 128 : 256);
+    const std::uint64_t shared =
+        in_units_of(std::min<std::uint64_t>(needs.shared_bytes, 1U << 30) + model.reserved_shared(),
+                    model.capability >= 80 ? 128 : 256);
 
     Occupancy occupancy{0, static_cast<std::uint32_t>(warps), registers_a_warp * warps, shared};
     // Each of an SM's schedulers has its own part of the registers, and a warp cannot straddle two.

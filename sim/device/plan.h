@@ -69,6 +69,8 @@ struct KernelPlan {
     std::optional<Diagnostic> gpu_only; ///< Why the simulator cannot run it: inline PTX that was not translated.
 };
 
+struct CostPlan;
+
 struct DevicePlan {
     std::string bitcode;       ///< NVPTX IR with the calls of hooks.h, no debug information, and no kernel entries.
     std::string plain_bitcode; ///< The module as Clang made it, for running untouched.
@@ -77,6 +79,7 @@ struct DevicePlan {
     std::map<std::uint32_t, std::uint32_t> origin_of_site; ///< For the accesses that have just one.
     std::uint64_t dynamic_shared_offset = 0;
     bool has_function_pointers = false;
+    std::shared_ptr<const CostPlan> cost; ///< Null unless `bitcode` has the hooks that count costs.
     /// Inline PTX, and functions that nothing defines, with the first line that needs each.
     Location inline_assembly;
     std::vector<std::pair<std::string, Location>> external_functions;

@@ -33,6 +33,7 @@ struct WarpRequest {
     std::uint32_t start = 0;              ///< The address of the buffer's element 0, modulo 128.
     std::vector<std::int64_t> offsets;    ///< For each active lane, in bytes from element 0.
     std::uint32_t cost = 0, ideal = 0;
+    std::uint32_t lanes_together = 32; ///< Shared memory serves wide accesses 16 or 8 lanes at a time.
     bool operator==(const WarpRequest&) const = default;
 };
 
@@ -73,9 +74,9 @@ struct ReadRun {
 /// For a buffer in global or constant memory.
 struct BufferCost {
     std::uint16_t buffer = 0;
-    std::uint64_t reads = 0, elements_read = 0, most_reads = 0;         ///< The last is of one element.
+    std::uint64_t reads = 0, elements_read = 0, most_reads = 0;        ///< The last is of one element.
     std::uint64_t atomics = 0, elements_updated = 0, most_atomics = 0; ///< Likewise.
-    std::vector<ReadRun> runs;                                          ///< Sorted, and only the first where many.
+    std::vector<ReadRun> runs;                                         ///< Sorted, and only the first where many.
     bool has_every_run = true;
     bool operator==(const BufferCost&) const = default;
 };

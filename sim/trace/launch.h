@@ -1,6 +1,7 @@
 // Everything recorded of one kernel launch.
 #pragma once
 
+#include "sim/trace/cost.h"
 #include "sim/trace/dim3.h"
 #include "sim/trace/program.h"
 
@@ -192,6 +193,7 @@ struct Launch {
     std::optional<ElementLog> element_log; ///< Of the element in focus.
 
     EngineUsed engine;
+    std::optional<LaunchCost> cost; ///< If Request::cost asked for it.
 
     /// Null for a block that did not run or was not recorded.
     const BlockPattern* pattern_of(std::uint64_t block_number) const;

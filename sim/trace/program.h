@@ -72,6 +72,8 @@ struct Kernel {
     Location where;
     std::uint32_t last_line = 0;
     std::vector<Parameter> parameters;
+    std::uint32_t static_shared_bytes = 0;
+    std::uint32_t registers = 0; ///< A thread's, as ptxas gives them; 0 if it was not asked.
     std::string library; ///< "Thrust" or "CUB" for a library's own kernel, which has no line. Empty for the user's.
 };
 
@@ -82,6 +84,7 @@ struct Program {
     std::vector<Kernel> kernels;
     std::vector<Site> sites;
     bool has_main = false;
+    std::uint32_t capability = 0; ///< Compiled for: 86 for compute capability 8.6; 0 if not recorded.
 };
 
 } // namespace gridlens

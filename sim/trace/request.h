@@ -91,7 +91,10 @@ struct Request {
     Order block_order, thread_order;
     Checks checks = Checks::All;
     Engine engine = Engine::Automatic;
-    bool detail = false; ///< Record every access and value, whatever the launch's size.
+    bool detail = false;         ///< Record every access and value, whatever the launch's size.
+    bool cost = false;           ///< Count what each launch asks of a GPU's memory and lanes.
+    std::string gpu_model;       ///< The GPU that the simulator stands for; empty means an H100.
+    std::uint32_t registers = 0; ///< A thread's, for occupancy, if the user gave them.
     BareLaunch bare;
     std::vector<LaunchChange> changes;
     std::optional<Focus> focus;

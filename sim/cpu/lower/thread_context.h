@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/device/hooks.h"
+#include "sim/record/gatherer_forward.h"
 #include "sim/trace/dim3.h"
 
 namespace gridlens::cpu {
@@ -10,6 +11,7 @@ struct BlockContext {
     Dim3 index, size, grid;
     std::uint8_t* shared = nullptr;
     const std::uint64_t* addresses = nullptr; ///< Of the variables, by origin.
+    record::WarpGatherer* costs = nullptr;    ///< Null unless the run counts them.
 };
 
 struct ThreadContext {
