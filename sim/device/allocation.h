@@ -23,6 +23,7 @@ struct Allocation {
     bool from_pool = false; ///< From cudaMallocAsync: it outlives a reset, and cudaFree does not wait for it.
     ByteSet initialized;    ///< The runtime adds copies and memsets, and a device the kernels' writes.
     ByteSet kernel_written;
+    std::optional<ValueType> texel; ///< What a texture or surface takes its elements to be.
 
     bool holds(std::uint64_t at) const { return at - address < size; }
 };

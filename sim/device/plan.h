@@ -25,6 +25,7 @@ struct Origin {
     std::vector<LaunchValue> inner_sides;
     std::uint64_t row_length = 0;
     std::optional<std::uint32_t> row_argument; ///< Or where in the argument block an int gives the row length.
+    bool is_internal = false; ///< Our headers' own state, such as the table of textures. It is no buffer.
 };
 
 struct OriginUse {

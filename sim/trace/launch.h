@@ -192,6 +192,8 @@ struct Launch {
 
     std::optional<ElementLog> element_log; ///< Of the element in focus.
 
+    std::optional<std::uint32_t> parent; ///< The earlier launch whose kernel made this one.
+
     EngineUsed engine;
     std::optional<LaunchCost> cost; ///< If Request::cost asked for it.
 
