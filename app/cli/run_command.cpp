@@ -2,8 +2,12 @@
 #include "app/cli/output_files.h"
 #include "app/cli/progress.h"
 #include "app/options/derived_changes.h"
+#include "app/options/missing_parts.h"
+#include "app/options/shell_words.h"
 #include "app/report/text_report.h"
 #include "sim/trace/format/trace_file.h"
+
+#include <fmt/core.h>
 
 #include <cstdio>
 
@@ -24,6 +28,16 @@ std::shared_ptr<const Trace> run_sources(const Options& options) {
     return run_to_end(request, true);
 }
 
+void name_missing_parts(const Trace& trace) {
+    for (const MissingPart& part : find_missing_parts(trace)) {
+        std::error_code ignored;
+        const std::string near = std::filesystem::proximate(part.supplier, ignored), whole = part.supplier;
+        const std::string path = join_shell_words({near.empty() || near.size() > whole.size() ? whole : near});
+        say(part.is_header ? fmt::format("note: {} is in a folder nearby. Add: -I {}", part.name, path)
+                           : fmt::format("note: a file nearby defines {}. Add: {}", part.name, path));
+    }
+}
+
 } // namespace
 
 ExitCode run_command(const Options& options) {
@@ -37,6 +51,7 @@ ExitCode run_command(const Options& options) {
     const std::string report = text_report(*trace, style);
     if (mid_line && !report.empty()) std::fputs("\n", stderr);
     std::fputs(report.c_str(), stderr);
+    if (options.trace_file.empty()) name_missing_parts(*trace);
 
     const bool all_written = write_output_files(*trace, options);
     for (const std::string& warning : unused_options(*trace, options)) say("warning: " + warning);
