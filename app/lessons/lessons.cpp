@@ -47,6 +47,20 @@ Lesson read_lesson(const fs::path& path) {
     return lesson;
 }
 
+/// Moves the lessons that the list names to the front, in its order.
+void group_by_topic(std::vector<Lesson>& lessons, std::string_view list) {
+    std::string topic;
+    for (auto rest = lessons.begin(); !list.empty();) {
+        const std::string_view line = trimmed(take_line(list));
+        if (line.starts_with('[')) topic = tr_plain("lesson", std::string(trimmed(line, "[] ")));
+        const auto found =
+            std::find_if(rest, lessons.end(), [&](const Lesson& lesson) { return lesson.path.filename() == line; });
+        if (found == lessons.end()) continue;
+        found->topic = topic;
+        std::rotate(rest++, found, found + 1);
+    }
+}
+
 } // namespace
 
 std::optional<Lesson> parse_lesson(std::string_view text) {
@@ -84,6 +98,12 @@ std::vector<Lesson> lessons_in(const fs::path& folder) {
             lessons.push_back(read_lesson(entry));
     }
     std::ranges::sort(lessons, {}, &Lesson::path);
+    try {
+        if (fs::exists(folder / "topics.txt", ignored))
+            group_by_topic(lessons, read_text_file(folder / "topics.txt").text);
+    } catch (const TextError& error) {
+        if (!lessons.empty()) lessons.front().problem = error.what();
+    }
     return lessons;
 }
 

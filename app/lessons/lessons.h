@@ -6,6 +6,8 @@
 //     // Try: one thing to try.
 //     // Order: reverse          (optional; as for --order)
 //     // Colour: divergence      (optional; as for --colour)
+//
+// A folder's topics.txt groups them: a line `[TOPIC]`, and then the name of each of its files on a line.
 #pragma once
 
 #include "sim/trace/request.h"
@@ -18,6 +20,7 @@ namespace gridlens::command {
 struct Lesson {
     std::filesystem::path path;
     std::string title, look, try_this; ///< Translated, where the catalogue has them.
+    std::string topic;                 ///< Likewise. Empty for a lesson that no topics.txt lists.
     std::optional<Order> order;
     std::string colour;              ///< One of `colour_names()`, or empty.
     std::uint32_t comment_lines = 0; ///< How many lines the opening comment takes.
@@ -27,7 +30,8 @@ struct Lesson {
 /// Empty unless the text opens with a `// Lesson:` line.
 std::optional<Lesson> parse_lesson(std::string_view text);
 
-/// The folder's .cu files, by name. One with no opening comment is titled by its name.
+/// The folder's .cu files as its topics.txt lists them, then the rest by name. One with no opening comment is titled by
+/// its name.
 std::vector<Lesson> lessons_in(const std::filesystem::path& folder);
 
 /// Where a teacher puts more lessons: gridlens/lessons under XDG_DATA_HOME. It need not exist.

@@ -4,7 +4,7 @@ file(GLOB_RECURSE worded RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/cuda/*.h ${PROJECT_SOURCE_DIR}/sim/*.cpp ${PROJECT_SOURCE_DIR}/sim/*.h)
 list(FILTER worded EXCLUDE REGEX "^sim/headers/") # The headers of the user's program.
 set(lesson_text ${CMAKE_CURRENT_BINARY_DIR}/lesson_text.cpp)
-file(GLOB lessons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lessons/*.cu)
+file(GLOB lessons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lessons/*)
 list(TRANSFORM worded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE worded_paths)
 # A % sign would make xgettext take a message for printf's, and translators' editors would then refuse changes to it.
 set(not_printf tr:1 tr_later:1 trn:1 trn:2 tr_plain:2)

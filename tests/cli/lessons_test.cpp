@@ -47,6 +47,16 @@ TEST_CASE("a teacher's lesson is listed by its title, whatever its encoding") {
     CHECK(lessons[1].title == "向量加法");
 }
 
+TEST_CASE("topics.txt groups and orders the lessons that it names, and the others follow") {
+    const TempFolder folder;
+    for (const char* name : {"a.cu", "b.cu", "c.cu", "d.cu"}) folder.write(name, "");
+    folder.write("topics.txt", "[Week 1]\r\nd.cu\r\ngone.cu\r\n\r\n[Week 2]\r\n b.cu\r\nd.cu\r\n");
+    Words listed;
+    for (const command::Lesson& lesson : command::lessons_in(folder.path()))
+        listed.push_back(lesson.topic + "/" + lesson.title);
+    CHECK(listed == Words{"Week 1/d", "Week 2/b", "/a", "/c"});
+}
+
 TEST_CASE("every lesson explains itself, fits the source pane and has a case") {
     const std::vector<command::Lesson> lessons = command::lessons_in(resource_folder() / "lessons");
     REQUIRE(lessons.size() >= 15);
@@ -54,6 +64,7 @@ TEST_CASE("every lesson explains itself, fits the source pane and has a case") {
         INFO(lesson.path.string());
         CHECK_FALSE(lesson.look.empty());
         CHECK_FALSE(lesson.try_this.empty());
+        CHECK_FALSE(lesson.topic.empty());
         CHECK(lesson.problem == "");
         CHECK(exists(cases_folder() / "lessons" / lesson.path.filename().replace_extension(".json")));
         for (const std::string& line : split(read_file(lesson.path), '\n')) CHECK_MESSAGE(line.size() <= 45, line);
