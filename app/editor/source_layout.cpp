@@ -4,10 +4,26 @@
 #include <cmath>
 
 namespace gridlens::view {
+namespace {
+
+/// The panel is narrow, so a text that indents by tabs or by four spaces or more has its indents drawn at half width.
+std::vector<bool> narrowed_indents(std::string_view text) {
+    std::vector<bool> marks(text.size());
+    std::size_t wide = 0, others = 0;
+    for (std::size_t begin = 0; begin < text.size(); begin = std::min(text.find('\n', begin), text.size()) + 1) {
+        const std::size_t end = std::min(text.find_first_not_of(" \t", begin), text.size());
+        for (std::size_t at = begin; at < end; ++at) marks[at] = true;
+        wide += text[begin] == '\t' || end - begin == 4 ? 1 : 0;
+        others += text[begin] == ' ' && end - begin == 2 ? 1 : 0;
+    }
+    return wide > 4 * others ? marks : std::vector<bool>(text.size());
+}
+
+} // namespace
 
 SourceLayout::SourceLayout(const Canvas& canvas, std::string text, float width,
                            const std::vector<Diagnostic>& diagnostics)
-    : text_(std::move(text)), tokens_(classify(text_)) {
+    : text_(std::move(text)), tokens_(classify(text_)), is_narrow_(narrowed_indents(text_)) {
     std::uint32_t line = 1;
     for (std::size_t begin = 0; begin <= text_.size(); ++line) {
         const std::size_t end = std::min(text_.find('\n', begin), text_.size());
@@ -25,8 +41,9 @@ SourceLayout::SourceLayout(const Canvas& canvas, std::string text, float width,
 float SourceLayout::advance(const Canvas& canvas, std::size_t& at, float x) const {
     const std::size_t start = at;
     next_character(text_, at);
-    if (text_[start] != '\t') return x + canvas.width(std::string_view(text_).substr(start, at - start), font);
-    const float stop = canvas.width("    ", font);
+    const float scale = is_narrow_[start] ? 0.5F : 1;
+    if (text_[start] != '\t') return x + scale * canvas.width(std::string_view(text_).substr(start, at - start), font);
+    const float stop = scale * canvas.width("    ", font);
     return (std::floor(x / stop + 0.01F) + 1) * stop;
 }
 
@@ -89,7 +106,8 @@ void SourceLayout::paint(Canvas& canvas, const SourceRow& row, Point left_middle
     for (std::size_t begin = row.begin, end = begin; begin < row.end; begin = end) {
         const float left = x;
         do x = advance(canvas, end, x);
-        while (end < row.end && tokens_[end] == tokens_[begin] && text_[end - 1] != '\t');
+        while (end < row.end && tokens_[end] == tokens_[begin] && text_[end - 1] != '\t' &&
+               is_narrow_[end] == is_narrow_[begin]);
         canvas.text({left_middle.x + left, left_middle.y}, std::string_view(text_).substr(begin, end - begin), font,
                     colours[static_cast<std::size_t>(tokens_[begin])]);
     }

@@ -39,6 +39,7 @@ private:
 
     std::string text_;
     std::vector<Token> tokens_;
+    std::vector<bool> is_narrow_; ///< For each byte: it is part of an indent that is drawn at half its width.
     std::vector<SourceRow> rows_;
 };
 

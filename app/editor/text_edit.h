@@ -1,6 +1,7 @@
 // Text being edited: the caret, the selection and undo. Positions are bytes of UTF-8.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -27,8 +28,14 @@ public:
 
     /// Replaces the selection.
     void insert(std::string_view text);
-    /// Keeps the line's indent.
+    /// As `insert`, but a closing brace that starts its line goes back a level.
+    void type(std::string_view character);
+    /// Keeps the line's indent, and adds a level after an opening brace.
     void break_line();
+    /// Moves the selected lines in by a level. With no line end selected, it inserts one level at the caret.
+    void indent();
+    /// Moves the selected lines, or the caret's, out by a level.
+    void unindent();
     void erase(bool forward, bool by_word);
     /// Can be undone, like any edit.
     void replace_all(std::string text);
@@ -40,12 +47,18 @@ private:
         std::string text;
         std::size_t caret = 0, anchor = 0;
     };
-    void remember(bool is_typing);
+    /// Keystrokes of one kind are undone together, a word and what follows it at a time.
+    enum class Stroke : std::uint8_t { Other, Letter, Separator, EraseLetter, EraseSeparator };
+    void remember(Stroke stroke);
+    void replace_selection(std::string_view text, Stroke stroke);
+    /// What one level is in this text: a tab, or some spaces.
+    std::string indent_level() const;
+    void shift_lines(bool inwards);
     void restore(std::vector<State>& from, std::vector<State>& to);
 
     State now_;
     std::vector<State> undo_, redo_;
-    bool typing_ = false; ///< A run of letters is undone as one.
+    Stroke last_ = Stroke::Other;
 };
 
 } // namespace gridlens::view
