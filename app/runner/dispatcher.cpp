@@ -97,6 +97,7 @@ void Dispatcher::watch() {
 
 void Dispatcher::report() {
     last_report_ = Clock::now();
+    if (options_.reports_launches) run_->copy_launches_so_far();
     status_ = run_->status();
 }
 

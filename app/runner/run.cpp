@@ -160,12 +160,26 @@ void Run::end(Ending ending) {
     ending_ = reason_;
 }
 
+/// A quick run is never copied, and a long one spends at most a twentieth of its time on it.
+void Run::copy_launches_so_far() {
+    constexpr double least_interval = 0.5, time_share = 0.05;
+    constexpr std::uint64_t most_bytes = 128 << 20;
+    const std::size_t launches = builder_.trace().launches.size();
+    if (launches == (so_far_ ? so_far_->launches.size() : 0) || (so_far_ && trace_bytes_ > most_bytes)) return;
+    const double waited = seconds_since(so_far_ ? copied_at_ : phase_start_);
+    if (!waits_for_input_ && waited < std::max(least_interval, copy_seconds_ / time_share)) return;
+    copied_at_ = Clock::now();
+    so_far_ = std::make_shared<const Trace>(TraceBuilder(builder_).finish({}, streams_.log().last_part()));
+    copy_seconds_ = seconds_since(copied_at_);
+}
+
 RunStatus Run::status() const {
     RunStatus status{.phase = child_ != 0 ? Phase::Running : Phase::Compiling,
                      .seconds = seconds_since(phase_start_),
                      .launch = static_cast<std::uint32_t>(builder_.trace().launches.size()),
                      .waits_for_input = waits_for_input_,
-                     .output = streams_.log().last_part()};
+                     .output = streams_.log().last_part(),
+                     .so_far = so_far_};
     if (const std::optional<Progress>& progress = builder_.progress()) {
         status.blocks_done = progress->blocks_done;
         status.blocks = progress->blocks;

@@ -32,6 +32,8 @@ public:
     /// For an end that comes from outside the child. What it has sent so far is kept.
     void end(Ending ending);
 
+    /// Brings RunStatus::so_far up to date, if that is due.
+    void copy_launches_so_far();
     RunStatus status() const;
     bool has_ended() const { return ending_.has_value(); }
     Trace take_trace();
@@ -49,6 +51,9 @@ private:
     Pipe trace_pipe_{Pipe::Flow::FromProgram};
     MessageReader reader_;
     std::uint64_t trace_bytes_ = 0;
+    std::shared_ptr<const Trace> so_far_;
+    Clock::time_point copied_at_;
+    double copy_seconds_ = 0;
 
     WorkerProcess* worker_ = nullptr;
     pid_t child_ = 0;

@@ -18,6 +18,8 @@ struct RunStatus {
     std::optional<double> seconds_left;        ///< Of that launch.
     bool waits_for_input = false;
     std::string output; ///< The end of what the program has printed so far.
+    /// With `reports_launches`: the launches that have finished, once the run has taken a noticeable time. Else null.
+    std::shared_ptr<const Trace> so_far;
 };
 
 struct GpuStatus {
@@ -32,6 +34,8 @@ struct RunnerOptions {
     /// The program reads this process's standard input, and its output passes through, as well as into the trace.
     /// It then works in this process's folder; otherwise in that of its first source file.
     bool use_terminal = false;
+    /// Whether to fill in RunStatus::so_far, which costs copies of the trace.
+    bool reports_launches = false;
     /// Called on the runner's own thread when there is a new status or trace.
     std::function<void()> on_change;
     /// With `use_terminal`, called on the runner's own thread before each piece of output is passed on.

@@ -43,15 +43,18 @@ void Scene::show(std::shared_ptr<const Trace> trace, std::uint32_t launch) {
     trace_ = std::move(trace);
     launch_ = launch;
     views_[0] = std::move(next);
-    compare_with(other_, names_[0], names_[1]);
+    compare_with(other_, names_[0], names_[1], other_launch_);
 }
 
-void Scene::compare_with(std::shared_ptr<const Trace> other, std::string name, std::string other_name) {
-    if (other != other_ || !views_[1] || views_[1]->number() != launch_) views_[1] = view_of(other, launch_);
+void Scene::compare_with(std::shared_ptr<const Trace> other, std::string name, std::string other_name,
+                         std::optional<std::uint32_t> other_launch) {
+    const std::uint32_t number = other_launch.value_or(launch_);
+    if (other != other_ || !views_[1] || views_[1]->number() != number) views_[1] = view_of(other, number);
+    other_launch_ = other_launch;
     other_ = std::move(other);
     names_ = {std::move(name), std::move(other_name)};
     comparison_ = side_count() == 2 ? compare_launches(view(0).launch(), view(1).launch()) : Comparison{};
-    if (state.pinned.side == 1 && (side_count() < 2 || !applies(state.pinned, *other_, launch_))) state.pinned = {};
+    if (state.pinned.side == 1 && (side_count() < 2 || !applies(state.pinned, *other_, number))) state.pinned = {};
     state.pointed = {};
     highlights_ = {};
 }
@@ -61,8 +64,9 @@ const Highlight& Scene::highlight(std::size_t side, bool pinned) const {
     auto& known = highlights_[side * 2 + (pinned ? 1 : 0)];
     if (known && known->first == selection) return known->second;
     const Trace* trace = side == 0 ? trace_.get() : other_.get();
+    const std::uint32_t launch = side == 0 ? launch_ : other_launch_.value_or(launch_);
     const bool is_blank = trace == nullptr || (side == 1 && selection.kind == Selection::Kind::Finding);
-    known = {selection, is_blank ? Highlight{} : highlight_of(*trace, launch_, selection)};
+    known = {selection, is_blank ? Highlight{} : highlight_of(*trace, launch, selection)};
     return known->second;
 }
 

@@ -32,10 +32,12 @@ public:
     /// Keeps the view state as far as it still applies. `trace` may be null, or have no such launch.
     void show(std::shared_ptr<const Trace> trace, std::uint32_t launch);
     void turn_to(std::uint32_t launch) { show(trace_, launch); }
-    /// Null ends the comparison.
-    void compare_with(std::shared_ptr<const Trace> other, std::string name, std::string other_name);
+    /// Null ends the comparison. With no `other_launch`, it is the one with the number of the launch on view.
+    void compare_with(std::shared_ptr<const Trace> other, std::string name, std::string other_name,
+                      std::optional<std::uint32_t> other_launch = {});
 
     const Trace* trace() const { return trace_.get(); }
+    const std::shared_ptr<const Trace>& shared_trace() const { return trace_; }
     std::uint32_t launch_number() const { return launch_; }
     /// 0 with no launch, 2 in a comparison.
     std::size_t side_count() const { return !views_[0] ? 0 : views_[1] ? 2 : 1; }
@@ -63,6 +65,7 @@ public:
 private:
     std::shared_ptr<const Trace> trace_, other_;
     std::uint32_t launch_ = 0;
+    std::optional<std::uint32_t> other_launch_;
     std::array<std::unique_ptr<LaunchView>, 2> views_;
     std::array<std::string, 2> names_;
     Comparison comparison_;

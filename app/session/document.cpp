@@ -1,8 +1,10 @@
 #include "app/session/document.h"
 
+#include "app/session/new_program.h"
 #include "app/session/user_state.h"
 #include "sim/text/words.h"
 
+#include <cstdlib>
 #include <map>
 
 namespace gridlens::view {
@@ -40,6 +42,12 @@ fs::path full_path(const fs::path& path) {
     return (path.is_absolute() ? path : fs::current_path() / path).lexically_normal();
 }
 
+fs::path typed_path(const fs::path& folder, const std::string& typed) {
+    const char* home = std::getenv("HOME");
+    return (typed.starts_with("~/") && home != nullptr ? fs::path(home) / typed.substr(2) : folder / typed)
+        .lexically_normal();
+}
+
 FileStamp FileStamp::of(const fs::path& path) {
     std::error_code ignored;
     return {fs::last_write_time(path, ignored), fs::file_size(path, ignored)};
@@ -49,6 +57,18 @@ Document::Document(const fs::path& path, EncodingName encoding)
     : path_(full_path(path)), encoding_(std::move(encoding.name)), stamp_(FileStamp::of(path)) {
     saved_ = read_text_file(path, encoding_);
     edit = TextEdit(saved_.text);
+    restore_draft();
+}
+
+Document Document::from_template(const fs::path& path) {
+    Document document(full_path(path), std::string(new_program_text()));
+    document.is_new_ = true;
+    document.stamp_ = FileStamp::of(path);
+    document.restore_draft();
+    return document;
+}
+
+void Document::restore_draft() {
     const std::optional<std::string> draft = read_draft(path_);
     is_restored_ = draft && *draft != saved_.text;
     if (is_restored_) edit.replace_all(*draft);
@@ -70,7 +90,7 @@ bool Document::take_change() {
 
 bool Document::check_disk() {
     const FileStamp stamp = FileStamp::of(path_);
-    if (!has_file_ || stamp == stamp_) return false;
+    if ((!has_file_ && !is_new_) || stamp == stamp_) return false;
     DecodedText disk;
     try {
         disk = read_text_file(path_, encoding_);
@@ -78,6 +98,8 @@ bool Document::check_disk() {
         return false; // Editors remove a file for a moment while they save it.
     }
     stamp_ = stamp;
+    has_file_ = true;
+    is_new_ = false;
     const bool had_edits = is_edited(), differs = disk.text != saved_.text;
     saved_ = std::move(disk);
     if (!differs) return false;
@@ -129,7 +151,7 @@ void Document::save_as(const fs::path& path) {
     if (has_own_encoding_) encoding_ = form.encoding;
     stamp_ = FileStamp::of(path_);
     has_file_ = true;
-    draft_failed_ = false;
+    draft_failed_ = is_new_ = false;
     keep_edits();
 }
 

@@ -11,6 +11,9 @@ namespace gridlens::view {
 /// The one spelling by which a document is known.
 std::filesystem::path full_path(const std::filesystem::path& path);
 
+/// `typed` starts from `folder`, unless it is absolute or starts with `~/`.
+std::filesystem::path typed_path(const std::filesystem::path& folder, const std::string& typed);
+
 /// Differs once a file has been written, replaced or removed.
 struct FileStamp {
     std::filesystem::file_time_type time;
@@ -31,11 +34,15 @@ public:
     explicit Document(const std::filesystem::path& path, EncodingName encoding = {});
     /// A source from inside a trace, which has no file of its own.
     Document(std::filesystem::path name, const std::string& text);
+    /// A program that gets its file when it is saved. Brings back any draft.
+    static Document from_template(const std::filesystem::path& path);
 
     TextEdit edit;
 
     const std::filesystem::path& path() const { return path_; }
     bool has_file() const { return has_file_; }
+    /// From the template, and not yet saved.
+    bool is_new() const { return is_new_; }
     const DecodedText& saved() const { return saved_; }
     bool is_edited() const { return edit.text() != saved_.text || converts_to_utf8_; }
     /// Whether a run must be given our text, because it might read another from the file.
@@ -63,13 +70,15 @@ public:
     void save_as(const std::filesystem::path& path);
 
 private:
+    void restore_draft();
+
     std::filesystem::path path_;
     std::string encoding_;
     DecodedText saved_;
     FileStamp stamp_;
     std::string seen_;
     bool has_file_ = true, is_restored_ = false, is_in_conflict_ = false, draft_failed_ = false;
-    bool has_own_encoding_ = false, converts_to_utf8_ = false;
+    bool has_own_encoding_ = false, converts_to_utf8_ = false, is_new_ = false;
 };
 
 } // namespace gridlens::view

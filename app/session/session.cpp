@@ -24,7 +24,8 @@ double now() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Session::Session(std::function<void()> wake) : wake_(std::move(wake)), runner_({.on_change = wake_}) {
+Session::Session(std::function<void()> wake)
+    : wake_(std::move(wake)), runner_({.reports_launches = true, .on_change = wake_}) {
     probe_ = std::async(std::launch::async, [this] {
         probed_.set_value(process::probe_gpus());
         wake_();
@@ -45,6 +46,8 @@ void Session::begin(std::string title, Request request) {
     scene.show(nullptr, 0);
     scene.state = {.result_hidden = scene.state.result_hidden};
     lesson.reset();
+    missing_parts_.clear();
+    follows_run_ = true;
     wanted_launch_.reset();
 }
 
@@ -58,16 +61,8 @@ void Session::open(const command::Options& options) {
         take(std::move(trace));
         add_recent_file(fs::absolute(options.trace_file));
     } else {
-        std::vector<Document> opened;
-        opened.reserve(options.request.sources.files.size());
-        for (const SourceInput& file : options.request.sources.files)
-            opened.emplace_back(file.path, EncodingName{options.request.sources.encoding});
-        begin(opened.at(0).path().filename(), options.request);
-        documents = std::move(opened);
-        named_count_ = documents.size();
+        open_sources(options);
         wanted_launch_ = options.view.launch;
-        lesson = command::parse_lesson(documents[0].edit.text());
-        if (!lesson) add_recent_file(documents[0].path());
         if (lesson && lesson->order && !options.order_given && request_.device == DeviceKind::Cpu) {
             request_.block_order = *lesson->order;
         }
@@ -94,6 +89,7 @@ void Session::save_document_as(std::size_t document, const fs::path& path) {
     documents.at(document).save_as(path);
     title_ = documents[0].path().filename();
     add_recent_file(documents[0].path());
+    write_setup(documents[0].path(), setup());
     change();
 }
 
@@ -108,6 +104,7 @@ const Document* Session::document_of(std::size_t file) const {
 }
 
 Request& Session::change() {
+    follows_run_ = follows_run_ && scene.side_count() == 0;
     if (can_run()) due_ = is_running_ ? started_ + grace : 0;
     request_.focus.reset();
     return request_;
@@ -159,6 +156,8 @@ void Session::run_afresh() {
 void Session::show_launch(std::uint32_t launch) {
     if (launch == scene.launch_number() || scene.trace() == nullptr || launch >= scene.trace()->launches.size()) return;
     scene.turn_to(launch);
+    follows_run_ = false;
+    if (other_launch_) name_sides();
     if (comparing_ == CompareWith::OtherOrder) compare(comparing_);
     if (was_quick_) record_missing_detail();
 }
@@ -167,6 +166,7 @@ void Session::pin(const Selection& selection) {
     if (selection.kind == Selection::Kind::Finding) {
         show_launch(scene.trace()->findings.at(selection.finding).launch.value_or(scene.launch_number()));
     }
+    follows_run_ = false;
     scene.state.pinned = selection;
     scene.state.strip_starts.clear();
     if (was_quick_) record_missing_detail();
@@ -174,7 +174,8 @@ void Session::pin(const Selection& selection) {
 
 std::optional<Focus> Session::missing_detail() const {
     if (!can_run() || is_stale() || scene.side_count() == 0 || !scene.view().has_grid()) return {};
-    if (request_.checks == Checks::None || latest_->ending.kind == EndKind::Stopped) return {};
+    const EndKind ending = latest_->ending.kind;
+    if (request_.checks == Checks::None || ending == EndKind::Stopped || ending == EndKind::Running) return {};
     const Launch& launch = scene.view().launch();
     const bool can_tell = request_.device == DeviceKind::Cpu && request_.block_order.kind != OrderKind::Parallel;
     const std::vector<ThreadId>& threads = scene.highlight(0, true).threads;
@@ -250,14 +251,28 @@ void Session::open_included_files() {
 
 void Session::take(std::shared_ptr<const Trace> trace) {
     latest_ = std::move(trace);
+    const bool has_ended = latest_->ending.kind != EndKind::Running;
     if (can_run()) open_included_files();
+    missing_parts_ = can_run() && has_ended ? command::find_missing_parts(*latest_) : decltype(missing_parts_){};
     const bool never_ran = latest_->ending.kind == EndKind::CouldNotStart || latest_->program.files.empty();
     if (never_ran && scene.side_count() > 0) return;
-    const std::uint32_t usual = scene.side_count() > 0 ? scene.launch_number() : launch_to_show(*latest_);
+    const std::uint32_t usual =
+        scene.side_count() > 0 && !follows_run_ ? scene.launch_number() : launch_to_show(*latest_);
+    follows_run_ = follows_run_ && !wanted_launch_ && (!has_ended || latest_->launches.empty());
     const std::uint32_t launch = wanted_launch_.value_or(usual);
     wanted_launch_.reset();
     scene.show(latest_, launch < latest_->launches.size() ? launch : launch_to_show(*latest_));
     name_sides();
+}
+
+/// The picture on view stays until the new run has reached its launch, and a comparison until both runs have ended.
+bool Session::take_launches_so_far() {
+    if (!is_running_ || due_ || comparing_ != CompareWith::Nothing) return false;
+    std::shared_ptr<const Trace> so_far = runner_.status().so_far;
+    if (!so_far || so_far == latest_ || so_far->launches.size() <= wanted_launch_.value_or(scene.launch_number()))
+        return false;
+    take(std::move(so_far));
+    return true;
 }
 
 /// After an edit the file speaks for itself, and its sites have new numbers.
@@ -294,6 +309,7 @@ bool Session::poll(double patience) {
     const bool is_due = due_ && now() >= *due_;
     if (is_due) submit();
     if (is_running_ && runner_.status().phase == process::Phase::Compiling) compiling_seen_ = now();
+    news = take_launches_so_far() || news;
     std::shared_ptr<const Trace> trace = is_running_ ? runner_.wait(is_due ? patience : 0) : nullptr;
     if (trace) {
         is_running_ = false;

@@ -2,17 +2,19 @@
 #pragma once
 
 #include "app/lessons/lessons.h"
+#include "app/options/missing_parts.h"
 #include "app/options/options.h"
 #include "app/runner/runner.h"
 #include "app/scene/scene.h"
 #include "app/session/document.h"
+#include "app/session/program_setup.h"
 
 #include <future>
 #include <utility>
 
 namespace gridlens::view {
 
-enum class CompareWith : std::uint8_t { Nothing, OtherOrder, OtherDevice, KeptRun };
+enum class CompareWith : std::uint8_t { Nothing, OtherOrder, OtherDevice, KeptRun, OtherLaunch };
 
 /// Seconds on a steady clock.
 double now();
@@ -32,6 +34,13 @@ public:
     void open(const std::filesystem::path& path, const std::vector<std::string>& other_sources = {});
     void compare_with_file(const std::filesystem::path& path);
     void save_document_as(std::size_t document, const std::filesystem::path& path);
+    /// Runs with it, and remembers it for the file.
+    void set_up(const ProgramSetup& wanted);
+    void supply_missing_parts();
+
+    ProgramSetup setup() const;
+    /// What the latest run lacked, and could be given from nearby.
+    const std::vector<command::MissingPart>& missing_parts() const { return missing_parts_; }
 
     /// The named files, and those that the latest run included.
     std::size_t file_count() const;
@@ -42,7 +51,7 @@ public:
     /// Goes up whenever another file is opened.
     std::uint64_t opened_count() const { return opened_count_; }
     bool can_run() const { return !documents.empty(); }
-    /// Of the last run that ended. If that one could not start, the scene keeps the one before.
+    /// Of the last run that ended, or of a long one so far. If it could not start, the scene keeps the one before.
     const Trace* latest() const { return latest_.get(); }
     bool is_stale() const { return latest_.get() != scene.trace() && scene.side_count() > 0; }
     const Request& request() const { return request_; }
@@ -69,6 +78,10 @@ public:
     CompareWith comparing() const { return comparing_; }
     const Trace* other_run() const { return other_.get(); }
     void compare(CompareWith what);
+    /// Sets another launch of this run beside the one on view.
+    void compare_with_launch(std::uint32_t launch);
+    /// Steps the second side through its run's launches.
+    void turn_other_launch(int by);
     /// Sets the run from before the latest edits beside this one.
     void compare_with_before_edit();
     bool has_run_before_edit() const { return before_edit_ != nullptr; }
@@ -91,12 +104,14 @@ public:
 
 private:
     void begin(std::string title, Request request);
+    void open_sources(const command::Options& options);
     void submit();
     void submit_other();
     void feed(process::Runner& runner, const Request& request) const;
     void open_sources_of(const Trace& recorded, Sources& sources);
     void open_included_files();
     void take(std::shared_ptr<const Trace> trace);
+    bool take_launches_so_far();
     void keep_for_comparison(std::shared_ptr<const Trace> trace, std::string name, std::string own_name);
     void name_sides();
     bool check_sources();
@@ -115,10 +130,13 @@ private:
     Limits limits_;
     std::uint64_t opened_count_ = 0;
     std::optional<std::uint32_t> wanted_launch_;
+    bool follows_run_ = false; ///< The launch on view is only the first to have arrived, and nobody's choice.
+    std::vector<command::MissingPart> missing_parts_;
     std::shared_ptr<const Trace> latest_, other_, before_edit_;
     std::size_t named_count_ = 0;
 
     CompareWith comparing_ = CompareWith::Nothing;
+    std::optional<std::uint32_t> other_launch_; ///< Empty for the one with the number of that on view.
     std::string kept_name_, own_name_;
     std::string typed_;
     bool input_closed_ = false;

@@ -17,6 +17,14 @@ std::string device_name(const Trace& trace) {
     return trace.request.device == DeviceKind::Cpu ? tr("simulator") : tr("GPU");
 }
 
+/// Its kernel's name, where that tells it from the other launch.
+std::string launch_name(const Trace& trace, std::uint32_t launch, std::uint32_t other) {
+    const std::vector<Launch>& launches = trace.launches;
+    if (std::max(launch, other) < launches.size() && launches[launch].kernel != launches[other].kernel)
+        return trace.program.kernels.at(launches[launch].kernel).name;
+    return tr("launch {}", grouped(launch + 1));
+}
+
 } // namespace
 
 void Session::compare(CompareWith what) {
@@ -25,10 +33,31 @@ void Session::compare(CompareWith what) {
     }
     comparing_ = what;
     other_.reset();
+    other_launch_.reset();
     if (other_is_running_) other_runner_->stop();
     other_is_running_ = false;
     name_sides();
     submit_other();
+}
+
+void Session::compare_with_launch(std::uint32_t launch) {
+    compare(CompareWith::Nothing);
+    comparing_ = CompareWith::OtherLaunch;
+    other_launch_ = launch;
+    name_sides();
+}
+
+void Session::turn_other_launch(int by) {
+    const Trace* other = comparing_ == CompareWith::KeptRun ? other_.get() : scene.trace();
+    if (other == nullptr || other->launches.empty()) return;
+    const bool has_own_number = comparing_ == CompareWith::KeptRun || comparing_ == CompareWith::OtherLaunch;
+    const std::int64_t from = other_launch_.value_or(scene.launch_number());
+    const auto launch =
+        static_cast<std::uint32_t>(std::clamp<std::int64_t>(from + by, 0, std::ssize(other->launches) - 1));
+    if (!has_own_number && launch == from) return;
+    if (!has_own_number) return compare_with_launch(launch);
+    other_launch_ = launch;
+    name_sides();
 }
 
 void Session::compare_with_before_edit() {
@@ -37,12 +66,11 @@ void Session::compare_with_before_edit() {
 
 void Session::compare_with_file(const std::filesystem::path& path) {
     auto trace = std::make_shared<const Trace>(load_trace(path));
-    if (scene.launch_number() >= trace->launches.size()) {
-        throw std::runtime_error(
-            tr("{} has no launch {} to compare with this one.", path.filename().string(), scene.launch_number() + 1));
-    }
+    if (trace->launches.empty())
+        throw std::runtime_error(tr("{} has no launch to compare with this one.", path.filename().string()));
     keep_for_comparison(std::move(trace), path.stem(),
                         can_run() ? tr("this run") : std::filesystem::path(title_).stem().string());
+    if (scene.launch_number() >= other_->launches.size()) turn_other_launch(0);
 }
 
 void Session::keep_for_comparison(std::shared_ptr<const Trace> trace, std::string name, std::string own_name) {
@@ -76,15 +104,23 @@ void Session::submit_other() {
 
 void Session::name_sides() {
     const Trace* own = scene.trace();
+    if (comparing_ == CompareWith::OtherLaunch) other_ = scene.shared_trace();
     if (!other_ || own == nullptr) return scene.compare_with(nullptr, {}, {});
     // Two live runs are shown only as a pair that answers the same request.
-    if (comparing_ != CompareWith::KeptRun && (is_running_ || other_is_running_) && scene.side_count() == 2) return;
+    const bool is_live = comparing_ == CompareWith::OtherOrder || comparing_ == CompareWith::OtherDevice;
+    if (is_live && (is_running_ || other_is_running_) && scene.side_count() == 2) return;
     const std::uint32_t launch = scene.launch_number();
     if (comparing_ == CompareWith::OtherOrder) {
         scene.compare_with(other_, order_name(order_of(own->request, launch)),
                            order_name(order_of(other_->request, launch)));
     } else if (comparing_ == CompareWith::OtherDevice) {
         scene.compare_with(other_, device_name(*own), device_name(*other_));
+    } else if (comparing_ == CompareWith::OtherLaunch) {
+        const std::uint32_t other = other_launch_.value_or(launch);
+        scene.compare_with(other_, launch_name(*own, launch, other), launch_name(*own, other, launch), other);
+    } else if (other_launch_) {
+        scene.compare_with(other_, tr("{}, launch {}", own_name_, launch + 1),
+                           tr("{}, launch {}", kept_name_, *other_launch_ + 1), other_launch_);
     } else {
         scene.compare_with(other_, own_name_, kept_name_);
     }

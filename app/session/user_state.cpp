@@ -5,7 +5,10 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <fstream>
+#include <iomanip>
+#include <sstream>
 
 namespace gridlens::view {
 namespace {
@@ -19,11 +22,24 @@ fs::path state_file(const fs::path& name) {
     return user_path(UserFolder::State, name);
 }
 
-fs::path draft_name(const fs::path& file) {
+std::string hash_of(const fs::path& file) {
     std::uint64_t hash = 0xcbf29ce484222325; // FNV-1a, which every build agrees on.
     for (const unsigned char byte : file.string()) hash = (hash ^ byte) * 0x100000001b3;
-    return fs::path("drafts") / fmt::format("{:016x}{}", hash, file.extension().string());
+    return fmt::format("{:016x}", hash);
 }
+
+fs::path draft_name(const fs::path& file) {
+    return fs::path("drafts") / (hash_of(file) + file.extension().string());
+}
+
+/// A line for each word of the setup: the name of its list, and the word in quotes.
+fs::path setup_name(const fs::path& file) {
+    return fs::path("programs") / hash_of(file);
+}
+
+constexpr std::array setup_lists{
+    std::pair{"argument", &ProgramSetup::arguments}, std::pair{"source", &ProgramSetup::other_sources},
+    std::pair{"include", &ProgramSetup::include_folders}, std::pair{"define", &ProgramSetup::defines}};
 
 std::optional<std::string> read_state(const fs::path& name) {
     std::ifstream file(state_file(name), std::ios::binary);
@@ -73,6 +89,28 @@ bool write_draft(const fs::path& file, std::string_view text) {
 void remove_draft(const fs::path& file) {
     std::error_code ignored;
     fs::remove(state_file(draft_name(file)), ignored);
+}
+
+ProgramSetup read_setup(const fs::path& file) {
+    ProgramSetup setup;
+    std::ifstream lines(state_file(setup_name(file)), std::ios::binary);
+    for (std::string name, word; lines >> name >> std::quoted(word);) {
+        for (const auto& [list_name, list] : setup_lists) {
+            if (name == list_name) (setup.*list).push_back(word);
+        }
+    }
+    return setup;
+}
+
+void write_setup(const fs::path& file, const ProgramSetup& setup) {
+    std::ostringstream lines;
+    for (const auto& [name, list] : setup_lists) {
+        for (const std::string& word : setup.*list) lines << name << ' ' << std::quoted(word) << '\n';
+    }
+    if (std::error_code ignored; setup == ProgramSetup{})
+        fs::remove(state_file(setup_name(file)), ignored);
+    else
+        write_state(setup_name(file), lines.str());
 }
 
 bool prefers_light_theme() {

@@ -1,6 +1,7 @@
 #include "app/ui/actions.h"
 
 #include "app/render/scene_export.h"
+#include "app/session/new_program.h"
 #include "app/session/user_state.h"
 #include "sim/text/file_kind.h"
 #include "sim/text/words.h"
@@ -34,6 +35,25 @@ void Actions::open_program(const std::filesystem::path& path, const std::vector<
     work.ui.focus.clear();
 }
 
+void Actions::create_program(const std::filesystem::path& path) {
+    if (!can_be_new_program(path)) {
+        std::error_code ignored;
+        throw std::runtime_error(std::filesystem::exists(path, ignored)
+                                     ? tr("{} exists already. Type another name.", path.filename().string())
+                                     : tr("There is no folder {}. Check its name.", path.parent_path().string()));
+    }
+    save_file(path, new_program_text());
+    write_setup(full_path(path), {}); // It would be that of an earlier file of this name.
+    open(path);
+    work.wants_edit = true;
+}
+
+void Actions::set_up(const ProgramSetup& setup) {
+    work.message = {};
+    work.attempt([&] { session.set_up(setup); });
+    work.setup_outcome = std::exchange(work.message, {});
+}
+
 void Actions::open_dropped(const std::vector<std::string>& paths) {
     // Headers and data that came along are for the program to find.
     std::vector<std::string> sources;
@@ -58,6 +78,10 @@ void Actions::save() {
         std::error_code ignored;
         return std::filesystem::equivalent(lesson.path, open.path(), ignored);
     };
+    if (open.is_new() && can_be_new_program(open.path())) {
+        work.attempt([&] { session.save_document_as(work.document, open.path()); });
+        return;
+    }
     // A lesson stays as it was for the next student; its edits go to a copy. So do those of a file
     // whose bytes could not all be read.
     if (!open.has_file() || !open.saved().is_whole || std::ranges::any_of(work.lessons(), is_it)) {
@@ -71,6 +95,8 @@ void Actions::write_file(FileAction action, const std::filesystem::path& path) {
     if (action == FileAction::SaveSource) {
         session.save_document_as(work.document, path);
     } else if (action == FileAction::SaveTrace) {
+        if (scene.trace()->ending.kind == EndKind::Running)
+            throw std::runtime_error(tr("The program is still running. Wait for it, or stop it, and then save."));
         save_trace(*scene.trace(), path);
     } else {
         const PictureFormat format = action == FileAction::ExportPng   ? PictureFormat::Png
@@ -86,6 +112,8 @@ void Actions::use_file(FileAction action, const std::filesystem::path& path) {
     work.message = {};
     if (action == FileAction::Open) {
         open(path);
+    } else if (action == FileAction::New) {
+        work.attempt([&] { create_program(path); });
     } else {
         work.attempt(
             [&] { action == FileAction::Compare ? session.compare_with_file(path) : write_file(action, path); });
@@ -113,7 +141,7 @@ void Actions::present(bool on) {
     if (on == work.presenting) return;
     work.presenting = on;
     work.light = on || prefers_light_theme();
-    scene.state.result_hidden = false;
+    scene.state.result_hidden = scene.state.result_hidden && on;
     work.tab.reset();
     work.ui.window.set_full_screen(on);
 }

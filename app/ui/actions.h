@@ -29,6 +29,8 @@ public:
     void save();
     /// Opens, saves or exports, and leaves the outcome for the file dialog.
     void use_file(FileAction action, const std::filesystem::path& path);
+    /// Leaves the outcome for the dialog that asked.
+    void set_up(const ProgramSetup& setup);
     void toggle_play();
     /// These two pause playback.
     void step(int by);
@@ -41,6 +43,7 @@ public:
 
 private:
     void open_program(const std::filesystem::path& path, const std::vector<std::string>& other_sources);
+    void create_program(const std::filesystem::path& path);
     void write_file(FileAction action, const std::filesystem::path& path);
 };
 

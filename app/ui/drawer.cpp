@@ -110,6 +110,18 @@ float draw_findings(Workspace& work, Rect box) {
     return region.used();
 }
 
+/// Cuts a button off the right of a launch's row, which sets that launch beside the one on view.
+void draw_launch_comparer(Workspace& work, Rect& row, std::uint32_t number) {
+    const bool is_other = work.session.comparing() == CompareWith::OtherLaunch && work.scene.side_count() == 2 &&
+                          work.scene.view(1).number() == number;
+    const Rect box = row.cut_right(button_width(work.ui, tr("Compare")), 6).grown(0, -1);
+    if (!is_other && number == work.scene.launch_number()) return;
+    if (!button(work.ui, fmt::format("compare launch {}", number), box, tr("Compare"),
+                {is_other ? Emphasis::Chosen : Emphasis::Quiet}))
+        return;
+    is_other ? work.ask(&Session::compare, CompareWith::Nothing) : work.ask(&Session::compare_with_launch, number);
+}
+
 float draw_launches(Workspace& work, Rect box) {
     constexpr float row_height = 28;
     Ui& ui = work.ui;
@@ -122,6 +134,7 @@ float draw_launches(Workspace& work, Rect box) {
         Rect row{all.x, all.y + row_height * static_cast<float>(number), all.w, row_height - 2};
         if (row.y > box.bottom()) break;
         const Launch& launch = trace->launches[number];
+        if (trace->launches.size() > 1) draw_launch_comparer(work, row, number);
         const Pointer pointer = ui.pointer(fmt::format("launch {}", number), row);
         if (pointer.hovered || number == work.scene.launch_number())
             ui.canvas().fill(row, pointer.hovered ? ui.theme().control_hover : ui.theme().accent_soft, 5);

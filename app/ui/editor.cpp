@@ -1,6 +1,7 @@
 #include "app/ui/editor.h"
 
 #include "app/ui/actions.h"
+#include "sim/text/utf8.h"
 
 namespace gridlens::view {
 namespace {
@@ -26,7 +27,11 @@ bool use_key(Workspace& work, const TextEdit& text, const SourceLayout& layout, 
     } else if (stroke.key == Key::Enter) {
         work.ask([](Actions& act) { act.document().edit.break_line(); });
     } else if (stroke.key == Key::Tab) {
-        work.ask([](Actions& act) { act.document().edit.insert("  "); });
+        work.ask([](Actions& act, bool out) { out ? act.document().edit.unindent() : act.document().edit.indent(); },
+                 stroke.shift);
+    } else if (stroke.key == Key::Character && !stroke.control) {
+        work.ask([](Actions& act, const std::string& typed) { act.document().edit.type(typed); },
+                 to_utf8(stroke.character));
     } else if (is_edit_key(stroke)) {
         work.ask([](Actions& act, Keystroke key) { edit_with_key(act.work.ui, act.document().edit, key, false); },
                  stroke);

@@ -12,7 +12,7 @@ const std::string path_field = "file path";
 
 FileKind kind_for(FileAction action) {
     using enum FileKind;
-    return std::array{Other, Trace, Cuda, Trace, Png, Svg, Gif}.at(static_cast<std::size_t>(action));
+    return std::array{Other, Trace, Cuda, Trace, Png, Svg, Gif, Cuda}.at(static_cast<std::size_t>(action));
 }
 
 std::string extension_of(FileAction action) {
@@ -23,7 +23,7 @@ std::string title_of(FileAction action) {
     return std::array{
         tr("Open a program or a saved trace"), tr("Compare with a saved trace"), tr("Save your version as"),
         tr("Save the run as a trace"),         tr("Export a PNG picture"),       tr("Export an SVG drawing"),
-        tr("Export a GIF animation")}
+        tr("Export a GIF animation"),          tr("Start a new program")}
         .at(static_cast<std::size_t>(action));
 }
 
@@ -40,6 +40,7 @@ void FileDialog::begin(Workspace& work, FileAction action) {
     recent_ = is_saving() ? std::vector<fs::path>{} : recent_files();
     std::erase_if(recent_, [&](const fs::path& path) { return !is_listed(path, action); });
     name_ = is_saving() ? fs::path(work.session.title()).stem().string() + extension_of(action) : "";
+    if (action == FileAction::New) name_ = "kernel.cu";
     std::error_code ignored;
     const bool is_own_file = work.session.can_run() && !work.session.lesson;
     enter_folder(work, is_own_file       ? work.session.documents[0].path().parent_path()
@@ -70,15 +71,13 @@ void FileDialog::enter_folder(Workspace& work, const fs::path& folder) {
 }
 
 void FileDialog::accept(Workspace& work, const std::string& typed) {
-    const char* home = std::getenv("HOME");
-    fs::path path = (typed.starts_with("~/") && home != nullptr ? fs::path(home) / typed.substr(2) : folder_ / typed)
-                        .lexically_normal();
+    fs::path path = typed_path(folder_, typed);
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) return enter_folder(work, path);
     const bool has_own_kind = action_ == FileAction::SaveSource && path.has_extension();
     if (is_saving() && !has_own_kind && file_kind(path) != kind_for(action_)) path += extension_of(action_);
     focus_field(work.ui, path_field, typed);
-    if (is_saving() && fs::exists(path, ignored) && path != to_replace_) {
+    if (is_saving() && action_ != FileAction::New && fs::exists(path, ignored) && path != to_replace_) {
         to_replace_ = path;
         problem_ = tr("{} exists already. Replace it, or type another name.", path.filename().string());
         return;
@@ -133,9 +132,13 @@ void FileDialog::draw(Workspace& work) {
     if (!dialog) return;
     if (outcome && !outcome->is_error) return dialog.close();
     if (outcome) problem_ = outcome->text;
-    if (action_ != FileAction::Open && action_ != FileAction::SaveSource && !work.has_launch()) return dialog.close();
+    const bool needs_launch = action_ != FileAction::Open && kind_for(action_) != FileKind::Cuda;
+    if (needs_launch && !work.has_launch()) return dialog.close();
     Rect area = dialog.flow.grown(-10);
-    ui.canvas().text_in(area.cut_top(28, 8), title_of(action_), heading_font, ui.theme().text);
+    Rect heading = area.cut_top(30, 8);
+    if (action_ == FileAction::Open && ButtonRow{ui, heading, true}.add("new file", tr("New file…")))
+        begin(work, FileAction::New);
+    ui.canvas().text_in(heading, title_of(action_), heading_font, ui.theme().text);
     Rect line = area.cut_bottom(control_height, 8);
     if (!problem_.empty()) {
         Rect words = area.cut_bottom(3 * ui.canvas().line_height(small_font), 6);
@@ -145,9 +148,10 @@ void FileDialog::draw(Workspace& work) {
     ButtonRow row{ui, line, true, 8};
     if (row.add("cancel", tr("Cancel"))) dialog.close();
     const bool confirmed = row.add("accept",
-                                   !is_saving()          ? tr("Open")
-                                   : to_replace_.empty() ? tr("Save")
-                                                         : tr("Replace"),
+                                   !is_saving()                 ? tr("Open")
+                                   : action_ == FileAction::New ? tr("Create")
+                                   : to_replace_.empty()        ? tr("Save")
+                                                                : tr("Replace"),
                                    chosen_if(true));
     if (ui.focus != path_field) focus_field(ui, path_field, name_);
     std::optional<std::string> typed = text_field(ui, path_field, line, name_, {.needs_enter = true});

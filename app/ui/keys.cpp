@@ -12,6 +12,8 @@ void zoom_text(Workspace& work, float factor) {
 
 void handle_control_key(Actions& act, char32_t letter) {
     if (letter == 'o') act.work.wants_file = FileAction::Open;
+    if (letter == 'n') act.work.wants_file = FileAction::New;
+    if (letter == 'f') act.work.wants_find = true;
     if (letter == 's') act.save();
     if (letter == 'q') act.work.ui.window.close();
     if (letter == '+' || letter == '=') zoom_text(act.work, 1.1F);
@@ -79,6 +81,7 @@ void handle_launch_key(Actions& act, const Keystroke& stroke, char32_t letter) {
     if (letter == '+' || letter == '=' || letter == '-' || letter == '0')
         act.work.wants_zoom = letter == '0' ? 0 : letter == '-' ? 0.5 : 2;
     if (letter == '[' || letter == ']') act.session.show_launch(scene.launch_number() + (letter == ']' ? 1 : -1));
+    if (letter == '{' || letter == '}') act.session.turn_other_launch(letter == '}' ? 1 : -1);
     if (const auto id = letter == 'j' ? scene.view().first_thread(ThreadState::Stopped) : std::nullopt)
         act.follow(Selection::of_thread(*id));
     if (act.work.can_change()) handle_what_if_key(act, stroke, letter);
@@ -108,21 +111,25 @@ std::vector<std::pair<std::string, std::string>> key_table() {
             {"U", tr("Undo the what-ifs")},
             {"H", tr("Hide or show the result")},
             {"E", tr("Edit the source")},
+            {tr("Ctrl F"), tr("Find in the source")},
+            {"A", tr("Arguments, files, -I and -D")},
             {"F5", tr("Run again")},
             {tr("Esc"), tr("Stop, unpin, or leave Present")},
             {tr("Tab"), tr("The next thread")},
             {"J", tr("The first stopped thread")},
-            {"/", tr("Go to an index")},
+            {"/", tr("Go to an element or a thread")},
             {"N", tr("The next finding")},
             {"+  −  0", tr("Zoom in, out, to the whole")},
             {"K", tr("The next colouring")},
             {"O", tr("Findings, output, timeline")},
             {"[  ]", tr("Previous or next launch")},
+            {"{  }", tr("Compare with another launch")},
             {tr("PgUp  PgDn"), tr("Previous or next lesson")},
+            {"L", tr("The list of lessons")},
             {"P  F11", tr("Present")},
             {"T", tr("Light or dark theme")},
             {tr("Ctrl +  −  0"), tr("Text size")},
-            {tr("Ctrl O"), tr("Open")},
+            {tr("Ctrl N  O"), tr("New file, open")},
             {tr("Ctrl S"), tr("Save")},
             {tr("Ctrl Q"), tr("Quit")}};
 }
@@ -145,6 +152,8 @@ void handle_keys(Actions& act) {
         if (stroke.key == Key::PageUp || stroke.key == Key::PageDown)
             act.turn_lesson(stroke.key == Key::PageDown ? 1 : -1);
         if (letter == 't') act.work.toggle_theme();
+        if (letter == 'a') act.work.wants_setup = true;
+        if (letter == 'l') act.work.wants_lessons = true;
         if (letter == 'e') act.work.wants_edit = true;
         if (letter == 'h') act.scene.state.result_hidden = !act.scene.state.result_hidden;
         if (letter == 'o') act.work.turn_tab();
@@ -156,8 +165,10 @@ void draw_help(Workspace& work) {
     Ui& ui = work.ui;
     constexpr float row_height = 25, width = 780;
     const bool open_now = std::exchange(work.wants_help, false);
+    const auto table = key_table();
+    const std::size_t rows = (table.size() + 1) / 2;
     Popup help(ui, "help dialog", open_now,
-               ui.screen().centred(std::min(width, ui.screen().w - 20), 15 * row_height + 90));
+               ui.screen().centred(std::min(width, ui.screen().w - 20), static_cast<float>(rows) * row_height + 90));
     if (!help) return;
     Rect area = help.flow.grown(-12, -8), line = area.cut_top(control_height, 16);
     ButtonRow row{ui, line, true};
@@ -166,10 +177,9 @@ void draw_help(Workspace& work) {
     if (row.add("smaller", tr("Smaller text"))) zoom_text(work, 1 / 1.1F);
     if (row.add("theme", work.light ? tr("Dark theme") : tr("Light theme"))) work.toggle_theme();
     ui.canvas().text_in(line, tr("Keys"), heading_font, ui.theme().text);
-    const auto table = key_table();
     std::array columns{area.cut_left(area.w / 2), area};
     for (std::size_t number = 0; number < table.size(); ++number) {
-        Rect entry = columns.at(2 * number / table.size()).cut_top(row_height);
+        Rect entry = columns.at(number / rows).cut_top(row_height);
         ui.canvas().text_in(entry.cut_left(112), table[number].first, strong_font, ui.theme().accent);
         ui.canvas().text_in(entry, table[number].second, body_font, ui.theme().text);
     }
@@ -188,7 +198,8 @@ void draw_key_line(Workspace& work, Rect box) {
         {"G", tr("guard")},
         {tr("Tab"), tr("thread")},
         {"O", tr("output")},
-        {tr("PgDn"), tr("next lesson")}};
+        {tr("PgDn"), tr("next lesson")},
+        {"L", tr("lessons")}};
     for (const auto& [key, meaning] : keys) {
         if (canvas.width(key + "  " + meaning, strong_font) > box.w) return;
         box.cut_left(canvas.text(box.left_middle(), key, strong_font, work.ui.theme().accent), 6);

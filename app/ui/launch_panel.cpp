@@ -1,5 +1,6 @@
 #include "app/options/values.h"
 #include "app/ui/panels.h"
+#include "app/ui/setup_dialog.h"
 
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
@@ -9,13 +10,14 @@
 namespace gridlens::view {
 namespace {
 
-constexpr float row_height = 33, label_share = 0.34F;
+constexpr float row_height = 33, label_share = 0.34F, least_label = 122, narrow_panel = 380;
 constexpr Font label_font{Face::Text, 14.5};
 constexpr std::array<std::uint32_t Dim3::*, 3> axes{&Dim3::x, &Dim3::y, &Dim3::z};
 
 Rect labelled_row(Ui& ui, Rect& flow, std::string_view label) {
     Rect row = flow.cut_top(row_height).grown(0, -3);
-    ui.canvas().text_in(row.cut_left(row.w * label_share, 4), label, label_font, ui.theme().muted);
+    ui.canvas().text_in(row.cut_left(std::max(row.w * label_share, least_label), 4), label, label_font,
+                        ui.theme().muted);
     return row;
 }
 
@@ -48,15 +50,16 @@ void draw_switches(Workspace& work, Rect& flow) {
     if (!guards.empty() && check_box(work.ui, "guards", flow, label, is_off)) work.ask(&WhatIf::toggle_guards);
 }
 
-/// At first, only the first two that are numbers, side by side.
+/// At first, only the first two that are numbers, side by side if there is room.
 void draw_macros(Workspace& work, Rect& flow, bool all) {
     const std::vector<Macro>& macros = work.scene.trace()->program.macros;
+    const bool is_paired = !all && flow.w >= narrow_panel;
     Rect row;
     for (std::size_t number = 0, shown = 0; number < macros.size() && (all || shown < 2); ++number) {
         const Macro& macro = macros[number];
         if (!all && macro.value.find_first_of("0123456789") > 1) continue;
-        if (all || shown++ == 0) row = flow.cut_top(row_height).grown(0, -3);
-        Rect box = all ? row : row.cut_left(flow.w / 2 - 6, 12);
+        if (shown++ == 0 || !is_paired) row = flow.cut_top(row_height).grown(0, -3);
+        Rect box = is_paired ? row.cut_left(flow.w / 2 - 6, 12) : row;
         const float width =
             std::clamp(work.ui.canvas().width(work.what_if().macro(macro), code_font) + 24, 62.0F, 112.0F);
         const Rect field = box.cut_right(all ? box.w / 2 : width, 4);
@@ -169,7 +172,9 @@ void LaunchPanel::draw_sizes(Workspace& work, Rect& flow) {
     for (const bool is_block : {true, false}) {
         const std::string label = dimensions == 1 ? (is_block ? tr("Threads per block") : tr("Blocks"))
                                                   : (is_block ? tr("Threads {}", names) : tr("Blocks {}", names));
-        Rect row = labelled_row(work.ui, flow, label);
+        const bool is_stacked = dimensions > 1 && flow.w < narrow_panel;
+        if (is_stacked) work.ui.canvas().text_in(flow.cut_top(20), label, label_font, work.ui.theme().muted);
+        Rect row = is_stacked ? flow.cut_top(row_height - 6, 3) : labelled_row(work.ui, flow, label);
         const float width = row.w / static_cast<float>(dimensions);
         for (std::size_t axis = 0; axis < dimensions; ++axis) {
             Dim3 size = is_block ? block : grid;
@@ -234,6 +239,10 @@ void LaunchPanel::draw(Workspace& work, Rect box) {
     ButtonRow buttons{ui, heading, true};
     if (can_change && buttons.add("more", shows_more_ ? tr("Less") : tr("More"), {Emphasis::Quiet}))
         shows_more_ = !shows_more_;
+    if (session.can_run() &&
+        buttons.add("setup", tr("Program"),
+                    {Emphasis::Quiet, tr("The program's arguments, more source files, -I and -D")}))
+        work.wants_setup = true;
     if (session.can_run() && work.what_if().has_changes() &&
         buttons.add("reset", tr("Reset"),
                     {Emphasis::Quiet, tr("Launch as the file says. These controls never change the file.")})) {
@@ -241,6 +250,8 @@ void LaunchPanel::draw(Workspace& work, Rect box) {
         work.keeps_fit = true;
     }
     ui.canvas().text_in(heading, tr("Launch"), strong_font, ui.theme().text);
+    if (const std::string setup = session.can_run() ? setup_summary(session) : ""; !setup.empty())
+        ui.canvas().paragraph(flow, setup, small_font, ui.theme().muted, 2);
     if (work.has_launch()) {
         ui.canvas().paragraph(flow, launch_text(work.scene.trace()->program, work.scene.view().launch()), code_font,
                               ui.theme().text, 4);

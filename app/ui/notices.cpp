@@ -45,6 +45,22 @@ void draw_document_notice(Workspace& work, Rect& area, std::size_t number) {
         work.ask([](Session& session, std::size_t at) { session.documents.at(at).discard_edits(); }, number);
 }
 
+void offer_missing_parts(Workspace& work, Rect& area) {
+    const std::vector<command::MissingPart>& parts = work.session.missing_parts();
+    const std::filesystem::path home = work.session.documents.at(0).path().parent_path();
+    std::vector<std::string> offers;
+    for (const command::MissingPart& part : parts) {
+        const std::string path = part.supplier.lexically_proximate(home);
+        offers.push_back(!part.is_header ? tr("{} is defined in {}.", part.name, path)
+                         : path == "."   ? tr("{} is in this file's own folder.", part.name)
+                                         : tr("{} is in the folder {}.", part.name, path));
+    }
+    const std::string label = parts.front().is_header ? trn("Use that folder", "Use those folders", parts.size())
+                                                      : trn("Add that file", "Add those files", parts.size());
+    if (!notice(work.ui, area, sentences(offers), false, {{"supply", label}}).empty())
+        work.ask(&Session::supply_missing_parts);
+}
+
 } // namespace
 
 void draw_notices(Workspace& work, Rect& area) {
@@ -55,6 +71,13 @@ void draw_notices(Workspace& work, Rect& area) {
     if (std::ranges::any_of(session.documents, &Document::draft_failed)) {
         notice(work.ui, area, tr("No copy of your edits could be kept against a crash. Save them soon."), true, {});
     }
+    if (session.can_run() && session.documents[0].is_new() && !session.documents[0].is_edited() &&
+        !notice(work.ui, area, tr("There is no file {} yet. This is a program to start from.", session.title()), false,
+                {{"create file", tr("Create the file")}})
+             .empty()) {
+        work.ask(&Actions::save);
+    }
+    if (!session.missing_parts().empty()) offer_missing_parts(work, area);
     if (!work.message.text.empty() &&
         !notice(work.ui, area, work.message.text, work.message.is_error, {{"dismiss", tr("OK")}}).empty()) {
         work.message = {};

@@ -4,7 +4,7 @@
 #include "app/scene/stage_map.h"
 #include "app/scene/timeline.h"
 #include "app/ui/actions.h"
-#include "app/ui/editor.h"
+#include "app/ui/find_bar.h"
 
 namespace gridlens::view {
 
@@ -20,15 +20,29 @@ void draw_playback_bar(Workspace& work, Rect box);
 void draw_block_chips(Workspace& work, Rect area, std::size_t count, std::size_t columns);
 /// Acts on the keys that no field took. It is called while no panel is being drawn.
 void handle_keys(Actions& act);
+void draw_empty_stage(Workspace& work, Rect box);
+/// Over the last picture, which stays so that the stage does not jump at each keystroke.
+void draw_veil(Workspace& work, Rect box);
+void draw_lesson_menu(Workspace& work);
 void draw_help(Workspace& work);
 void draw_key_line(Workspace& work, Rect box);
 
 class SourcePanel {
 public:
     void draw(Workspace& work, Rect box);
+    /// Whether the kernel on view was too long for the panel, in the last frame.
+    bool is_cramped() const { return is_cramped_; }
 
 private:
     struct Shown;
+    /// The lines of the kernel on view.
+    struct KernelLines {
+        std::uint32_t file = 0;
+        std::uint32_t context = 0; ///< The first that is worth showing above it.
+        std::uint32_t first = 0, body = 0, last = 0;
+    };
+    void fit_kernel(std::size_t rows_on_view);
+    void draw_find_bar(Workspace& work, Rect& box, const std::string& text);
     void draw_heading(Workspace& work, Rect line);
     void draw_footer(Workspace& work, Rect line, const Document* document);
     void draw_text(Workspace& work, Rect box, const Shown& shown);
@@ -45,6 +59,11 @@ private:
     std::tuple<std::uint64_t, std::string, bool> followed_; ///< The file, the kernel and the mode scrolled to.
     std::optional<std::uint32_t> top_line_;                 ///< To be scrolled to.
     std::uint32_t seen_top_line_ = 1, kernel_line_ = 1;
+    std::optional<KernelLines> kernel_;
+    const Program* followed_program_ = nullptr; ///< Only compared.
+    bool wants_kernel_ = false, is_cramped_ = false;
+    FindBar find_;
+    std::optional<std::size_t> wanted_position_; ///< To be brought into view.
     std::optional<Location> reported_error_;
     bool is_editing_ = false, was_editing_ = false, caret_moved_ = false;
 };
@@ -54,6 +73,7 @@ public:
     void draw(Workspace& work, Rect box);
     /// What it used in the last frame.
     float height() const { return height_; }
+    bool shows_more() const { return shows_more_; }
 
 private:
     std::optional<std::string> number_control(Workspace& work, Rect row, const std::string& name,
@@ -69,6 +89,14 @@ private:
     float height_ = 300;
 };
 
+class GoToMenu {
+public:
+    void draw(Workspace& work, Rect button, bool open_now);
+
+private:
+    std::string problem_;
+};
+
 class StagePanel {
 public:
     void draw(Workspace& work, Rect box);
@@ -81,8 +109,8 @@ private:
     void move_cameras(Workspace& work);
     void aim(const Viewport& viewport, const std::string& name, Point about, double factor);
     void draw_toolbar(Workspace& work, Rect line);
-    void draw_go_to(Workspace& work, Rect button, bool open_now);
 
+    GoToMenu go_to_;
     StageMap map_;
     std::map<std::string, Camera> targets_;
     Point pressed_at_;

@@ -56,7 +56,20 @@ float Screen::drawer_height(float room) const {
                                166.0F));
 }
 
+/// The panel moves once for a file and a window size, and never while it may be in use.
+void Screen::choose_launch_side() {
+    const Ui& ui = work_.ui;
+    const std::tuple key{work_.session.opened_count(), ui.screen().w, ui.screen().h};
+    const bool is_new = std::exchange(side_chosen_for_, key) != key;
+    const bool is_steady = std::exchange(last_launch_height_, launch_.height()) == launch_.height();
+    const bool is_in_use = ui.input.is_down || !ui.focus.empty() || launch_.shows_more();
+    const bool should_move = !launch_is_right_ && source_.is_cramped() && !is_in_use;
+    if (should_move) work_.redraw_at(0);
+    launch_is_right_ = !is_new && (launch_is_right_ || (should_move && is_steady));
+}
+
 void Screen::draw_desk() {
+    choose_launch_side();
     Rect area = work_.ui.screen();
     const Rect top = area.cut_top(54);
     area = area.grown(-panel_gap);
@@ -64,7 +77,8 @@ void Screen::draw_desk() {
     Rect left = area.cut_left(
         std::round(std::clamp(left_width_ > 0 ? left_width_ : usual_left, 300.0F, std::max(area.w - 880, 300.0F))),
         panel_gap);
-    Rect right = area.cut_right(std::round(std::clamp(work_.ui.screen().w * 0.19F, 270.0F, 380.0F)), panel_gap);
+    Rect right = area.cut_right(
+        std::round(std::clamp(work_.ui.screen().w * 0.19F, launch_is_right_ ? 310.0F : 270.0F, 380.0F)), panel_gap);
     const float tallest = std::max(area.h - 380, 42.0F);
     Rect drawer = area.cut_bottom(
         std::round(std::clamp(drawer_height_ > 0 ? drawer_height_ : drawer_height(area.h), 42.0F, tallest)), 10);
@@ -76,7 +90,10 @@ void Screen::draw_desk() {
         drawer_height_ = drawer.bottom() - work_.ui.input.mouse.y - 5;
 
     draw_top_bar(work_, top, area.x + 8);
-    launch_.draw(work_, left.cut_bottom(std::round(std::min(launch_.height(), left.h * 0.56F)), panel_gap));
+    const bool has_details = work_.scene.state.pinned.kind != Selection::Kind::None;
+    const float share = !launch_is_right_ ? 0.56F : has_details ? 0.3F : work_.session.lesson ? 0.48F : 0.8F;
+    Rect& column = launch_is_right_ ? right : left;
+    launch_.draw(work_, column.cut_bottom(std::round(std::min(launch_.height(), column.h * share)), panel_gap));
     draw_playback_bar(work_, bar);
     stage_.draw(work_, area.grown(-8, -2));
     drawer_.draw(work_, drawer);
@@ -115,7 +132,9 @@ bool Screen::build_once() {
 
     work_.presenting ? draw_presentation() : draw_desk();
     draw_help(work_);
+    draw_lesson_menu(work_);
     files_.draw(work_);
+    setup_.draw(work_);
 
     if (std::exchange(actions_.scene.state.pointed, work_.pointed) != work_.pointed) work_.redraw_at(0);
     work_.pointed = {};

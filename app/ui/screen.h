@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/ui/panels.h"
+#include "app/ui/setup_dialog.h"
 
 namespace gridlens::view {
 
@@ -24,6 +25,7 @@ private:
     bool build_once();
     Appearance appearance() const;
     float drawer_height(float room) const;
+    void choose_launch_side();
     void draw_desk();
     void draw_presentation();
 
@@ -36,6 +38,11 @@ private:
     Drawer drawer_;
     DetailsPanel details_;
     FileDialog files_;
+    SetupDialog setup_;
+
+    bool launch_is_right_ = false;                            ///< It has left the source its whole column.
+    std::tuple<std::uint64_t, float, float> side_chosen_for_; ///< The file and the window's size.
+    float last_launch_height_ = 0;
 
     float left_width_ = 0, drawer_height_ = 0; ///< 0 until the user drags their edges.
     double drawn_at_ = now();

@@ -1,5 +1,6 @@
 #include "app/ui/encoding_menu.h"
 #include "app/ui/panels.h"
+#include "sim/text/tokens.h"
 #include "sim/text/words.h"
 
 #include <cmath>
@@ -40,6 +41,19 @@ std::pair<std::string, std::string> guard_note(const Program& program, const Lau
     return {tr("guard: stops {}", short_count(stopped)), tr("guard")};
 }
 
+/// The first line after the kernel's opening brace, or the brace's own if the body starts there.
+std::uint32_t body_line(std::string_view text, const Kernel& kernel) {
+    std::uint32_t line = 1;
+    for (bool is_open = false; !text.empty() && line < kernel.last_line;) {
+        const SourceToken token = first_cpp_token(text);
+        if (is_open && token.kind != TokenKind::Space) break;
+        is_open = is_open || (line >= kernel.where.line && token.text == "{");
+        line += std::ranges::count(token.text, '\n');
+        text.remove_prefix(token.text.size());
+    }
+    return line;
+}
+
 } // namespace
 
 struct SourcePanel::Shown {
@@ -56,22 +70,25 @@ void SourcePanel::follow_launch(Workspace& work) {
     if (std::get<0>(now_shown) != std::get<0>(followed_)) {
         is_editing_ = false;
         file_ = 0;
-        top_line_ = work.session.lesson ? work.session.lesson->comment_lines + 1 : 1;
+        kernel_.reset();
+        find_.close();
+        kernel_line_ = work.session.lesson ? work.session.lesson->comment_lines + 1 : 1;
+        top_line_ = kernel_line_;
     }
-    if (now_shown != followed_ && kernel != nullptr && !is_editing_) {
-        file_ = kernel->where.file;
+    if (kernel != nullptr && kernel->where.line > 0 && (now_shown != followed_ || program != followed_program_)) {
+        const std::uint32_t file = kernel->where.file, first = kernel->where.line;
+        KernelLines lines{file, first, first, body_line(program->files.at(file).text, *kernel), kernel->last_line};
         // From the first line that ran, so that the device functions above a kernel show too.
-        const std::vector<LineCount>& lines = work.scene.view().launch().lines;
-        top_line_ = kernel->where.line;
-        for (const LineCount& line : lines) {
-            if (line.file == file_ && line.line < *top_line_ && line.line + 14 > kernel->where.line)
-                top_line_ = std::max(line.line, 2U) - 1;
+        for (const LineCount& line : work.scene.view().launch().lines) {
+            if (line.file == file && line.line < lines.context && line.line + 14 > first)
+                lines.context = std::max(line.line, 2U) - 1;
         }
+        if (lines.context <= 6 && !work.session.lesson) lines.context = 1;
+        kernel_ = lines;
+        wants_kernel_ = now_shown != followed_ && !is_editing_;
+        if (wants_kernel_) file_ = file;
     }
-    if (now_shown != followed_ && top_line_) {
-        if (*top_line_ <= 6 && !work.session.lesson) top_line_ = 1;
-        kernel_line_ = *top_line_;
-    }
+    followed_program_ = program;
     followed_ = now_shown;
 
     std::optional<Location> error;
@@ -100,6 +117,7 @@ void SourcePanel::draw(Workspace& work, Rect box) {
     }
     is_editing_ = is_editing_ && document != nullptr;
     if (!work.presenting || is_editing_) draw_footer(work, box.cut_bottom(52).grown(-panel_padding, -10), document);
+    draw_find_bar(work, box, text);
 
     const Trace* trace = work.scene.trace();
     const bool is_current =
@@ -107,6 +125,19 @@ void SourcePanel::draw(Workspace& work, Rect box) {
     const bool has_results = is_current && work.has_launch() && !work.scene.state.result_hidden;
     draw_text(work, box.grown(-2, 0),
               {text, document, has_results ? &work.scene.view().launch() : nullptr, is_current});
+}
+
+void SourcePanel::draw_find_bar(Workspace& work, Rect& box, const std::string& text) {
+    if (std::exchange(work.wants_find, false))
+        find_.open(work.ui, layout_ ? layout_->rows()[layout_->row_of_line(seen_top_line_)].begin : 0);
+    if (!find_.is_open()) return;
+    wanted_position_ = find_.draw(work.ui, box.cut_bottom(40).grown(-panel_padding, -5), text);
+    if (find_.is_open() || work.session.document_of(file_) == nullptr) return;
+    if (is_editing_) work.ui.focus = editor_focus;
+    if (const auto match = find_.current()) {
+        move_caret(work, match->first);
+        move_caret(work, match->second, true);
+    }
 }
 
 void SourcePanel::draw_heading(Workspace& work, Rect line) {
@@ -118,7 +149,10 @@ void SourcePanel::draw_heading(Workspace& work, Rect line) {
     }
     if (const Document* document = work.session.document_of(file_)) draw_encoding_menu(work, line, *document);
     if (work.session.file_count() == 1) {
-        ui.canvas().text_in(line, tr("Source"), strong_font, ui.theme().text);
+        line.cut_left(ui.canvas().text_in(line, tr("Source"), strong_font, ui.theme().text), 10);
+        // Its signature is above the top edge.
+        if (kernel_ && work.has_launch() && seen_top_line_ > kernel_->first && seen_top_line_ <= kernel_->last)
+            ui.canvas().text_in(line, std::get<1>(followed_), SourceLayout::font, ui.theme().muted);
         return;
     }
     const ButtonLook look{.opens_menu = true};
@@ -150,8 +184,12 @@ void SourcePanel::draw_footer(Workspace& work, Rect line, const Document* docume
         if (document->is_edited() && row.add("revert", tr("Revert"), {.tip = tr("Go back to the saved text")}))
             work.ask([](Actions& act) { act.document().discard_edits(); });
     }
-    line.cut_left(document == nullptr ? 0 : 8);
-    ui.canvas().text_in(line, hint, small_font, ui.theme().muted);
+    if (row.add("find", tr("Find"), chosen_if(find_.is_open(), tr("Ctrl F")))) {
+        work.wants_find = !find_.is_open();
+        find_.close();
+    }
+    line.cut_left(8);
+    if (ui.canvas().width(hint, small_font) <= line.w) ui.canvas().text_in(line, hint, small_font, ui.theme().muted);
 }
 
 void SourcePanel::decorate(Workspace& work, Rect box, const SourceRow& row, const Shown& shown, float gutter) const {
@@ -215,8 +253,27 @@ void SourcePanel::update_layout(Workspace& work, const Shown& shown, const Sourc
     // The line at the top stays there when the panel changes size.
     const bool is_resized =
         std::exchange(height_, canvas.clip().h) != canvas.clip().h || width != std::get<0>(layout_key_);
+    wants_kernel_ = wants_kernel_ || (is_resized && !top_line_ && !is_editing_ && seen_top_line_ == kernel_line_);
     if (is_resized && !top_line_) top_line_ = seen_top_line_;
     layout_key_ = key;
+    fit_kernel(static_cast<std::size_t>(std::max(canvas.clip().h / page.row_height, 0.0F)));
+}
+
+/// What is above the body gives way first: the lines before the kernel, and then a long signature.
+void SourcePanel::fit_kernel(std::size_t rows_on_view) {
+    constexpr std::size_t short_signature = 2;
+    const bool is_wanted = std::exchange(wants_kernel_, false);
+    is_cramped_ = false;
+    if (!kernel_ || kernel_->file != file_) return;
+    const auto rows_from = [&](std::uint32_t line) {
+        return layout_->row_of_line(std::max(kernel_->last + 1, line)) - layout_->row_of_line(line);
+    };
+    is_cramped_ = rows_from(kernel_->first) > rows_on_view;
+    if (!is_wanted) return;
+    kernel_line_ = rows_from(kernel_->context) <= rows_on_view ? kernel_->context : kernel_->first;
+    if (is_cramped_ && rows_from(kernel_->first) - rows_from(kernel_->body) > short_signature)
+        kernel_line_ = kernel_->body;
+    top_line_ = kernel_line_;
 }
 
 void SourcePanel::scroll(Workspace& work, PanelArea& region, const SourcePage& page, const TextEdit* text) {
@@ -230,6 +287,10 @@ void SourcePanel::scroll(Workspace& work, PanelArea& region, const SourcePage& p
     if (const std::optional<std::uint32_t> line = std::exchange(top_line_, {})) region.scroll_to(top_of(*line));
     if (const std::optional<Location> where = std::exchange(work.wants_line, {}); where && where->line > 0) {
         region.bring_into_view(top_of(where->line) - page.row_height, top_of(where->line) + 4 * page.row_height);
+    }
+    if (const std::optional<std::size_t> position = std::exchange(wanted_position_, {})) {
+        const Rect row = page.row(layout_->row_of_position(*position)).grown(0, 2 * page.row_height);
+        region.bring_into_view(row.y, row.bottom());
     }
     if (std::exchange(caret_moved_, false) && text != nullptr) {
         const Rect row = page.row(layout_->row_of_position(text->caret()));
@@ -273,6 +334,7 @@ void SourcePanel::draw_text(Workspace& work, Rect box, const Shown& shown) {
     for (std::size_t number = page.row_at(box.y); number < rows.size() && page.row(number).y < box.bottom(); ++number) {
         const Rect line = page.row(number);
         decorate(work, line, rows[number], shown, page.gutter);
+        find_.paint_matches(ui, *layout_, page, number);
         if (text != nullptr) paint_caret(ui, *text, *layout_, page, number);
         layout_->paint(canvas, rows[number], {page.text_left(), line.centre().y});
         if (text == nullptr && pointer.hovered && line.contains(ui.input.mouse)) {

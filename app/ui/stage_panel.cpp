@@ -1,9 +1,7 @@
-#include "app/options/values.h"
 #include "app/scene/grid_painter.h"
 #include "app/scene/stage.h"
 #include "app/ui/panels.h"
 #include "sim/describe/summary.h"
-#include "sim/text/strings.h"
 #include "sim/text/words.h"
 
 #include <cmath>
@@ -12,76 +10,6 @@ namespace gridlens::view {
 namespace {
 
 constexpr double zoom_a_notch = 1.45;
-
-std::string trouble_of(const Trace& trace) {
-    const auto error = std::ranges::find(trace.program.diagnostics, Severity::Error, &Diagnostic::severity);
-    if (error == trace.program.diagnostics.end() || error->where.line == 0) return trace.ending.message;
-    return tr("Line {}: {}", error->where.line, error->message);
-}
-
-void draw_empty_stage(Workspace& work, Rect box) {
-    Canvas& canvas = work.ui.canvas();
-    const Trace* trace = work.session.latest();
-    std::string title = tr("Open a .cu file, or choose a lesson."),
-                text = tr("You can also drop a file on this window.");
-    if (work.session.is_busy()) {
-        title = work.session.status().phase == process::Phase::Running ? tr("Running {}…", work.session.title())
-                                                                       : tr("Compiling {}…", work.session.title());
-        text.clear();
-    } else if (trace != nullptr && trace->ending.kind == EndKind::Finished) {
-        title = tr("The program launched no kernel.");
-        text = tr("There is a grid to draw once it calls a __global__ function with <<<blocks, threads>>>.");
-    } else if (trace != nullptr) {
-        title = trace->ending.kind == EndKind::CouldNotStart ? tr("This file cannot run yet.")
-                                                             : tr("The program ended before its first launch.");
-        text = trouble_of(*trace);
-    }
-    canvas.paragraph(box, title, headline_font, work.ui.theme().text);
-    box.cut_top(6);
-    canvas.paragraph(box, text, body_font, work.ui.theme().muted, 12);
-    box.cut_top(12);
-    const bool was_stopped = trace != nullptr && trace->ending.kind == EndKind::Stopped && !work.session.is_busy();
-    if (was_stopped && work.session.can_run() && wide_button(work.ui, "run again", box, tr("Run again")))
-        work.ask(&Session::run_afresh);
-}
-
-/// The last picture stays under a veil, so that the stage does not jump at each keystroke.
-void draw_veil(Workspace& work, Rect box) {
-    Canvas& canvas = work.ui.canvas();
-    const Theme& theme = work.ui.theme();
-    canvas.new_layer(canvas.clip());
-    canvas.fill(box.grown(8), with_alpha(theme.background, 0.8F));
-    const std::string text = trouble_of(*work.session.latest());
-    const float width = std::min(box.w - 40, 560.0F);
-    const auto lines = static_cast<float>(std::min<std::size_t>(canvas.wrap(text, body_font, width - 36).size(), 6));
-    Rect card = box.centred(width, 62 + lines * canvas.line_height(body_font));
-    canvas.add(Shape{card, theme.panel, theme.fault, 8, 1.5F});
-    card = card.grown(-18, -14);
-    canvas.text_in(card.cut_top(26, 6), tr("This did not run. The picture is of the run before."), strong_font,
-                   theme.text);
-    canvas.paragraph(card, text, body_font, theme.text, 6);
-}
-
-/// "1000", or "name[1000]" in a buffer of that name.
-std::optional<Selection> place_named(const Launch& launch, const std::string& typed) {
-    const std::size_t bracket = typed.find('[');
-    std::uint64_t number = 0;
-    try {
-        number = command::parse_count(trimmed(typed.substr(bracket == std::string::npos ? 0 : bracket), "[] "), 0,
-                                      UINT64_MAX);
-    } catch (const command::UsageError&) {
-        return {};
-    }
-    const std::uint16_t buffer = bracket == std::string::npos
-                                     ? launch.colour_buffer
-                                     : buffer_named(launch, std::string(trimmed(typed.substr(0, bracket))));
-    if (buffer < launch.buffers.size() && number < launch.buffers[buffer].length) {
-        return Selection::of_element(launch.buffers[buffer].name, static_cast<std::int64_t>(number));
-    }
-    if (bracket != std::string::npos || number >= thread_total(launch)) return {};
-    return Selection::of_thread(
-        {number / launch.block.count(), static_cast<std::uint32_t>(number % launch.block.count())});
-}
 
 void place_camera(Workspace& work, const std::string& name, Camera camera) {
     work.ask([](ViewState& state, const std::string& of, Camera to) { state.cameras[of] = to; }, name, camera);
@@ -219,37 +147,6 @@ void StagePanel::point(Workspace& work, const Pointer& pointer) {
     }
 }
 
-void StagePanel::draw_go_to(Workspace& work, Rect button, bool open_now) {
-    Popup menu(work.ui, "go to menu", open_now, below(button, 330));
-    if (!menu) return;
-    const LaunchView& view = work.scene.view();
-    const auto jump = [&](const char* name, const std::string& label, const char* key, ThreadState state,
-                          std::uint64_t count) {
-        if (count == 0 || !menu.item(name, label, false, key)) return;
-        if (const std::optional<ThreadId> id = view.first_thread(state))
-            work.ask(&Actions::follow, Selection::of_thread(*id));
-    };
-    jump("go to stopped", tr("The first stopped thread"), "J", ThreadState::Stopped, view.launch().counts.stopped);
-    jump("go to fault", tr("The first invalid access"), "", ThreadState::Faulted, view.launch().counts.faulted);
-    menu.heading(view.launch().colour_buffer == no_buffer ? tr("A thread's flat number")
-                                                          : tr("An index, as 19 or name[19]"));
-    if (open_now) focus_field(work.ui, "go to index", "");
-    const auto typed = text_field(work.ui, "go to index", menu.flow.cut_top(control_height, 6).grown(-10, 0), "",
-                                  {.needs_enter = true});
-    if (!typed) return;
-    menu.close();
-    const std::optional<Selection> place = place_named(view.launch(), *typed);
-    if (!place) work.message = {tr("This launch has no element or thread {}.", *typed), true};
-    if (!place) return;
-    work.ask(
-        [](Actions& act, const Selection& selection) {
-            act.follow(selection);
-            const std::vector<ThreadId>& threads = act.scene.highlight(0, true).threads;
-            if (!threads.empty()) act.work.wants_thread = threads.front();
-        },
-        *place);
-}
-
 void StagePanel::draw_toolbar(Workspace& work, Rect line) {
     Ui& ui = work.ui;
     const float right = line.right();
@@ -262,7 +159,7 @@ void StagePanel::draw_toolbar(Workspace& work, Rect line) {
     if (is_zoomed && row.add("zoom out", "−", {Emphasis::Quiet})) work.wants_zoom = 0.5;
     if (is_zoomed && row.add("zoom fit", tr("Whole grid"), {Emphasis::Quiet})) work.wants_zoom = 0;
     const bool go_to = row.add("go to", tr("Go to"), {Emphasis::Quiet, "", true});
-    draw_go_to(work, row.last, std::exchange(work.wants_go_to, false) || go_to);
+    go_to_.draw(work, row.last, std::exchange(work.wants_go_to, false) || go_to);
 
     const LaunchView& view = work.scene.view();
     const bool colours =
@@ -305,7 +202,7 @@ void StagePanel::draw(Workspace& work, Rect box) {
     map_ = paint_stage(ui.canvas(), box, work.scene, {.toolbar_width = work.presenting ? 0 : toolbar_width_});
     if (work.session.is_stale()) return draw_veil(work, box);
     if (!work.presenting && !map_.grids.empty()) draw_toolbar(work, map_.toolbar);
-    if (work.presenting && !map_.grids.empty()) draw_go_to(work, map_.toolbar, std::exchange(work.wants_go_to, false));
+    if (work.presenting && !map_.grids.empty()) go_to_.draw(work, map_.toolbar, std::exchange(work.wants_go_to, false));
     const Pointer pointer = ui.pointer("stage area", box);
     point(work, pointer);
     const bool was_moving = !targets_.empty();

@@ -7,25 +7,6 @@
 namespace gridlens::view {
 namespace {
 
-void draw_lessons(Workspace& work, ButtonRow& row) {
-    const bool open_now = row.add("lessons", tr("Lessons"));
-    Popup menu(work.ui, "lessons menu", open_now, below(row.last, 400));
-    if (!menu) return;
-    if (open_now) work.ask(&Actions::find_lessons);
-    int number = 0;
-    for (const command::Lesson& lesson : work.lessons()) {
-        ++number;
-        const bool is_open = work.session.title() == lesson.path.filename();
-        if (menu.item(fmt::format("lesson {}", number), fmt::format("{}.  {}", number, lesson.title), is_open))
-            work.ask(&Actions::open, lesson.path);
-    }
-    Rect note = menu.flow.grown(-10, -8);
-    work.ui.canvas().paragraph(note,
-                               tr("To add a lesson, put a .cu file in {}", command::teacher_lesson_folder().string()),
-                               small_font, work.ui.theme().muted);
-    menu.flow.y = note.y + 4;
-}
-
 void draw_devices(Workspace& work, ButtonRow& row) {
     const Session& session = work.session;
     const process::GpuStatus* gpus = session.gpus();
@@ -133,6 +114,12 @@ void draw_compare(Workspace& work, ButtonRow& row) {
         if (menu.item("compare kept", tr("This run, and the next change")))
             work.ask(&Session::compare, CompareWith::KeptRun);
     }
+    const std::uint32_t shown = work.scene.launch_number();
+    const std::size_t launches = work.scene.trace()->launches.size();
+    if (launches > 1 && menu.item("compare launches", tr("This launch, and another of this run"), false, "{  }")) {
+        work.ask(&Session::compare_with_launch, shown + 1 < launches ? shown + 1 : shown - 1);
+        work.tab = Tab::Launches;
+    }
     if (menu.item("compare file", tr("This run, and a saved trace…"))) work.wants_file = FileAction::Compare;
 }
 
@@ -170,7 +157,7 @@ void draw_top_bar(Workspace& work, Rect box, float middle) {
     switches_width += ui.canvas().width(tr("Run on") + tr("Block order"), body_font);
     Rect start = line.cut_left(std::clamp(line.w - switches_width, 200.0F, std::max(middle - line.x, 200.0F)));
     ButtonRow left{ui, start, false, 8};
-    draw_lessons(work, left);
+    if (left.add("lessons", tr("Lessons"))) work.wants_lessons = true;
     if (left.add("open", tr("Open…"))) work.wants_file = FileAction::Open;
     const bool is_edited = std::ranges::any_of(session.documents, &Document::is_edited);
     ui.canvas().text_in(start.grown(-8, 0), session.title() + (is_edited ? " •" : ""), {Face::Strong, 16},

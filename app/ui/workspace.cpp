@@ -49,7 +49,8 @@ Tab Workspace::shown_tab() const {
     if (session.is_busy() && session.status().waits_for_input) return Tab::Output;
     if (tab) return *tab;
     if (trace == nullptr) return presenting ? Tab::None : Tab::Output;
-    if (finding_count(*trace) > 0 || trace->ending.kind != EndKind::Finished)
+    const EndKind ending = trace->ending.kind;
+    if (finding_count(*trace) > 0 || (ending != EndKind::Finished && ending != EndKind::Running))
         return presenting && has_launch() ? Tab::None : Tab::Findings;
     if (prints_out_of_order(*trace)) return Tab::Timeline;
     // On a projector the output takes room only where it is all that the kernel does.

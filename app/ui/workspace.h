@@ -6,7 +6,7 @@
 
 namespace gridlens::view {
 
-enum class FileAction : std::uint8_t { Open, Compare, SaveSource, SaveTrace, ExportPng, ExportSvg, ExportGif };
+enum class FileAction : std::uint8_t { Open, Compare, SaveSource, SaveTrace, ExportPng, ExportSvg, ExportGif, New };
 enum class Tab : std::uint8_t { Findings, Output, Launches, Timeline, None };
 
 /// A line over the stage, until it is dismissed or the next one comes.
@@ -33,9 +33,11 @@ public:
     // Asked for by one panel or a key, and taken by another.
     std::optional<FileAction> wants_file;
     std::optional<Banner> file_outcome; ///< Of what the file dialog asked for.
+    std::optional<Banner> setup_outcome;
     std::optional<Location> wants_line;
     std::optional<ThreadId> wants_thread; ///< To be brought into view.
     bool wants_help = false, wants_edit = false, wants_go_to = false;
+    bool wants_find = false, wants_setup = false, wants_lessons = false;
     double wants_zoom = 1; ///< A factor; 0 fits.
 
     /// Becomes the scene's `pointed` for the next frame.

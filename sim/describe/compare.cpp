@@ -69,16 +69,29 @@ Comparison compare_launches(const Launch& first, const Launch& second) {
     return comparison;
 }
 
-std::string comparison_sentence(const Comparison& comparison) {
-    const std::uint64_t compared = comparison.compared, missing = comparison.not_recorded;
-    if (compared == 0) return tr("The two runs have no recorded result in common to compare.");
-    std::string result =
-        comparison.differing > 0
-            ? trn("{} of {} elements differs between the two runs.", "{} of {} elements differ between the two runs.",
-                  comparison.differing, grouped(comparison.differing), grouped(compared))
-        : missing > 0 ? tr("The {} elements compared are equal.", grouped(compared))
-                      : trn("Both runs give the same result in {} element.",
-                            "Both runs give the same result in all {} elements.", compared, grouped(compared));
+std::string comparison_sentence(const Comparison& comparison, bool of_launches) {
+    const std::uint64_t compared = comparison.compared, differing = comparison.differing;
+    const std::uint64_t missing = comparison.not_recorded;
+    if (compared == 0) {
+        return of_launches ? tr("The two launches have no recorded result of the same name to compare.")
+                           : tr("The two runs have no recorded result in common to compare.");
+    }
+    std::string result = tr("The {} elements compared are equal.", grouped(compared));
+    if (differing > 0 && of_launches) {
+        result =
+            trn("{} of {} elements differs between the two launches.",
+                "{} of {} elements differ between the two launches.", differing, grouped(differing), grouped(compared));
+    } else if (differing > 0) {
+        result =
+            trn("{} of {} elements differs between the two runs.", "{} of {} elements differ between the two runs.",
+                differing, grouped(differing), grouped(compared));
+    } else if (missing == 0 && of_launches) {
+        result = trn("Both launches give the same result in {} element.",
+                     "Both launches give the same result in all {} elements.", compared, grouped(compared));
+    } else if (missing == 0) {
+        result = trn("Both runs give the same result in {} element.",
+                     "Both runs give the same result in all {} elements.", compared, grouped(compared));
+    }
     if (missing == 0) return result;
     return sentences(
         // TRANSLATORS: A number of elements.

@@ -18,8 +18,8 @@ struct Comparison {
 
 Comparison compare_launches(const Launch& first, const Launch& second);
 
-/// "2 of 12 elements differ."
-std::string comparison_sentence(const Comparison& comparison);
+/// "2 of 12 elements differ between the two runs", or between two launches that differ in their numbers.
+std::string comparison_sentence(const Comparison& comparison, bool of_launches = false);
 
 /// Whether sorted, disjoint `ranges` hold any element of `span`.
 bool overlaps(const std::vector<Range>& ranges, Range span);

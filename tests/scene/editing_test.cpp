@@ -1,5 +1,7 @@
 #include "app/editor/source_layout.h"
+#include "app/editor/text_search.h"
 #include "app/session/document.h"
+#include "app/session/user_state.h"
 #include "tests/support/command.h"
 
 #include <doctest/doctest.h>
@@ -37,6 +39,60 @@ TEST_CASE("editing moves by whole characters, keeps indents, and undoes a word a
     CHECK(edit.selected() == "xyz");
     for (int count = 0; count < 10; ++count) edit.undo();
     CHECK(edit.text() == "  a中");
+}
+
+TEST_CASE("a word and what follows it are undone together, typed or erased") {
+    view::TextEdit edit;
+    for (const char letter : std::string("int sum = 0;")) edit.type({&letter, 1});
+    for (int count = 0; count < 8; ++count) edit.erase(false, false);
+    for (const char* expected : {"int sum = ", "int sum = 0;", "int sum = ", "int ", ""}) {
+        edit.undo();
+        CHECK(edit.text() == expected);
+    }
+}
+
+TEST_CASE("indents follow the braces, in the text's own unit, and selected lines move together") {
+    for (const std::string level : {"\t", "    "}) {
+        const auto spelt = [&](const std::string& text) {
+            std::string result;
+            for (const char letter : text) result += letter == '>' ? level : std::string(1, letter);
+            return result;
+        };
+        view::TextEdit edit(spelt("f() {\n>if (a) {"));
+        edit.move_to(100);
+        edit.break_line();
+        edit.type("b");
+        edit.break_line();
+        edit.type("}");
+        CHECK(edit.text() == spelt("f() {\n>if (a) {\n>>b\n>}"));
+        edit.select(edit.text().find("if"), edit.text().rfind('\n') + 1);
+        edit.indent();
+        CHECK(edit.text() == spelt("f() {\n>>if (a) {\n>>>b\n>}"));
+        CHECK(edit.selected() == spelt("if (a) {\n>>>b\n"));
+        edit.undo();
+        edit.unindent();
+        CHECK(edit.text() == spelt("f() {\nif (a) {\n>b\n>}"));
+    }
+}
+
+TEST_CASE("a search ignores case until it has a capital") {
+    CHECK(view::find_matches("aAa N n", "aa") == std::vector<std::size_t>{0});
+    CHECK(view::find_matches("aAa N n", "n") == std::vector<std::size_t>{4, 6});
+    CHECK(view::find_matches("aAa N n", "N") == std::vector<std::size_t>{4});
+    CHECK(view::find_matches("aAa", "").empty());
+}
+
+TEST_CASE("a program's setup is kept beside the state files of the first release, which stay as they are") {
+    const Desk desk;
+    const std::string file = desk.write("a.cu", "int a;\n"), recent = desk.write("gridlens/recent", file + "\n");
+    desk.write("gridlens/drafts/af63a24c860189fe", "a draft of the file named /\n");
+    const view::ProgramSetup setup{{"", "two\nlines", "a \"b\" \\"}, {"/b.cu"}, {"/my folder"}, {"N=1"}};
+    view::write_setup(file, setup);
+    CHECK(view::read_setup(file) == setup);
+    CHECK(view::read_setup("/b.cu") == view::ProgramSetup{});
+    CHECK(view::recent_files() == std::vector<std::filesystem::path>{file});
+    CHECK(read_file(recent) == file + "\n");
+    CHECK(view::read_draft("/") == "a draft of the file named /\n");
 }
 
 TEST_CASE("wrapped source loses nothing, maps positions both ways, and puts errors under their lines") {

@@ -203,12 +203,18 @@ std::uint32_t setting(const char* name, std::uint32_t usual) {
 
 } // namespace
 
+// GRIDLENS_STATE names one state to work alone.
 TEST_CASE("every control that the window describes can be worked, in each main state") {
     if (!Desktop::is_available()) return;
     Puppet puppet;
     std::set<std::string> worked, popup_pairs;
-    for (const MainState& state : main_states()) worked.merge(Sweep(puppet, state, popup_pairs).run());
+    const char* only = std::getenv("GRIDLENS_STATE");
+    for (const MainState& state : main_states()) {
+        if (only == nullptr || state.name == only) worked.merge(Sweep(puppet, state, popup_pairs).run());
+    }
     announce(fmt::format("{} controls", worked.size()));
+    CHECK_FALSE(worked.empty());
+    if (only != nullptr) return;
     // The search goes into menus, dialogs and what a selection or an edit reveals.
     for (const char* name :
          {"next lesson", "previous lesson", "colour warp", "accept", "every step", "checks 2", "revert", "stop"})

@@ -39,10 +39,11 @@ __global__ void fill(int* out) { out[threadIdx.x] = 1; }
 int main() {
   int* out;
   cudaMalloc(&out, 16);
-  fill<<<1, 4>>>(out);
   while (getchar() != EOF) puts("more?");
+  fill<<<1, 4>>>(out);
 }
-)"}};
+)"},
+    {"usage.cu", "#include <cstdio>\nint main(int argc, char**) { return puts(\"Usage: a N\"); }\n"}};
 
 const std::string saved_trace = "saved.gltrace";
 
@@ -55,6 +56,7 @@ const std::vector<MainState>& main_states() {
         {"own file", {"own.cu"}, "", "finding 0"},
         {"bare kernel", {"bare.cu", "--kernel", "add", "--grid", "2", "--block", "8"}, "", "kernels"},
         {"compile error", {"broken.cu"}, "", "diagnostic 0"},
+        {"no arguments", {"usage.cu"}, "", "run with arguments"},
         {"running", {"waiting.cu"}, "", "end input"},
         {"compare", {"own.cu"}, "c", "element 1 "},
         {"present", {"own.cu"}, "p", "all keys"},
