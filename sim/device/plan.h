@@ -72,12 +72,15 @@ struct KernelPlan {
 
 struct CostPlan;
 
+struct Evidence;
+
 struct DevicePlan {
     std::string bitcode;       ///< NVPTX IR with the calls of hooks.h, no debug information, and no kernel entries.
     std::string plain_bitcode; ///< The module as Clang made it, for running untouched.
     std::vector<KernelPlan> kernels;
     std::vector<Origin> origins;
     std::map<std::uint32_t, std::uint32_t> origin_of_site; ///< For the accesses that have just one.
+    std::shared_ptr<Evidence> evidence;                    ///< See evidence.h.
     std::uint64_t dynamic_shared_offset = 0;
     bool has_function_pointers = false;
     std::shared_ptr<const CostPlan> cost; ///< Null unless `bitcode` has the hooks that count costs.

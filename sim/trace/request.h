@@ -30,7 +30,8 @@ struct Sources {
 
 enum class DeviceKind : std::uint8_t { Cpu, Cuda };
 enum class Checks : std::uint8_t { All, Bounds, None };
-enum class OrderKind : std::uint8_t { Forward, Reverse, Shuffle, Listed, Parallel };
+/// `Warp` is for threads only: the lanes of a warp take each step together.
+enum class OrderKind : std::uint8_t { Forward, Reverse, Shuffle, Listed, Parallel, Warp };
 
 struct Order {
     OrderKind kind = OrderKind::Forward;
