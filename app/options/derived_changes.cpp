@@ -1,6 +1,7 @@
 #include "app/options/derived_changes.h"
 
 #include "sim/describe/fit.h"
+#include "sim/describe/stated_shapes.h"
 
 #include <fmt/core.h>
 
@@ -59,6 +60,10 @@ std::vector<std::string> unused_options(const Trace& trace, const Options& optio
     for (const NamedValue& change : request.sources.macro_changes) {
         if (std::ranges::count(trace.program.macros, change.name, &Macro::name) > 0) continue;
         unused.push_back(fmt::format("--set-define: the file has no #define {}. To add one, use -D", change.name));
+    }
+    for (const StatedShape& shape : request.shapes) {
+        const std::string problem = problem_with(shape, trace.launches);
+        if (!problem.empty()) unused.push_back("--shape: " + problem);
     }
     std::uint64_t most_blocks = 0;
     for (const Launch& launch : trace.launches) most_blocks = std::max(most_blocks, launch.grid.count());

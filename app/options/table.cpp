@@ -1,6 +1,7 @@
 #include "app/options/table.h"
 
 #include "app/options/values.h"
+#include "sim/describe/stated_shapes.h"
 #include "sim/text/strings.h"
 
 #include <fmt/format.h>
@@ -147,6 +148,12 @@ OptionGroup output_options() {
           "`count` is elements a thread"},
          {"buffer", "NAME", "colour threads by their element in this buffer",
           [](Options& o, Text v) { change_of(o.request, 0).colour_buffer = trimmed(v); }},
+         {"shape", "NAME=SIDES", "draw a buffer in this shape, such as out=28x36, or as a strip",
+          [](Options& o, Text v) {
+              const NamedValue shape = parse_named_value(v);
+              state_shape(o.request, shape.name, parse_sides(shape.value));
+          },
+          "The outermost side comes first, as in a declaration; `NAME=strip` takes a shape away"},
          {"quiet", "", "print findings and errors, but no summary", [](Options& o, Text) { o.quiet = true; }}}};
 }
 

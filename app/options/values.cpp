@@ -3,6 +3,7 @@
 #include "sim/text/encoding.h"
 #include "sim/text/strings.h"
 #include "sim/text/words.h"
+#include "sim/trace/buffer_shape.h"
 
 #include <algorithm>
 #include <array>
@@ -97,6 +98,16 @@ Dim3 parse_dim3(std::string_view text) {
     sizes.resize(3, 1);
     return {static_cast<std::uint32_t>(sizes[0]), static_cast<std::uint32_t>(sizes[1]),
             static_cast<std::uint32_t>(sizes[2])};
+}
+
+std::vector<std::uint64_t> parse_sides(std::string_view text) {
+    std::string list = normalised(text);
+    if (list == "strip") return {1};
+    for (std::size_t at = 0; (at = list.find("][", at)) != std::string::npos;) list.replace(at, 2, ",");
+    std::vector<std::uint64_t> sides = number_list(list, Separators::CommasOrCrosses);
+    if (sides.empty() || sides.size() > most_sides || std::ranges::count(sides, 0U) > 0)
+        expected(tr("a shape such as 28x36, 28x36x3 or strip"), text);
+    return sides;
 }
 
 Order parse_order(std::string_view text) {

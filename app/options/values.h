@@ -14,6 +14,8 @@ namespace gridlens::command {
 std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most);
 /// "4", "4,2", "4x2" or "(4, 2, 1)". A zero is let through, so that the launch is refused as a GPU would refuse it.
 Dim3 parse_dim3(std::string_view text);
+/// "6x6", "[5][6][10]" or "5, 6, 10", the outermost side first. "strip" has one side.
+std::vector<std::uint64_t> parse_sides(std::string_view text);
 /// "forward", "reverse", "shuffle[:SEED]", "parallel" or "2,0,1".
 Order parse_order(std::string_view text);
 /// "4096", "48K", "512M", "2G", in powers of 1024.

@@ -2,6 +2,7 @@
 
 #include "app/report/json_writer.h"
 #include "sim/describe/summary.h"
+#include "sim/trace/buffer_shape.h"
 
 #include <algorithm>
 #include <array>
@@ -125,6 +126,10 @@ void write_buffers(JsonScope& json, const Launch& launch) {
         JsonScope lengths = json.object("buffer_lengths");
         for (const auto& [name, buffer] : buffers) lengths.number(name, buffer->length);
     }
+    {
+        JsonScope shapes = json.object("buffer_shapes");
+        for (const auto& [name, buffer] : buffers) shapes.numbers(name, sides_of(*buffer));
+    }
     JsonScope values = json.object("buffers", lines);
     for (const auto& [name, buffer] : buffers) write_values(values.array(name), *buffer);
 }
@@ -132,6 +137,7 @@ void write_buffers(JsonScope& json, const Launch& launch) {
 void write_threads(JsonScope json, const Launch& launch) {
     json.number("total", thread_total(launch));
     json.number("worked", launch.counts.worked);
+    if (launch.handled) json.number("handled", *launch.handled);
     json.number("stopped", launch.counts.stopped);
     json.number("idle", launch.counts.idle);
     json.number("faulted", launch.counts.faulted);
@@ -194,6 +200,8 @@ void write_launch(JsonScope json, const Program& program, const Launch& launch, 
     write_real(json, "seconds", launch.seconds);
     if (launch.kernel_seconds > 0) write_real(json, "kernel_seconds", launch.kernel_seconds);
     if (launch.engine.kind != Engine::Automatic) write_engine(json.object("engine"), launch.engine);
+    if (launch.colour_buffer == no_buffer) json.number("coloured_by", "null");
+    if (launch.colour_buffer != no_buffer) json.text("coloured_by", launch.buffers[launch.colour_buffer].name);
     write_threads(json.object("threads"), launch);
     write_guards(json.array("guards"), program, launch);
     write_order(json.object("order"), launch.order);

@@ -92,15 +92,13 @@ bool AskedLaunch::has_changes() const {
 }
 
 void WhatIf::set_grid(Dim3 grid) {
-    session_.change_launch().grid.reset();
-    (program().has_main ? session_.change_launch().grid : session_.change().bare.grid) = grid;
+    session_.change_launch().grid = grid;
 }
 
 void WhatIf::set_block(Dim3 block) {
     const bool was_fitted = is_fitted();
     if (!program().has_main) set_grid(grid());
-    session_.change_launch().block.reset();
-    (program().has_main ? session_.change_launch().block : session_.change().bare.block) = block;
+    session_.change_launch().block = block;
     if (was_fitted) fit_grid();
 }
 
@@ -109,7 +107,7 @@ void WhatIf::set_argument(std::size_t parameter, const std::string& value) {
     const std::string& name = parameters().at(parameter).name;
     if (!program().has_main && !parameters()[parameter].is_pointer) {
         set_grid(grid());
-        session_.change().bare.block = block();
+        session_.change_launch().block = block();
     }
     set_value(session_.change_launch().scalars, name, "");
     set_value(program().has_main ? session_.change_launch().scalars : session_.change().bare.arguments, name, value);

@@ -170,7 +170,7 @@ int CompiledProgram::run(const Request& request, TraceSink& sink, RunControl& co
     runtime.serve("Loading the program", [&] { runtime.place_variables(); });
     runtime.timeline.restart();
     if (has_host) return run_main(*state.host.made(), request);
-    runtime::launch_bare_kernel(runtime);
+    runtime::launch_bare_kernel(runtime, *state.device_code.plan);
     runtime.finish();
     return 0;
 }

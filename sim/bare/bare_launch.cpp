@@ -76,10 +76,10 @@ void explain_choices(Runtime& runtime, const BarePlan& plan) {
 
 } // namespace
 
-void launch_bare_kernel(Runtime& runtime) {
+void launch_bare_kernel(Runtime& runtime, const DevicePlan& code) {
     runtime.serve(chevron_launch, [&] {
         try {
-            const BarePlan plan = plan_bare_launch(runtime.program, runtime.module, runtime.request.bare);
+            const BarePlan plan = plan_bare_launch(runtime.program, runtime.module, code, runtime.request);
             Runtime::caller() = runtime.program.kernels[plan.kernel].where;
             runtime.launcher.launch({.kernel = plan.kernel,
                                      .grid = plan.grid,

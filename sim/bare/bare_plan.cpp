@@ -1,5 +1,6 @@
 #include "sim/bare/bare_plan.h"
 
+#include "sim/bare/buffer_widths.h"
 #include "sim/bare/kernel_shape.h"
 #include "sim/runtime/argument_values.h"
 #include "sim/text/words.h"
@@ -74,9 +75,10 @@ std::uint32_t choose_kernel(const Program& program, const std::string& wanted) {
 
 class Planner {
 public:
-    Planner(const Program& program, const Kernel& kernel, const KernelSignature& signature, const BareLaunch& given)
+    Planner(const Program& program, const Kernel& kernel, const KernelSignature& signature, const BareLaunch& given,
+            std::vector<std::uint64_t> widths)
         : kernel_(kernel), signature_(signature), given_(given), shape_(program, kernel),
-          specs_(kernel.parameters.size()) {
+          specs_(kernel.parameters.size()), widths_(std::move(widths)) {
         for (const NamedValue& argument : given.arguments)
             specs_[find_parameter(kernel, argument.name)] = argument.value;
         for (const Parameter& parameter : kernel.parameters) roles_.push_back(role_of(parameter, shape_));
@@ -84,13 +86,14 @@ public:
         data_axes_ = std::max({thread_axes_, has(Role::Width) && has(Role::Height) ? 2 : 1, has(Role::Depth) ? 3 : 1});
     }
 
-    void fill(BarePlan& plan) {
+    void fill(BarePlan& plan, std::optional<Dim3> changed_block) {
         read_given_arguments();
         choose_extent();
         plan.block = given_.block.value_or(choose_block());
         plan.grid = given_.grid.value_or(fit_grid(plan.block));
         plan.shared_bytes = given_.shared_bytes.value_or(
-            signature_.uses_dynamic_shared ? plan.block.count() * element_size() * thread_axes_ : 0);
+            signature_.uses_dynamic_shared ? changed_block.value_or(plan.block).count() * element_size() * thread_axes_
+                                           : 0);
         for (std::size_t index = 0; index < specs_.size(); ++index) {
             plan.arguments.push_back(
                 {.spec = specs_[index] ? *specs_[index] : default_for(index), .is_default = !specs_[index]});
@@ -100,12 +103,20 @@ public:
 private:
     bool has(Role role) const { return std::find(roles_.begin(), roles_.end(), role) != roles_.end(); }
 
+    /// With one size for every axis, the data is square. So it is with several matrices, whose sides must agree.
+    bool is_square() const {
+        const auto sides = std::ranges::count_if(roles_, [](Role role) { return role <= Role::Size; });
+        if (has(Role::Width) && has(Role::Height)) return !has(Role::Depth) && sides > 2 && !has(Role::Size);
+        return sides > 0;
+    }
+
     void read_given_arguments() {
         for (std::size_t index = 0; index < specs_.size(); ++index) {
             const Parameter& parameter = kernel_.parameters[index];
             if (!specs_[index]) continue;
             if (parameter.is_pointer) {
-                given_length_ = std::max(given_length_, BufferContents(parameter, *specs_[index]).length());
+                given_length_ =
+                    std::max(given_length_, BufferContents(parameter, *specs_[index]).length() / widths_[index]);
                 continue;
             }
             Bytes value(parameter.type.size);
@@ -115,7 +126,8 @@ private:
             const auto side = static_cast<std::uint64_t>(std::clamp(number, 1.0, 0x1p36));
             for (int axis = 0; axis < data_axes_; ++axis) {
                 const bool is_this_axis = data_axes_ > 1 && roles_[index] == static_cast<Role>(axis);
-                const bool is_every_axis = data_axes_ == 1 || (roles_[index] == Role::Size && !has(Role::Width));
+                const bool is_every_axis = data_axes_ == 1 || (roles_[index] == Role::Size && !has(Role::Width)) ||
+                                           (!has(Role::Width) && !has(Role::Depth));
                 if (is_this_axis || is_every_axis) extent_.at(axis) = std::max(extent_.at(axis), side);
             }
         }
@@ -136,8 +148,7 @@ private:
             }
             if (side == 0) side = usual_side(axis, threads.at(axis));
             side = std::clamp<std::uint64_t>(side, 1, largest_side);
-            // With one size for every axis, the data is square.
-            if (!has(Role::Height) && has(Role::Size) && axis + 1 < data_axes_ && extent_.at(axis + 1) == 0) {
+            if (is_square() && axis + 1 < data_axes_ && extent_.at(axis + 1) == 0) {
                 extent_.at(axis + 1) = side;
             }
         }
@@ -215,16 +226,16 @@ private:
     }
 
     /// Outputs start as zeros, unless the kernel works in place and so has nothing else to read.
-    std::string default_buffer(const Parameter& parameter) const {
+    std::string default_buffer(const Parameter& parameter, std::uint64_t width) const {
         const auto is_input = [](const Parameter& other) { return other.is_pointer && !other.is_written; };
         const bool is_in_place = std::none_of(kernel_.parameters.begin(), kernel_.parameters.end(), is_input) &&
                                  shape_.reads(parameter.name);
-        return fmt::format("{}:{}", parameter.is_written && !is_in_place ? "zeros" : "iota", length());
+        return fmt::format("{}:{}", parameter.is_written && !is_in_place ? "zeros" : "iota", length() * width);
     }
 
     std::string default_for(std::size_t index) const {
         const Parameter& parameter = kernel_.parameters[index];
-        if (parameter.is_pointer) return default_buffer(parameter);
+        if (parameter.is_pointer) return default_buffer(parameter, widths_[index]);
         const Role role = roles_[index];
         if (role < Role::Size) return std::to_string(extent_.at(data_axes_ == 1 ? 0 : static_cast<std::size_t>(role)));
         if (role == Role::Size) return std::to_string(has(Role::Width) ? length() : extent_[0]);
@@ -243,6 +254,7 @@ private:
     const BareLaunch& given_;
     KernelShape shape_;
     std::vector<std::optional<std::string>> specs_;
+    std::vector<std::uint64_t> widths_;
     std::vector<Role> roles_;
     int thread_axes_ = 1, data_axes_ = 1;
     Sides extent_{}; ///< Of the data; 0 while unknown.
@@ -262,11 +274,16 @@ void require_plain_data(const Kernel& kernel) {
 
 } // namespace
 
-BarePlan plan_bare_launch(const Program& program, const DeviceModule& module, const BareLaunch& given) {
+BarePlan plan_bare_launch(const Program& program, const DeviceModule& module, const DevicePlan& code,
+                          const Request& request) {
+    const BareLaunch& given = request.bare;
     BarePlan plan{.kernel = choose_kernel(program, given.kernel)};
     const Kernel& kernel = program.kernels[plan.kernel];
     require_plain_data(kernel);
-    Planner(program, kernel, module.kernels.at(plan.kernel), given).fill(plan);
+    const KernelSignature& signature = module.kernels.at(plan.kernel);
+    const auto change = std::ranges::find(request.changes, 0U, &LaunchChange::launch);
+    Planner(program, kernel, signature, given, buffer_widths(code, plan.kernel, signature))
+        .fill(plan, change != request.changes.end() ? change->block : std::nullopt);
     return plan;
 }
 

@@ -1,7 +1,7 @@
 // Completes the launch of a bare kernel: whatever the user left out gets a default that agrees with the rest.
 #pragma once
 
-#include "sim/device/device.h"
+#include "sim/device/plan.h"
 
 namespace gridlens::runtime {
 
@@ -12,7 +12,8 @@ struct BarePlan {
     std::vector<Argument> arguments; ///< With `spec` and `is_default`.
 };
 
-/// Throws ArgumentError.
-BarePlan plan_bare_launch(const Program& program, const DeviceModule& module, const BareLaunch& given);
+/// A what-if's grid and block leave the data as it is, and the launcher applies them. Throws ArgumentError.
+BarePlan plan_bare_launch(const Program& program, const DeviceModule& module, const DevicePlan& code,
+                          const Request& request);
 
 } // namespace gridlens::runtime

@@ -1,6 +1,7 @@
 #include "sim/describe/colour_mode.h"
 
 #include "sim/text/words.h"
+#include "sim/trace/thread_role.h"
 
 #include <algorithm>
 #include <array>
@@ -42,14 +43,10 @@ Colouring by_element(const ColouredLaunch& coloured) {
     return {buffer != nullptr ? tr("handled that element of {}", buffer->name) : tr("worked: its flat number"),
             static_cast<double>(last),
             [&launch, buffer, last](ThreadId id, const ThreadCell& cell) -> std::optional<Shade> {
-                const Touch touch = coloured_touch(launch, cell);
-                const bool has_element = touch.buffer < launch.buffers.size();
-                if (buffer != nullptr && !has_element) return {};
-                const std::uint64_t number =
-                    buffer != nullptr ? touch.element : id.block * launch.block.count() + id.thread;
-                return Shade{static_cast<double>(static_cast<std::int64_t>(number)),
-                             has_element ? element_place(launch.buffers[touch.buffer], number)
-                                         : place_up_to(number, last)};
+                if (buffer == nullptr) return on_ramp(id.block * launch.block.count() + id.thread, last);
+                if (role_of(launch, cell) != ThreadRole::Handler) return {};
+                const std::int64_t element = coloured_touch(launch, cell).element;
+                return Shade{static_cast<double>(element), element_place(*buffer, element)};
             }};
 }
 
@@ -173,11 +170,8 @@ ColourMode colour_named(std::string_view name) {
 }
 
 Touch coloured_touch(const Launch& launch, const ThreadCell& cell) {
-    const Touch& preferred = launch.colour_by_read ? cell.read : cell.write;
-    const Touch& other = launch.colour_by_read ? cell.write : cell.read;
-    const bool other_is_better = preferred.buffer == no_buffer ||
-                                 (preferred.buffer != launch.colour_buffer && other.buffer == launch.colour_buffer);
-    return other_is_better ? other : preferred;
+    const Touch& touch = launch.colour_by_read ? cell.read : cell.write;
+    return touch.buffer == launch.colour_buffer ? touch : Touch{};
 }
 
 double element_place(const Buffer& buffer, std::uint64_t element) {

@@ -65,7 +65,7 @@ std::span<const std::string_view> colour_names();
 /// Element, for a name that is not in the table.
 ColourMode colour_named(std::string_view name);
 
-/// A thread's element in the buffer that colours the grid, else in any.
+/// A thread's element in the buffer that colours the grid, if it has one.
 Touch coloured_touch(const Launch& launch, const ThreadCell& cell);
 /// Where an element lies on the ramp.
 double element_place(const Buffer& buffer, std::uint64_t element);

@@ -10,7 +10,8 @@ namespace gridlens {
 /// The size of the data along one axis; 0 if it is not known.
 struct Extent {
     std::uint64_t length = 0;
-    std::string name; ///< The argument or macro that gives it, if one does.
+    std::string name;       ///< The argument or macro that gives it, if one does.
+    std::uint64_t tile = 0; ///< The elements that a block covers, where the code fixes that; else its threads do.
 };
 using Extents = std::array<Extent, 3>;
 

@@ -48,15 +48,25 @@ private:
         if (site.kind == SiteKind::Assign) return assign(site, event);
         if (site.kind == SiteKind::Compare) return compare(site, event, visit);
         if (const std::optional<Access> access = access_of(program_, launch_, id_.block, event)) {
-            return say(tr("Does its work"), access_text(launch_, *access), site,
+            return say(title_of(*access), access_text(launch_, *access), site,
                        event.faulted ? Tone::Fault : Tone::Plain);
         }
         // TRANSLATORS: A heading in a thread's story, and the line under it. The barriers are numbered from 1.
         if (site.kind == SiteKind::Barrier) say(tr("Waits for its block"), tr("passes barrier {}", barriers_), site);
         if (site.kind == SiteKind::WarpSync) say(tr("Waits for its warp"), tr("on line {}", site.where.line), site);
-        if (site.kind == SiteKind::Fence && every_step_) say(tr("Does its work"), tr("passes a memory fence"), site);
+        if (site.kind == SiteKind::Fence && every_step_)
+            say(tr("Orders its writes"), tr("passes a memory fence"), site);
         if (site.kind == SiteKind::Assert) say(tr("Fails an assert"), site.text, site, Tone::Fault);
         if (site.kind == SiteKind::Print) print(site, event);
+    }
+
+    /// Only a thread that counts as working is said to do its work.
+    std::string title_of(const Access& access) const {
+        const ThreadState state = launch_.cell_of(id_).state;
+        if ((state != ThreadState::Stopped && state != ThreadState::Idle) || access.buffer >= launch_.buffers.size())
+            return tr("Does its work");
+        return launch_.buffers[access.buffer].space == Space::Shared ? tr("Helps in shared memory")
+                                                                     : tr("Uses a value");
     }
 
     Values& values_in(const std::string& function) {
@@ -102,8 +112,11 @@ private:
         const std::string title = is_guard ? tr("Checks the guard") : tr("Tests a condition");
         // TRANSLATORS: Follows a comparison in a thread's story: "19 < 21, true".
         std::string outcome = event.outcome ? tr("true") : tr("false");
+        bool turned_away = is_guard && event.turned_away;
         if (is_guard && guard->switched_off) {
             outcome = tr("switched off");
+        } else if (is_guard && guard->is_first_half) {
+            turned_away = false;
         } else if (is_guard && !event.turned_away) {
             // TRANSLATORS: Follows a guard in a thread's story: "19 < 21, passes".
             outcome = event.outcome ? tr("passes") : tr("is false, goes on");
@@ -116,7 +129,7 @@ private:
         say(title,
             fmt::format("{} {} {}, {}", format_scalar(site.scalar, static_cast<std::uint64_t>(event.first)), site.name,
                         format_scalar(site.scalar, event.second), outcome),
-            site, is_guard && event.turned_away ? Tone::Stopped : Tone::Plain);
+            site, turned_away ? Tone::Stopped : Tone::Plain);
     }
 
     void print(const Site& site, const Event& event) {

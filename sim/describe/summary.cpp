@@ -1,8 +1,12 @@
 #include "sim/describe/summary.h"
 
 #include "sim/text/words.h"
+#include "sim/trace/buffer_shape.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace gridlens {
 namespace {
@@ -20,13 +24,41 @@ std::uint32_t most_writes(const Launch& launch) {
     return most;
 }
 
+/// For a launch in which not every thread that worked has an element in the colour buffer.
+std::string roles_sentences(const Launch& launch, std::uint64_t handled, std::uint64_t total) {
+    const std::string& name = launch.buffers[launch.colour_buffer].name;
+    const std::uint64_t helpers = launch.helpers, others = launch.counts.worked - handled - helpers;
+    const bool shares = std::ranges::any_of(
+        launch.buffers, [](const Buffer& buffer) { return buffer.space == Space::Shared && buffer.is_written; });
+    std::vector<std::string> parts{
+        most_writes(launch) > 1
+            // TRANSLATORS: The last placeholder is a buffer's name.
+            ? trn("{} of {} thread handled elements of {}.", "{} of {} threads handled elements of {}.", total,
+                  grouped(handled), grouped(total), name)
+            // TRANSLATORS: The last placeholder is a buffer's name.
+            : trn("{} of {} thread handled an element of {}.", "{} of {} threads handled an element of {}.", total,
+                  grouped(handled), grouped(total), name)};
+    if (helpers > 0) {
+        // TRANSLATORS: A number of threads.
+        parts.push_back(shares ? trn("{} only helped.", "{} only helped.", helpers, grouped(helpers))
+                               // TRANSLATORS: A number of threads, which have no element of the buffer just named.
+                               : trn("{} worked without one.", "{} worked without one.", helpers, grouped(helpers)));
+    }
+    if (others > 0) {
+        // TRANSLATORS: A number of threads.
+        parts.push_back(trn("{} began with another buffer.", "{} began with another buffer.", others, grouped(others)));
+    }
+    return sentences(parts);
+}
+
 std::string worked_sentence(const Launch& launch, std::uint64_t total) {
     const std::uint64_t worked = launch.counts.worked;
     const std::string some = grouped(worked), all = grouped(total);
-    if (launch.colour_buffer == no_buffer) {
+    if (launch.colour_buffer == no_buffer || !launch.handled) {
         if (worked == total) return trn("{} thread did its work.", "All {} threads did their work.", total, all);
         return trn("{} of {} thread did work.", "{} of {} threads did work.", total, some, all);
     }
+    if (*launch.handled < worked) return roles_sentences(launch, *launch.handled, total);
     if (const std::uint32_t most = most_writes(launch); most > 1) {
         if (most == UINT16_MAX) {
             if (worked < total)
@@ -163,9 +195,26 @@ std::string thread_name(const Launch& launch, ThreadId id) {
 
 std::string element_name(const Buffer& buffer, std::int64_t element, bool with_row) {
     std::string name = fmt::format("{}[{}]", buffer.name, element);
-    if (!with_row || buffer.row_length == 0 || element < 0) return name;
-    const auto flat = static_cast<std::uint64_t>(element);
-    return tr("{} (row {}, column {})", name, flat / buffer.row_length, flat % buffer.row_length);
+    if (element < 0 || (!with_row && !buffer.is_subscripted)) return name;
+    std::vector<std::uint64_t> at = subscripts_of(buffer, static_cast<std::uint64_t>(element));
+    if (buffer.is_subscripted) return fmt::format("{}[{}]", buffer.name, fmt::join(at, "]["));
+    if (at.size() == 1) return name;
+    std::string channel;
+    if (buffer.has_channels) {
+        channel = tr("channel {}", at.back());
+        at.pop_back();
+    }
+    const std::string place = tr("row {}, column {}", at[at.size() - 2], at.back());
+    at.resize(at.size() - 2);
+    const std::string slice = at.empty() ? "" : tr("slice {}", fmt::format("{}", fmt::join(at, ".")));
+    return fmt::format("{} ({})", name, joined({slice, place, channel}, ", "));
+}
+
+std::string type_text(const Buffer& buffer) {
+    std::vector<std::uint64_t> sides = sides_of(buffer);
+    const std::uint64_t product = std::reduce(sides.begin(), sides.end(), std::uint64_t{1}, std::multiplies());
+    if (product != buffer.length) sides = {buffer.length};
+    return fmt::format("{}[{}]", buffer.type.name, fmt::join(sides, "]["));
 }
 
 const Order& order_of(const Request& request, std::uint32_t launch) {

@@ -21,7 +21,11 @@ std::string position_text(Dim3 shape, std::uint64_t flat);
 std::string thread_name(const Launch& launch, ThreadId id);
 
 /// "sale[19]", or "image[47] (row 2, column 5)" if `with_row` and the buffer is a matrix.
+/// An array that the source declares with several sides reads "tile[6][5]".
 std::string element_name(const Buffer& buffer, std::int64_t element, bool with_row = false);
+
+/// "float[5][6][10]"
+std::string type_text(const Buffer& buffer);
 
 /// "simulator, reverse order", or the GPU's name.
 std::string run_name(const Trace& trace, std::uint32_t launch);

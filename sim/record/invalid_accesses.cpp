@@ -1,5 +1,6 @@
 #include "sim/record/invalid_accesses.h"
 
+#include "sim/record/chosen_sizes.h"
 #include "sim/record/wording.h"
 
 #include <algorithm>
@@ -56,6 +57,7 @@ std::string cause_in_shared_memory(const LaunchSetting& setting, const Launch& l
 
 std::string cause_in_global_memory(const LaunchSetting& setting, const Launch& launch, const Entry& entry,
                                    const Buffer& buffer, Finding& finding) {
+    if (std::string cause = cause_in_chosen_sizes(setting, launch, buffer, entry.highest); !cause.empty()) return cause;
     const Allocation* allocation = entry.first.region.allocation;
     const auto bytes = static_cast<std::int64_t>(allocation->size);
     const std::string count = setting.parameter_equal_to(bytes);
@@ -87,6 +89,13 @@ std::string cause_in_global_memory(const LaunchSetting& setting, const Launch& l
         if (candidate.switched_off) return tr("The guard {} is switched off; it is there to prevent this.", site.text);
         if (!candidate.is_guard) continue;
         guard = &site;
+        if (candidate.is_first_half) {
+            finding.related.push_back({site.where, tr("the guard")});
+            return tr("The guard {} stops a thread only if the comparison after it does too, but either should be "
+                      "enough. Join the tests with || where they lead to a return, and with && where they lead to the "
+                      "work.",
+                      site.text);
+        }
         if (site.name == "<=" && entry.lowest == static_cast<std::int64_t>(buffer.length)) {
             finding.related.push_back({site.where, tr("the guard")});
             return tr("The guard {} lets one index too many through: the last element is {}. Use < there.", site.text,

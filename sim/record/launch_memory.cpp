@@ -1,6 +1,7 @@
 #include "sim/record/launch_memory.h"
 
 #include "sim/device/arguments.h"
+#include "sim/record/buffer_shapes.h"
 #include "sim/text/words.h"
 
 #include <fmt/core.h>
@@ -105,11 +106,6 @@ void LaunchMemory::bind_pointer(Region& region, std::uint64_t address, std::uint
     }
 }
 
-std::uint64_t LaunchMemory::row_length_of(const Origin& origin) const {
-    if (!origin.row_argument) return origin.row_length;
-    return static_cast<std::uint64_t>(std::max(0, argument_at<std::int32_t>(setting_.launch, *origin.row_argument)));
-}
-
 void LaunchMemory::bind(const OriginUse& use) {
     const Origin& origin = setting_.plan().origins[use.origin];
     Region& region = regions_[use.origin];
@@ -132,14 +128,14 @@ void LaunchMemory::bind(const OriginUse& use) {
             origin.kind == OriginKind::Local || origin.kind == OriginKind::ReadOnly ? Space::Local : Space::Shared;
     }
     if (origin.kind == OriginKind::ReadOnly && !use.read) return;
-    region.buffer = add_buffer(region, origin.name, origin.type, row_length_of(origin));
+    region.buffer = add_buffer(region, origin.name, origin.type, use.origin);
     if (region.allocation != nullptr) origin_of_allocation_.try_emplace(region.allocation->id, use.origin);
     const LaunchChange* change = setting_.launch.change;
     if (change != nullptr && change->colour_buffer == origin.name) colour_buffer_ = region.buffer;
 }
 
 std::uint16_t LaunchMemory::add_buffer(const Region& region, std::string name, ValueType type,
-                                       std::uint64_t row_length) {
+                                       std::optional<std::uint32_t> origin) {
     if (launch_.buffers.size() >= most_buffers) return no_buffer;
     // Reports go by name, so two arrays that are both called `tile` must differ.
     const auto is_taken = [&](const std::string& wanted) {
@@ -149,11 +145,9 @@ std::uint16_t LaunchMemory::add_buffer(const Region& region, std::string name, V
     for (int copy = 2; is_taken(buffer.name); ++copy) buffer.name = fmt::format("{} ({})", name, copy);
     const std::uint64_t end = region.begin + region.size;
     if (region.address < end) buffer.length = (end - region.address) / region.element_size;
-    if (region.allocation != nullptr && region.problem == PointerProblem::None) {
-        buffer.allocation = region.allocation->id;
-        if (region.allocation->pitch != 0) row_length = region.allocation->pitch / region.element_size;
-    }
-    if (row_length > 1 && row_length < buffer.length) buffer.row_length = row_length;
+    const bool is_allocated = region.allocation != nullptr && region.problem == PointerProblem::None;
+    if (is_allocated) buffer.allocation = region.allocation->id;
+    find_shape(setting_, origin, is_allocated ? region.allocation->pitch / region.element_size : 0, buffer);
     launch_.buffers.push_back(std::move(buffer));
     return static_cast<std::uint16_t>(launch_.buffers.size() - 1);
 }
@@ -171,7 +165,7 @@ std::uint32_t LaunchMemory::resolve(std::uint64_t address) {
     if (const std::optional<ValueType>& loaded = setting_.kernel().unknown_element; loaded) type = *loaded;
     region.element_size = type.size;
     std::string name = allocation.name.empty() ? tr("memory from line {}", allocation.where.line) : allocation.name;
-    region.buffer = add_buffer(region, std::move(name), std::move(type), 0);
+    region.buffer = add_buffer(region, std::move(name), std::move(type), std::nullopt);
     regions_.push_back(region);
     return known->second;
 }

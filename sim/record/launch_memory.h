@@ -66,8 +66,8 @@ private:
     void bind(const OriginUse& use);
     /// `base` is the pointer that the address was computed from, where that is known.
     void bind_pointer(Region& region, std::uint64_t address, std::uint64_t base = 0) const;
-    std::uint16_t add_buffer(const Region& region, std::string name, ValueType type, std::uint64_t row_length);
-    std::uint64_t row_length_of(const Origin& origin) const;
+    std::uint16_t add_buffer(const Region& region, std::string name, ValueType type,
+                             std::optional<std::uint32_t> origin);
 
     const LaunchSetting& setting_;
     Launch& launch_;

@@ -60,6 +60,8 @@ Picture::Picture(const LaunchSetting& setting, const LaunchMemory& memory, Launc
         const std::uint64_t bit = std::uint64_t{1} << launch.guards.size();
         guards_ |= guard.is_guard ? bit : 0;
         switched_off_ |= guard.switched_off ? bit : 0;
+        guard.is_first_half = plan.second_half.has_value();
+        first_halves_ |= guard.is_first_half ? bit : 0;
         launch.guards.push_back(guard);
     }
     if (setting.launch.keep != Keep::Summary || setting.request.detail) {
@@ -78,10 +80,20 @@ bool Picture::is_guard(const GuardPlan& guard, const LaunchMemory& memory) const
            });
 }
 
+std::uint64_t Picture::turned_away_by(const ThreadRecord& thread) const {
+    std::uint64_t slots = thread.turned_away & guards_;
+    for (std::uint64_t halves = slots & first_halves_; halves != 0; halves &= halves - 1) {
+        const int slot = std::countr_zero(halves);
+        if ((slots >> setting_.kernel().guards[slot].second_half.value_or(slot) & 1) == 0)
+            slots ^= std::uint64_t{1} << slot;
+    }
+    return slots;
+}
+
 ThreadState Picture::state_of(const ThreadRecord& thread) const {
     if (thread.faulted) return ThreadState::Faulted;
     if (thread.worked) return ThreadState::Worked;
-    return (thread.turned_away & guards_) != 0 ? ThreadState::Stopped : ThreadState::Idle;
+    return turned_away_by(thread) != 0 ? ThreadState::Stopped : ThreadState::Idle;
 }
 
 Picture::Shape Picture::add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps,
@@ -99,7 +111,7 @@ Picture::Shape Picture::add_shape(std::span<ThreadRecord> threads, std::span<con
     pattern.threads.reserve(threads.size());
     for (const ThreadRecord& thread : threads) {
         const ThreadState state = state_of(thread);
-        const std::uint64_t turned_away = thread.turned_away & guards_;
+        const std::uint64_t turned_away = turned_away_by(thread);
         pattern.threads.push_back({thread.write, thread.read, state, state == ThreadState::Worked && turned_away != 0});
         ThreadCounts& counts = pattern.counts;
         ++*std::array{&counts.idle, &counts.worked, &counts.stopped, &counts.faulted}[static_cast<std::size_t>(state)];
@@ -108,6 +120,11 @@ Picture::Shape Picture::add_shape(std::span<ThreadRecord> threads, std::span<con
         }
         count_buffer(tally.writers, thread.write.buffer);
         count_buffer(tally.readers, thread.read.buffer);
+        if (state != ThreadState::Worked) continue;
+        count_buffer(tally.working_writers, thread.write.buffer);
+        count_buffer(tally.working_readers, thread.read.buffer);
+        tally.without_write += thread.write.buffer == no_buffer ? 1 : 0;
+        tally.without_element += thread.write.buffer == no_buffer && thread.read.buffer == no_buffer ? 1 : 0;
     }
     if (!steps.empty()) count_steps(steps, steps_are_counts, tally, pattern);
     tally.pattern = keep(std::move(pattern));
@@ -218,11 +235,24 @@ void Picture::choose_colour_buffer() {
     launch_.colour_buffer = launch_.colour_by_read ? input : output;
 }
 
+/// By the rule of role_of, from the tallies, which outlast the budget for cells.
+void Picture::count_handlers() {
+    std::uint64_t handled = 0;
+    for (const Tally& tally : tallies_) {
+        if (launch_.colour_buffer == no_buffer) break;
+        for (const auto& [buffer, threads] : launch_.colour_by_read ? tally.working_readers : tally.working_writers)
+            handled += buffer == launch_.colour_buffer ? threads * tally.blocks : 0;
+        launch_.helpers += (launch_.colour_by_read ? tally.without_element : tally.without_write) * tally.blocks;
+    }
+    launch_.handled = handled;
+}
+
 void Picture::finish() {
     writers_.resize(launch_.buffers.size());
     readers_.resize(launch_.buffers.size());
     for (const Tally& tally : tallies_) settle(tally);
     choose_colour_buffer();
+    count_handlers();
     std::ranges::sort(launch_.guards, {}, [&](const Guard& guard) {
         return std::pair(setting_.program.sites[guard.site].where, guard.site);
     });

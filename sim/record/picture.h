@@ -60,19 +60,24 @@ private:
         std::vector<std::uint32_t> stopped, guarded; ///< By slot.
         std::vector<std::uint32_t> lines;
         std::vector<std::pair<std::uint16_t, std::uint32_t>> writers, readers; ///< Threads by buffer.
+        /// The same of those that worked; and those of them with no write, and with no element at all.
+        std::vector<std::pair<std::uint16_t, std::uint32_t>> working_writers, working_readers;
+        std::uint32_t without_write = 0, without_element = 0;
     };
 
     bool is_guard(const GuardPlan& guard, const LaunchMemory& memory) const;
+    std::uint64_t turned_away_by(const ThreadRecord& thread) const;
     ThreadState state_of(const ThreadRecord& thread) const;
     void count_steps(std::span<const std::uint32_t> steps, bool steps_are_counts, Tally& tally,
                      BlockPattern& pattern) const;
     std::uint32_t keep(BlockPattern pattern);
     void settle(const Tally& tally);
     void choose_colour_buffer();
+    void count_handlers();
 
     const LaunchSetting& setting_;
     Launch& launch_;
-    std::uint64_t guards_ = 0, switched_off_ = 0;
+    std::uint64_t guards_ = 0, switched_off_ = 0, first_halves_ = 0;
 
     /// The latest distinct blocks, whole, to spot a repeat without working it out again.
     struct WholeBlock {

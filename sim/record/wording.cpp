@@ -41,7 +41,15 @@ Buffer buffer_of(const Launch& launch, const Region& region) {
         return {.name = tr("memory"), .space = region.space, .length = region.size / region.element_size};
     }
     const Buffer& buffer = launch.buffers[region.buffer];
-    return {buffer.name, buffer.space, buffer.type, buffer.length, buffer.row_length, buffer.allocation};
+    return {.name = buffer.name,
+            .space = buffer.space,
+            .type = buffer.type,
+            .length = buffer.length,
+            .row_length = buffer.row_length,
+            .allocation = buffer.allocation,
+            .sides = buffer.sides,
+            .has_channels = buffer.has_channels,
+            .is_subscripted = buffer.is_subscripted};
 }
 
 std::string place_name(const Buffer& buffer, const Region& region, std::int64_t element) {

@@ -1,5 +1,6 @@
 #include "sim/runtime/runtime.h"
 
+#include "sim/runtime/what_ifs.h"
 #include "sim/text/words.h"
 
 #include <algorithm>
@@ -81,6 +82,7 @@ void Runtime::add_step(StepKind kind, std::uint64_t bytes, std::uint32_t stream,
 }
 
 void Runtime::report(Finding finding) {
+    name_what_ifs(request, finding);
     if (finding.launch && !launcher.is_in_trace(*finding.launch)) {
         finding.launch.reset();
         finding.threads.clear();

@@ -108,8 +108,8 @@ ArrayShape shape_of(const DIType* type) {
         const auto* array = cast<DICompositeType>(underlying(type));
         for (const DINode* node : array->getElements()) {
             const auto* count = dyn_cast_if_present<ConstantInt*>(cast<DISubrange>(node)->getCount());
-            shape.row_length = count != nullptr && !count->isNegative() ? count->getZExtValue() : 0;
-            ++shape.dimensions;
+            shape.sides.push_back(
+                LaunchValue::constant(count != nullptr && !count->isNegative() ? count->getSExtValue() : 0));
         }
         type = array->getBaseType();
     }

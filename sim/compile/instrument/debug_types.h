@@ -1,6 +1,7 @@
 // Reads the source's names and types out of debug information.
 #pragma once
 
+#include "sim/device/address_pattern.h"
 #include "sim/trace/value_type.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -10,8 +11,9 @@ namespace gridlens::ir {
 /// A type with any array dimensions taken off.
 struct ArrayShape {
     ValueType element;
-    std::uint64_t row_length = 0; ///< The last dimension, if there are any.
-    unsigned dimensions = 0;
+    std::vector<LaunchValue> sides; ///< The outermost first; 0 for one that is not given.
+
+    std::vector<LaunchValue> inner_sides() const { return {sides.begin() + (sides.empty() ? 0 : 1), sides.end()}; }
 };
 
 struct PointerMember {

@@ -30,8 +30,8 @@ void describe_from_ir(const GlobalVariable& global, Origin& origin) {
 void add_variable(Preparation& preparation, GlobalVariable& global, Origin& origin, Location where) {
     origin.kind = OriginKind::Variable;
     origin.offset = preparation.interface.variables.size();
-    preparation.interface.variables.push_back({origin.symbol, origin.name, where, origin.type, origin.size,
-                                               origin.row_length, global.getAddressSpace() == constant_space,
+    preparation.interface.variables.push_back({origin.symbol, origin.name, where, origin.type, origin.size, 0,
+                                               global.getAddressSpace() == constant_space,
                                                is_contained(preparation.translation.managed_symbols, origin.symbol)});
     // The host may copy to it, and must find it even if no kernel uses it.
     global.setConstant(false);
@@ -61,7 +61,7 @@ void describe_globals(Preparation& preparation) {
             const ArrayShape shape = shape_of(source->getType());
             origin.name = source->getName();
             origin.type = shape.element;
-            origin.row_length = shape.dimensions > 1 ? shape.row_length : 0;
+            origin.inner_sides = shape.inner_sides();
             where = preparation.user_location(source->getFile(), source->getLine(), 1).value_or(Location{});
         } else {
             describe_from_ir(global, origin);

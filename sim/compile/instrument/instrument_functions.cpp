@@ -1,5 +1,5 @@
 // Puts a hook at every access and comparison, and notes which memory each kernel uses.
-#include "sim/compile/instrument/address_terms.h"
+#include "sim/compile/instrument/address_patterns.h"
 #include "sim/compile/instrument/debug_types.h"
 #include "sim/compile/instrument/guards.h"
 #include "sim/compile/ir_tools.h"
@@ -44,7 +44,7 @@ void instrument(Preparation& preparation, Function& function) {
     const std::vector<MemoryAccess> accesses = find_accesses(preparation, function, dependence, tracer);
     const std::vector<GuardCandidate> comparisons = find_comparisons(preparation, function, dependence, accesses);
     for (const MemoryAccess& access : accesses) {
-        note_row_length(preparation, access, dependence, tracer);
+        note_address_pattern(plan, access, dependence, tracer);
         const bool writes = access.kind != SiteKind::Read;
         for (const std::uint32_t origin : access.origins)
             note_use(plan, {origin, access.kind != SiteKind::Write, writes});

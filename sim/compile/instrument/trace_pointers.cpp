@@ -71,7 +71,7 @@ std::uint32_t PointerTracer::add_local(AllocaInst& array) {
         const ArrayShape shape = shape_of(variable->getType());
         origin.name = variable->getName();
         origin.type = shape.element;
-        origin.row_length = shape.dimensions > 1 ? shape.row_length : 0;
+        origin.inner_sides = shape.inner_sides();
     }
     preparation_.plan.origins.push_back(std::move(origin));
     return preparation_.origin_numbers[&array] = static_cast<std::uint32_t>(preparation_.plan.origins.size() - 1);

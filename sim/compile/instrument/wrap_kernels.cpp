@@ -59,7 +59,7 @@ Parameter describe(Preparation& preparation, llvm::Argument& argument, std::uint
                                             .name = parameter.name + pointer.path,
                                             .type = pointer.target.element,
                                             .offset = offset + pointer.offset,
-                                            .row_length = pointer.target.row_length});
+                                            .inner_sides = pointer.target.sides});
     }
     return parameter;
 }

@@ -4,6 +4,7 @@
 #include "sim/os/replace_file.h"
 #include "sim/text/words.h"
 #include "sim/trace/format/validate.h"
+#include "sim/trace/thread_role.h"
 
 #include <zstd.h>
 
@@ -123,6 +124,7 @@ Trace unpack_trace(std::span<const std::uint8_t> file, const std::string& name) 
     try {
         Trace trace = decode_contents(header.version, decompress(file.subspan(sizeof header), header.size));
         validate(trace);
+        for (Launch& launch : trace.launches) count_roles(launch);
         return trace;
     } catch (const BadData& error) {
         refuse_damaged(name, error.what());
