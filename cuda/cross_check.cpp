@@ -65,6 +65,20 @@ void take_marks(Launch& launch, const Launch& simulated) {
     }
 }
 
+void take_costs(Launch& launch, Launch& simulated) {
+    launch.cost = std::exchange(simulated.cost, {});
+    if (!launch.cost) return;
+    LaunchCost& cost = *launch.cost;
+    cost.from_simulator = true;
+    const auto renumber = [&](std::uint16_t& buffer) {
+        if (buffer != no_buffer) buffer = buffer_named(launch, simulated.buffers.at(buffer).name);
+    };
+    for (SiteCost& site : cost.sites) renumber(site.worst.buffer);
+    for (WarpRequest& request : cost.requests) renumber(request.buffer);
+    for (BufferCost& buffer : cost.buffers) renumber(buffer.buffer);
+    std::erase_if(cost.buffers, [](const BufferCost& buffer) { return buffer.buffer == no_buffer; });
+}
+
 void take_findings(LaunchOutcome& outcome, LaunchOutcome& simulated) {
     for (Finding& finding : simulated.findings) {
         finding.from_simulator = true;
@@ -90,12 +104,15 @@ std::uint64_t count_unequal(const std::uint8_t* one, const std::uint8_t* other, 
 
 CrossCheck::CrossCheck(Device& gpu, const std::vector<Leeway>& leeway, const std::shared_ptr<cpu::SimulatorCode>& code,
                        const Program& program, const Request& request, RunControl& control)
-    : gpu_(gpu), leeway_(leeway), outer_control_(control), request_{.engine = request.engine} {
+    : gpu_(gpu), leeway_(leeway), outer_control_(control),
+      request_{.engine = request.engine, .cost = request.cost, .focus = request.cost ? request.focus : std::nullopt},
+      only_counts_(request.checks != Checks::All) {
     control_.report = [this](const Progress& progress) { watch(progress); };
-    if (code != nullptr && request.checks == Checks::All)
+    if (code != nullptr && (request.checks == Checks::All || request.cost))
         simulator_ = cpu::make_simulator(code, program, request_, control_);
-    if (request.checks != Checks::All) skipped_because_ = tr("Block order is checked only with --checks all.");
-    if (request.checks == Checks::All && code == nullptr) {
+    if (request.checks == Checks::None) {
+        skipped_because_ = tr("With --checks none, a GPU's launch is not run on the simulator.");
+    } else if (code == nullptr) {
         skipped_because_ = tr("The simulator, which makes this check, cannot run this program. --device cpu says why.");
     }
 }
@@ -199,7 +216,11 @@ std::uint64_t CrossCheck::count_differences(const record::LaunchSetting& setting
 void CrossCheck::merge(const record::LaunchSetting& setting, const record::LaunchMemory& memory,
                        LaunchOutcome& outcome) {
     OrderCheck& order = outcome.launch.order;
-    if (simulated_) {
+    if (request_.cost && !simulated_) outcome.launch.cost = {.why_not = skipped_because_};
+    if (request_.cost && simulated_) take_costs(outcome.launch, simulated_->launch);
+    if (only_counts_) {
+        if (outcome.launch.finished) order.explanation = tr("Block order is checked only with --checks all.");
+    } else if (simulated_) {
         order = simulated_->launch.order;
         order.from_simulator = true;
         const bool stores_own_pointers = setting.kernel().uses_heap || setting.plan().has_function_pointers;
@@ -231,7 +252,8 @@ void CrossCheck::release(Allocation& allocation) {
 }
 
 std::vector<Finding> CrossCheck::finish(const AllocationTable& allocations) {
-    std::vector<Finding> findings = simulator_ != nullptr ? simulator_->finish(allocations) : std::vector<Finding>();
+    std::vector<Finding> findings =
+        simulator_ != nullptr && !only_counts_ ? simulator_->finish(allocations) : std::vector<Finding>();
     for (Finding& finding : findings) finding.from_simulator = true;
     return findings;
 }

@@ -36,6 +36,7 @@ private:
     Request request_;
     RunControl control_;
     std::unique_ptr<Device> simulator_;
+    bool only_counts_; ///< The checks are off, and the simulator runs for the costs alone.
 
     double seconds_ = 0;
     std::map<std::uint32_t, double> kernel_seconds_;

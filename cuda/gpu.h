@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/cpu/simulator.h"
+#include "sim/device/architecture.h"
 
 namespace gridlens::gpu {
 
@@ -10,6 +11,9 @@ struct GpuCode;
 /// Generates PTX, and needs no driver. Under Checks::None the kernels are untouched.
 /// Throws std::runtime_error, with the cause and the next step, where there is no toolkit.
 std::shared_ptr<const GpuCode> compile_for_gpu(const DeviceCode& code, Checks checks);
+
+/// For each kernel, a thread's registers by the toolkit's ptxas, or 0. Empty where there is no ptxas. Needs no driver.
+std::vector<std::uint32_t> count_registers(const DeviceCode& code, Architecture architecture);
 
 /// Opens the driver. `simulator` checks each launch's snapshot, and may be null. The arguments must outlive the device.
 /// Throws std::runtime_error, with the cause and the next step, where the GPU cannot be used.

@@ -28,6 +28,10 @@ std::shared_ptr<const GpuCode> compile_for_gpu(const DeviceCode&, Checks) {
     refuse();
 }
 
+std::vector<std::uint32_t> count_registers(const DeviceCode&, Architecture) {
+    return {};
+}
+
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the real device keeps the code.
 std::unique_ptr<Device> make_gpu(std::shared_ptr<const GpuCode>, const std::shared_ptr<cpu::SimulatorCode>&,
                                  const Program&, const Request&, RunControl&) {

@@ -39,4 +39,12 @@ std::string find_libdevice() {
     return "";
 }
 
+std::string find_ptxas() {
+    for (const fs::path& root : likely_roots()) {
+        std::error_code absent;
+        if (root.is_absolute() && fs::is_regular_file(root / "bin/ptxas", absent)) return root / "bin/ptxas";
+    }
+    return "";
+}
+
 } // namespace gridlens::gpu

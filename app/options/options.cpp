@@ -114,6 +114,9 @@ void check_combination(const Options& options) {
     if (request.device == DeviceKind::Cuda && (options.order_given || replays)) {
         throw UsageError("a GPU chooses its own order. Leave out the order, or --device cuda to use the simulator");
     }
+    if (request.device == DeviceKind::Cuda && !request.gpu_model.empty()) {
+        throw UsageError("--gpu-model is for the simulator. Leave it out, or leave out --device cuda");
+    }
     if (replays && request.block_order != Order{}) throw UsageError("--replay and --order both set the block order");
     if (options.derived.fit_grid && !request.changes.empty() && request.changes.front().grid) {
         throw UsageError("--fit-grid and --set-grid both set the grid");
@@ -122,7 +125,8 @@ void check_combination(const Options& options) {
     if (derives && request.checks == Checks::None) {
         throw UsageError("--fit-grid and --guard-off need the guards, which --checks none does not record");
     }
-    const bool changes_run = request != Request{.detail = request.detail} || options.order_given || replays || derives;
+    const bool changes_run =
+        request != Request{.detail = request.detail, .cost = request.cost} || options.order_given || replays || derives;
     if (!options.trace_file.empty() && changes_run) {
         throw UsageError("a saved trace runs no code, so it takes only the options for reports and pictures");
     }
@@ -139,6 +143,9 @@ Options parse_options(const std::vector<std::string>& arguments) {
     if (options.command != Command::Window) return options;
     read_command_and_files(words, options);
     for (LaunchChange& change : options.request.changes) change.launch = options.view.launch.value_or(0);
+    // A colour is one of the grid's, and divergence is counted with the costs.
+    options.view.cost &= options.view.colour.empty();
+    options.request.cost |= options.view.colour == "divergence";
     check_combination(options);
     return options;
 }

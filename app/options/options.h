@@ -15,6 +15,8 @@ struct ViewChoices {
     std::string colour; ///< One of `colour_names()`.
     std::uint32_t width = 0, height = 0;
     bool by_warp = false;                ///< Playback steps by warp, not by block.
+    bool cost = false;                   ///< The cost view stands in place of the grid.
+    std::uint32_t cost_line = 0;         ///< The line that it shows; 0 for the worst.
     std::optional<std::uint32_t> launch; ///< Also the launch that the what-ifs change; they default to the first.
 };
 

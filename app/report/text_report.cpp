@@ -1,6 +1,8 @@
 #include "app/report/text_report.h"
 
+#include "app/report/cost_report.h"
 #include "app/report/escape.h"
+#include "sim/describe/cost_summary.h"
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
@@ -121,6 +123,8 @@ private:
         }
         if (left > 0)
             text_ += fmt::format("Of {} launches, {} are not shown; --json lists all.\n", trace_.launches.size(), left);
+        if (const auto counted = std::ranges::find_if(trace_.launches, counted_cost); counted != trace_.launches.end())
+            text_ += cost_caveat(*counted->cost) + "\n";
         if (groups.empty() && trace_.ending.kind == EndKind::Finished) {
             add_message(Severity::Note, {}, "the program launched no kernel");
         }
@@ -140,6 +144,7 @@ private:
         if (trace_.request.engine == Engine::Fast && !launch.engine.reason.empty())
             add_line(
                 tr("The general engine ran this launch. The fast one declined because of {}.", launch.engine.reason));
+        for (const std::string& line : cost_lines(trace_, launch)) add_line(line);
         if (!is_bare) return;
         for (const Buffer& buffer : launch.buffers) {
             if (buffer.is_written && buffer.space == Space::Global && !buffer.after.empty()) add_values(buffer);

@@ -1,6 +1,7 @@
 #include "app/worker/architectures.h"
 
 #include "cuda/probe.h"
+#include "sim/describe/gpu_model.h"
 
 #include <csignal>
 #include <sys/prctl.h>
@@ -25,7 +26,7 @@ std::optional<Architecture> ask_driver(std::uint32_t gpu_number) {
 } // namespace
 
 Architecture Architectures::of(const Request& request) {
-    if (request.device != DeviceKind::Cuda) return {};
+    if (request.device != DeviceKind::Cuda) return {gpu_model_named(request.gpu_model).capability};
     if (const auto known = gpus_.find(request.device_number); known != gpus_.end()) return known->second;
     const std::optional<Architecture> found = ask_driver(request.device_number);
     if (found) gpus_[request.device_number] = *found;

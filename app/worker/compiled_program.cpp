@@ -6,6 +6,7 @@
 #include "sim/compile/host/host_code.h"
 #include "sim/compile/instrument/prepare.h"
 #include "sim/compile/instrument/size_limits.h"
+#include "sim/cpu/lower/add_count_hooks.h"
 #include "sim/cpu/simulator.h"
 #include "sim/runtime/api/entry_points.h"
 #include "sim/runtime/host_process.h"
@@ -91,7 +92,9 @@ struct CompiledProgram::State {
     std::vector<Diagnostic> source_diagnostics;
     DeviceCode device_code;
     OnDemand<std::optional<ir::HostCode>> host;
-    OnDemand<std::shared_ptr<cpu::SimulatorCode>> simulator;
+    Architecture architecture;
+    std::array<OnDemand<std::shared_ptr<cpu::SimulatorCode>>, 2> simulator; ///< By Request::cost.
+    bool has_counted_registers = false;
     std::map<Checks, OnDemand<std::shared_ptr<const gpu::GpuCode>>> gpu;
     // Of the run. They are never destroyed: the program's other threads may be using them until the process ends.
     std::unique_ptr<Device> device;
@@ -101,12 +104,17 @@ struct CompiledProgram::State {
 CompiledProgram::CompiledProgram(const Sources& sources, Architecture architecture)
     : state_(std::make_unique<State>()) {
     ir::Translation& translation = state_->translation;
+    state_->architecture = architecture;
     try {
         translation = ir::translate(sources, architecture);
         if (translation.succeeded()) state_->device_code = checked_device_code(translation);
     } catch (const std::runtime_error& error) {
         translation.program.diagnostics.push_back({Severity::Error, {}, error.what()});
     }
+    translation.program.capability = architecture.number;
+    const std::vector<KernelSignature>& signatures = state_->device_code.module.kernels;
+    for (std::size_t kernel = 0; kernel < signatures.size(); ++kernel)
+        translation.program.kernels[kernel].static_shared_bytes = signatures[kernel].static_shared_bytes;
     state_->source_diagnostics = translation.program.diagnostics;
 }
 
@@ -122,8 +130,16 @@ bool CompiledProgram::prepare(const Request& request) {
     program.diagnostics = state.source_diagnostics;
     if (has_error(program.diagnostics)) return false;
 
-    if (request.device == DeviceKind::Cpu || request.checks == Checks::All) {
-        state.simulator.get(program, [&] { return cpu::compile_for_simulator(state.device_code, program); });
+    if (request.device == DeviceKind::Cpu || request.checks == Checks::All || request.cost) {
+        state.simulator[request.cost].get(program, [&] {
+            return cpu::compile_for_simulator(
+                request.cost ? cpu::with_count_hooks(state.device_code) : state.device_code, program);
+        });
+    }
+    if (request.cost && request.registers == 0 && !std::exchange(state.has_counted_registers, true)) {
+        const std::vector<std::uint32_t> registers = gpu::count_registers(state.device_code, state.architecture);
+        for (std::size_t kernel = 0; kernel < registers.size(); ++kernel)
+            program.kernels[kernel].registers = registers[kernel];
     }
     if (request.device == DeviceKind::Cuda) {
         // What the simulator cannot run, a GPU runs unchecked.
@@ -148,9 +164,10 @@ std::unique_ptr<Device> CompiledProgram::State::open_device(const Request& reque
                            "and --arg, or add --kernel NAME to launch one kernel alone.")});
     }
     try {
-        if (request.device == DeviceKind::Cpu) return make_simulator(simulator.made(), program, request, control);
+        if (request.device == DeviceKind::Cpu)
+            return make_simulator(simulator[request.cost].made(), program, request, control);
         const Checks kind = request.checks == Checks::None ? Checks::None : Checks::All;
-        return make_gpu(gpu.at(kind).made(), simulator.made(), program, request, control);
+        return make_gpu(gpu.at(kind).made(), simulator[request.cost].made(), program, request, control);
     } catch (const std::runtime_error& error) {
         sink.end({.kind = EndKind::CouldNotStart, .message = error.what()});
     }

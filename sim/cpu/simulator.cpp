@@ -1,6 +1,7 @@
 #include "sim/cpu/simulator.h"
 
 #include "sim/cpu/executor.h"
+#include "sim/cpu/model_attributes.h"
 #include "sim/cpu/order_check.h"
 
 #include <malloc.h>
@@ -20,7 +21,19 @@ public:
           executor_(machine_) {}
 
     std::string name() const override { return "simulator"; }
-    std::optional<int> attribute(int /*number*/) const override { return {}; }
+    std::optional<int> attribute(int number) const override {
+        return attribute_of(gpu_model_named(request_.gpu_model), number);
+    }
+    std::optional<KernelResources> resources(std::uint32_t kernel) const override {
+        return KernelResources{static_cast<int>(registers()), 0,
+                               static_cast<int>(code_->device_code.module.kernels[kernel].max_threads)};
+    }
+    std::optional<int> occupancy(std::uint32_t kernel, int threads, std::uint64_t dynamic_shared) const override {
+        const std::uint64_t shared = code_->device_code.module.kernels[kernel].static_shared_bytes + dynamic_shared;
+        return occupancy_of(gpu_model_named(request_.gpu_model),
+                            {static_cast<std::uint64_t>(threads), shared, registers()})
+            .blocks;
+    }
     std::uint64_t total_memory() const override { return machine_.memory.capacity(); }
 
     DeviceError allocate(Allocation& allocation) override { return machine_.memory.allocate(allocation); }
@@ -74,6 +87,9 @@ public:
     std::vector<Finding> finish(const AllocationTable& /*allocations*/) override { return coverage_.finish(); }
 
 private:
+    /// Never those of ptxas: a program must do the same whether or not its costs are counted.
+    std::uint32_t registers() const { return request_.registers != 0 ? request_.registers : assumed_thread_registers; }
+
     /// cudaDeviceReset places every variable again, with its first value.
     void reset_variable(std::uint32_t variable, std::span<std::uint8_t> bytes) {
         const auto [first, is_new] = first_values_.try_emplace(variable);

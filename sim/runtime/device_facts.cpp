@@ -141,10 +141,6 @@ constexpr Fact facts[] = {
 
 #undef FACT
 
-std::uint64_t rounded_up(std::uint64_t value, std::uint64_t unit) {
-    return (value + unit - 1) / unit * unit;
-}
-
 } // namespace
 
 std::optional<int> find_attribute(const Device& device, cudaDeviceAttr attribute) {
@@ -170,16 +166,10 @@ cudaDeviceProp properties_of(const Device& device) {
     return properties;
 }
 
-int resident_blocks(const Device& device, std::uint32_t kernel, const KernelSignature& signature, std::uint64_t threads,
-                    std::uint64_t dynamic_shared) {
-    if (threads == 0 || threads > signature.max_threads) return 0;
-    if (const auto own = device.occupancy(kernel, static_cast<int>(threads), dynamic_shared)) return *own;
-    const std::uint64_t reserved = limit_of(device, cudaDevAttrReservedSharedMemoryPerBlock);
-    const std::uint64_t shared = rounded_up(signature.static_shared_bytes + dynamic_shared + reserved, 128);
-    return static_cast<int>(
-        std::min({limit_of(device, cudaDevAttrMaxBlocksPerMultiprocessor),
-                  limit_of(device, cudaDevAttrMaxThreadsPerMultiProcessor) / rounded_up(threads, warp_size),
-                  limit_of(device, cudaDevAttrMaxSharedMemoryPerMultiprocessor) / std::max<std::uint64_t>(shared, 1)}));
+int resident_blocks(const Device& device, std::uint32_t kernel, const KernelSignature& /*signature*/,
+                    std::uint64_t threads, std::uint64_t dynamic_shared) {
+    if (threads == 0 || threads > limit_of(device, cudaDevAttrMaxThreadsPerBlock)) return 0;
+    return device.occupancy(kernel, static_cast<int>(threads), dynamic_shared).value_or(0);
 }
 
 } // namespace gridlens::runtime

@@ -1,6 +1,7 @@
 #include "sim/cpu/engine/launch_run.h"
 
 #include "sim/record/buffer_use.h"
+#include "sim/record/cost_log.h"
 #include "sim/record/wording.h"
 
 #include <algorithm>
@@ -13,6 +14,7 @@ LaunchRun::LaunchRun(Machine& its_machine, const record::LaunchSetting& its_sett
       races(setting, memory), incidents(setting), tracks_races(options.checks == Checks::All),
       compile_seconds_at_start_(machine.code.compile_seconds) {
     machine.shadow_pool.rewind();
+    if (setting.plan().cost != nullptr && options.records) costs = std::make_shared<record::CostLog>(setting, memory);
     for (std::uint32_t origin = 0; origin < memory.size(); ++origin) {
         add_target(origin);
         addresses.push_back(memory[origin].address);
@@ -176,6 +178,7 @@ LaunchOutcome LaunchRun::finish(record::GridCoverage& coverage, const std::strin
         setting.allocations.mark_freed(*allocation, allocation->freed_at);
     }
     picture.finish();
+    if (costs != nullptr) launch.cost = costs->finish();
     if (options.checks == Checks::None) {
         launch.guards.clear();
         launch.blocks.clear();

@@ -95,7 +95,8 @@ public:
     Launch launch;
     record::LaunchMemory memory;
     record::Picture picture;
-    std::vector<std::uint64_t> addresses; ///< For BlockContext.
+    std::shared_ptr<record::CostLog> costs; ///< Null unless the run counts them.
+    std::vector<std::uint64_t> addresses;   ///< For BlockContext.
     std::vector<record::GuardSpan> guard_spans;
 
     record::InvalidAccessLog invalid_accesses;

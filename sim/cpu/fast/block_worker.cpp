@@ -1,6 +1,8 @@
 #include "sim/cpu/fast/block_worker.h"
 
+#include "sim/cpu/engine/count_calls.h"
 #include "sim/device/rules.h"
+#include "sim/record/cost_log.h"
 #include "sim/text/words.h"
 
 #include <bit>
@@ -26,6 +28,7 @@ BlockWorker::BlockWorker(FastLaunch& launch, FiberPool& fibers)
     add_targets();
 
     const std::uint32_t lanes = launch.kernel.traits.lanes;
+    if (run_.costs != nullptr) costs = run_.costs->add_gatherer(shared, lanes, true);
     for (std::uint32_t number = 0; number < groups_.size(); ++number) {
         Group& group = groups_[number];
         group.first = {size.unflatten(number * lanes), number * lanes, 1 << 14, nullptr, this};
@@ -166,6 +169,7 @@ void BlockWorker::run_block(record::BlockStart start) {
     index =
         grid.y == 1 && grid.z == 1 ? Dim3{static_cast<std::uint32_t>(start.block), 0, 0} : grid.unflatten(start.block);
     recorder_.clear();
+    if (costs != nullptr) costs->start_block(start.block);
     next_interval(true);
     for (Group& group : groups_) group.in_invalid_accesses.clear();
     const GroupKernel& kernel = launch_.kernel;
@@ -179,6 +183,7 @@ void BlockWorker::run_block(record::BlockStart start) {
     if (doubt_ || is_abandoned_) return;
 
     ++blocks_unreported_;
+    if (costs != nullptr) costs->end_block();
     if (!records_) return;
     std::optional<record::Picture::Shape> shape = recorder_.known_shape();
     if (!shape) {
@@ -208,6 +213,7 @@ void BlockWorker::finish() {
 
 void* find_group_hook(std::string_view name) {
     const auto address = [](auto* function) { return reinterpret_cast<void*>(function); };
+    if (void* counter = find_count_hook(name)) return counter;
     if (name == group_hooks::whole) {
         return address(+[](Group* group, std::uint32_t origin, std::uint64_t base, std::uint64_t at,
                            std::uint32_t flags, LaneMask lanes, std::uint32_t site) {

@@ -1,6 +1,7 @@
 #include "sim/cpu/general/block_run.h"
 
 #include "sim/cpu/engine/sequence.h"
+#include "sim/record/cost_log.h"
 
 #include <algorithm>
 #include <cstring>
@@ -18,6 +19,7 @@ BlockRun::BlockRun(LaunchRun& run, FiberPool& fibers)
     grid = run.launch.grid;
     shared = shared_memory_.data() + -reinterpret_cast<std::uintptr_t>(shared_memory_.data()) % 128;
     addresses = run.addresses.data();
+    if (run.costs != nullptr) costs = run.costs->add_gatherer(shared, 1, false);
     if (run.tracks_races) shared_shadow_.emplace(shared_bytes_, run.machine.shadow_pool);
 
     const Sequence order(run.options.thread_order, threads_.size());
@@ -41,6 +43,7 @@ void BlockRun::start(record::BlockStart start, KernelFunction kernel, std::uint3
     events_a_thread_ = events_a_thread;
     story_ = {start.block};
     clocks_.start(start.rank);
+    if (costs != nullptr) costs->start_block(start.block);
     for (Thread& thread : threads_) {
         static_cast<ThreadProgress&>(thread) = {};
         thread.story = events_a_thread != 0 ? &story_ : nullptr;
@@ -223,6 +226,7 @@ void BlockRun::tell(Thread& thread, Event event) {
 
 std::optional<BlockStory> BlockRun::finish() {
     if (!run_.options.records) return {};
+    if (costs != nullptr) costs->end_block();
     run_.picture.add_block(start_, run_.picture.add_shape(records_, steps_));
     if (events_a_thread_ == 0) return {};
     story_.lines_run = run_.picture.lines_run(steps_);

@@ -1,5 +1,6 @@
 #include "sim/cpu/general/hooks.h"
 
+#include "sim/cpu/engine/count_calls.h"
 #include "sim/cpu/general/block_run.h"
 #include "sim/cpu/general/device_printf.h"
 #include "sim/device/rules.h"
@@ -229,6 +230,7 @@ void* find_hook(std::string_view name) {
         {cpu_hooks::allocate, hook_address(on_allocate)}, {cpu_hooks::release, hook_address(on_release)},
         {cpu_hooks::clock, hook_address(on_clock)},       {cpu_hooks::poll, hook_address(on_poll)},
         {cpu_hooks::enter, hook_address(on_enter)},       {cpu_hooks::callee, hook_address(on_callee)}};
+    if (void* counter = find_count_hook(name)) return counter;
     const auto found = table.find(name);
     return found != table.end() ? found->second : find_access_hook(name);
 }

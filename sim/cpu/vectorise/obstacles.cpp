@@ -69,7 +69,7 @@ const char* obstacle_in_hook(const ir::HookCall& hook, const LaneShapes& shapes)
         return shapes.of(access->origin()).is_uniform() && shapes.of(access->base()).stride ? nullptr : mixed_pointers;
     }
     // A SiteHook's operation is judged for itself.
-    return isa<ir::StepHook, ir::SiteHook>(hook) ? nullptr : unknown_operation;
+    return isa<ir::StepHook, ir::SiteHook, CountHook>(hook) ? nullptr : unknown_operation;
 }
 
 const char* obstacle_in_atomic(const AtomicRMWInst& atomic, const LaneShapes& shapes) {

@@ -235,6 +235,7 @@ void Widener::emit_guard(const ir::GuardHook& guard) {
 
 bool Widener::emit_hook(CallInst& call) {
     if (const auto* guard = dyn_cast<ir::GuardHook>(&call)) emit_guard(*guard);
+    if (const auto* count = dyn_cast<CountHook>(&call)) emit_count(*count);
     if (const auto* step = dyn_cast<ir::StepHook>(&call)) update_mask(kernel_.guards.size() + step->step(), mask_);
     const ir::DeviceOperation& operation = ir::operation_of(&call);
     if (operation.kind != ir::OperationKind::Barrier) return isa<ir::HookCall>(call) && !isa<ir::ResolveHook>(call);

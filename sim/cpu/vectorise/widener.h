@@ -21,6 +21,7 @@
 // only if the threads do not race, which fast/race_proof.h checks at run time.
 #pragma once
 
+#include "sim/cpu/lower/count_hook.h"
 #include "sim/cpu/vectorise/emitted.h"
 #include "sim/cpu/vectorise/group_context.h"
 #include "sim/cpu/vectorise/lane_shapes.h"
@@ -81,6 +82,9 @@ private:
     void emit_unchecked_access(llvm::Instruction& access);
     llvm::Value* find_whole(ir::AccessHook& hook, std::uint32_t flags, std::uint64_t bytes);
     llvm::Value* call_each(llvm::Instruction& access, ir::AccessHook& hook, std::uint32_t flags);
+
+    // Costs: widen_counts.cpp
+    void emit_count(const CountHook& hook);
 
     const DevicePlan& plan_;
     const KernelPlan& kernel_;

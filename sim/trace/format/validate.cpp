@@ -143,6 +143,7 @@ void validate(const Launch& launch, const Program& program) {
     validate(launch.where, program);
     validate(launch.engine.where, program);
     check_shape(launch);
+    if (launch.cost) validate(*launch.cost, launch, program);
     check_seconds(launch.seconds);
     check_seconds(launch.kernel_seconds);
     check_counts(launch.counts, launch.grid.count(), launch.block.count());

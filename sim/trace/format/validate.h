@@ -9,6 +9,7 @@ void validate(const Trace& trace);
 
 // The parts, for a trace that arrives piece by piece. `trace` holds the program and the launches.
 void validate(const Launch& launch, const Program& program);
+void validate(const LaunchCost& cost, const Launch& launch, const Program& program);
 void validate(const Finding& finding, const Trace& trace);
 void validate(const TimelineStep& step, const Trace& trace);
 void validate(const Location& where, const Program& program);
