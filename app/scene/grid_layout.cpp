@@ -12,6 +12,11 @@ bool is_row(Dim3 size) {
     return size.y == 1 && size.z == 1;
 }
 
+/// Layers of a single row would make a long thin line if they lay side by side, so they become the block's rows.
+bool stacks_layers(Dim3 grid, Dim3 block) {
+    return grid.z == 1 && block.y == 1 && block.z > 1 && block.count() > warp_size;
+}
+
 std::uint64_t divide_up(std::uint64_t count, std::uint64_t by) {
     return (count + by - 1) / by;
 }
@@ -138,6 +143,10 @@ GridLayout lay_out_grid(Dim3 grid, Dim3 block, float width, float height) {
     GridLayout plain{.grid = grid, .block = block, .slices_per_block = grid.z > 1 ? block.z : 1};
     plain.x = {.tiles = grid.x, .cells = std::uint64_t{block.x} * block.z / plain.slices_per_block};
     plain.y = {.tiles = grid.y, .cells = block.y};
+    if (stacks_layers(grid, block)) {
+        plain.x.cells = block.x;
+        plain.y.cells = block.z;
+    }
     if (plain.x.cells > block.x) plain.x.group = block.x;
     if (const std::optional<GridLayout> cards = with_cards(plain, width, height)) return *cards;
 
@@ -173,7 +182,7 @@ std::optional<std::uint64_t> GridLayout::block_at(std::uint64_t tile_x, std::uin
 std::optional<ThreadId> GridLayout::thread_at(const Spot& spot) const {
     const std::optional<std::uint64_t> number = block_at(spot.tile_x, spot.tile_y);
     std::uint64_t thread = spot.cell_y * x.cells + spot.cell_x;
-    if (block.z > 1) {
+    if (block.z > 1 && !stacks_layers(grid, block)) {
         const std::uint64_t layer = spot.cell_x / block.x + slice_at(spot.tile_x, spot.tile_y) % slices_per_block;
         thread = (layer * block.y + spot.cell_y) * block.x + spot.cell_x % block.x;
     }
@@ -187,7 +196,7 @@ Spot GridLayout::spot_of(ThreadId id) const {
     const std::uint64_t slice = id.block / per_slice * slices_per_block + thread.z % slices_per_block;
     Spot spot{slice % x.slices * x.tiles + in_slice % x.tiles, slice / x.slices * y.tiles + in_slice / x.tiles,
               id.thread % x.cells, id.thread / x.cells};
-    if (block.z > 1) {
+    if (block.z > 1 && !stacks_layers(grid, block)) {
         spot.cell_x = thread.x + std::uint64_t{thread.z} / slices_per_block * block.x;
         spot.cell_y = thread.y;
     }

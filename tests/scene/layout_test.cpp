@@ -9,13 +9,11 @@ using namespace gridlens::testing;
 
 TEST_CASE("every thread of any shape lies in the area, and is picked where it is drawn") {
     const view::Rect area{30, 40, 700, 400};
-    const std::vector<std::pair<Dim3, Dim3>> shapes{{{1}, {1}},          {{3}, {8}},
-                                                    {{7}, {13}},         {{5}, {100}},
-                                                    {{2}, {1024}},       {{300}, {1}},
-                                                    {{70}, {32}},        {{3, 2}, {8, 8}},
-                                                    {{5}, {4, 3}},       {{2, 9}, {16}},
-                                                    {{2, 2}, {2, 2, 2}}, {{2, 3, 2}, {4, 2, 3}},
-                                                    {{1, 1, 5}, {7}},    {{4, 4, 4}, {4, 4, 4}}};
+    const std::vector<std::pair<Dim3, Dim3>> shapes{{{1}, {1}},       {{3}, {8}},           {{7}, {13}},
+                                                    {{5}, {100}},     {{2}, {1024}},        {{300}, {1}},
+                                                    {{70}, {32}},     {{3, 2}, {8, 8}},     {{5}, {4, 3}},
+                                                    {{2, 9}, {16}},   {{2, 2}, {2, 2, 2}},  {{2, 3, 2}, {4, 2, 3}},
+                                                    {{1, 1, 5}, {7}}, {{2, 3}, {16, 1, 8}}, {{4, 4, 4}, {4, 4, 4}}};
     for (const auto& [grid, block] : shapes) {
         const view::GridLayout layout = view::lay_out_grid(grid, block, area.w, area.h);
         const view::StageMap map{.grids = {{layout, layout.viewport(area, {})}}};
@@ -28,6 +26,10 @@ TEST_CASE("every thread of any shape lies in the area, and is picked where it is
         CHECK_MESSAGE(wrong == 0, grid.count() << " blocks of " << block.count());
         CHECK(map.pick({5, 5}).kind == view::Selection::Kind::None);
     }
+}
+
+TEST_CASE("a block that spans x and z is drawn as a square, not a line") {
+    CHECK(view::lay_out_grid({1}, {32, 1, 32}, 700, 400).fit > 10);
 }
 
 TEST_CASE("a 2-D launch keeps its shape") {
