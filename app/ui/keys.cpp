@@ -88,7 +88,11 @@ void handle_launch_key(Actions& act, const Keystroke& stroke, char32_t letter) {
 }
 
 void escape(Actions& act) {
-    if (act.session.busy_seconds() > 0.3) return act.session.stop();
+    // A launch of a run that is still going can be looked at, and letting go of it must not end the run.
+    const Trace* latest = act.session.latest();
+    const bool is_looking = latest != nullptr && latest->ending.kind == EndKind::Running &&
+                            act.scene.state.pinned.kind != Selection::Kind::None;
+    if (act.session.busy_seconds() > 0.3 && !is_looking) return act.session.stop();
     if (!act.work.message.text.empty())
         act.work.message = {};
     else if (act.scene.state.pinned.kind != Selection::Kind::None)

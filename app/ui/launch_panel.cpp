@@ -10,7 +10,7 @@
 namespace gridlens::view {
 namespace {
 
-constexpr float row_height = 33, label_share = 0.34F, least_label = 122, narrow_panel = 380;
+constexpr float row_height = 33, label_share = 0.34F, least_label = 132, narrow_panel = 380;
 constexpr Font label_font{Face::Text, 14.5};
 constexpr std::array<std::uint32_t Dim3::*, 3> axes{&Dim3::x, &Dim3::y, &Dim3::z};
 
