@@ -29,6 +29,7 @@ dependencies:
   - llvmdev 19.1.*
   - ninja
   - nlohmann_json
+  - pip # The build fetches CCCL with it.
   - pkg-config
   - uchardet
   - xorg-libx11

@@ -12,5 +12,6 @@ target_link_libraries(gridlens_llvm INTERFACE ${llvm_libraries})
 gridlens_library(jit USES gridlens_llvm gridlens_words)
 
 add_subdirectory(frontend)
+add_subdirectory(ptx)
 add_subdirectory(instrument)
 add_subdirectory(host)

@@ -82,6 +82,10 @@ constexpr DeviceOperation table[] = {
     {.name = "llvm.nvvm.atomic.load.inc.*", .kind = Kind::Atomic, .atomic = llvm::AtomicRMWInst::UIncWrap},
     {.name = "llvm.nvvm.atomic.load.dec.*", .kind = Kind::Atomic, .atomic = llvm::AtomicRMWInst::UDecWrap},
     {"llvm.nvvm.nanosleep", Kind::Sleep},
+    {.name = "llvm.nvvm.isspacep.global", .kind = Kind::SpaceTest, .space = Space::Global},
+    {.name = "llvm.nvvm.isspacep.shared", .kind = Kind::SpaceTest, .space = Space::Shared},
+    {.name = "llvm.nvvm.isspacep.const", .kind = Kind::SpaceTest, .space = Space::Constant},
+    {.name = "llvm.nvvm.isspacep.local", .kind = Kind::SpaceTest, .space = Space::Local},
     gpu_only("llvm.nvvm.*", Kind::OtherIntrinsic),
 
     {"vprintf", Kind::Print},

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/device/hooks.h"
-#include "sim/trace/program.h"
+#include "sim/trace/launch.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -18,6 +18,7 @@ enum class OperationKind : std::uint8_t {
     Fence,
     Atomic, ///< One that Clang emits as a call: atomicInc and atomicDec.
     Sleep,
+    SpaceTest, ///< __isShared and its kin.
     Print,
     Assert,
     Trap,
@@ -54,8 +55,9 @@ struct DeviceOperation {
     BarrierOperation barrier = BarrierOperation::Wait;
     WarpOperation warp = WarpOperation::Sync;
     llvm::AtomicRMWInst::BinOp atomic = llvm::AtomicRMWInst::BAD_BINOP;
-    bool block_only = false; ///< A fence that other blocks do not see.
-    bool gpu_only = false;   ///< The simulator refuses a program that has it.
+    Space space = Space::Global; ///< What a SpaceTest asks about.
+    bool block_only = false;     ///< A fence that other blocks do not see.
+    bool gpu_only = false;       ///< The simulator refuses a program that has it.
 
     /// The kind of site that a hook in front of it gives, if it gets one.
     std::optional<SiteKind> site_kind() const;

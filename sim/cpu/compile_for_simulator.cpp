@@ -18,10 +18,8 @@ std::string readable(const std::string& symbol) {
 }
 
 std::optional<Diagnostic> find_unsupported(const DevicePlan& plan) {
-    if (plan.inline_assembly.line != 0) {
-        return Diagnostic{Severity::Error, plan.inline_assembly, tr("inline PTX is not supported on the simulator"),
-                          tr("Write this in CUDA C++, or run the program on a GPU with --device cuda.")};
-    }
+    for (const KernelPlan& kernel : plan.kernels)
+        if (kernel.gpu_only) return kernel.gpu_only;
     for (const auto& [name, where] : plan.external_functions) {
         if (is_replaced_on_cpu(name) || find_device_math(name) != nullptr) continue;
         if (name.starts_with("llvm.") || name.starts_with("__nv_")) {

@@ -67,16 +67,22 @@ TEST_CASE("what is not supported gets one sentence at its line") {
     check_each(
         Severity::Error,
         {
-            {"\n#include <thrust/device_vector.h>\nint main() { thrust::device_vector<int> v; }", 2,
-             "not support Thrust"},
+            {"\n#include <cufft.h>\nint main() { cufftHandle plan; }", 2, "not support cuFFT"},
+            {"#include <thrust/system/cuda/experimental/pinned_allocator.h>\nint main() { pinned<int> p; }", 1,
+             "not part of CCCL 3.0"},
             {"#include <cublas_v2.h>\nint main() { cublasHandle_t h; }", 1, "not support cuBLAS"},
-            {"#include <cuda_gl_interop.h>\nint main() {}", 1, "not support OpenGL interop"},
+            {"#include <cuda_gl_interop.h>\nint main() { GLuint buffer; }", 1, "not support OpenGL interop"},
             {"texture<float, 2> t;\n__global__ void k(float* a) {\n *a = tex2D(t, 0, 0); }", 1, "not support textures"},
             {"__global__ void c() {}\n__global__ void k() { c<<<1, 1>>>(); }", 2, "not support dynamic parallelism"},
             {"int main() {\n cudaGraph_t g;\n cudaGraphCreate(&g, 0); }", 2, "not support CUDA graphs"},
-            {"#include <windows.h>\nint main() {}", 1, "only on Windows"},
+            {"#include <windows.h>\nint main() { LARGE_INTEGER start; }", 1, "only on Windows"},
             {"#include \"missing.h\"\nint main() {}", 1, "name that folder with -I"},
         });
+}
+
+TEST_CASE("a missing library's header is left out if nothing uses it") {
+    check_each(Severity::Note, {{"\n#include <cufft.h> // One day.\nint main() {}", 2, "cufft.h is not here"}});
+    check_each(Severity::Error, {{"#include <cufft.h>\nint main() { int count = 0;\n return coumt; }", 3, "coumt"}});
 }
 
 TEST_CASE("older course code runs, with a note") {

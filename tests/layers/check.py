@@ -19,7 +19,9 @@ LAYERS = {
     "model": Layer("gridlens", "sim/os sim/text sim/trace sim/trace/format sim/describe"),
     "contract": Layer("gridlens", "sim/headers sim/device", "model"),
     "compiler": Layer(
-        "gridlens::ir", "sim/compile sim/compile/frontend sim/compile/instrument sim/compile/host", "model contract"
+        "gridlens::ir",
+        "sim/compile sim/compile/frontend sim/compile/ptx sim/compile/instrument sim/compile/host",
+        "model contract",
     ),
     "record": Layer("gridlens::record", "sim/record", "model contract"),
     "runtime": Layer("gridlens::runtime", "sim/runtime sim/runtime/api sim/bare", "model contract"),

@@ -4,7 +4,9 @@
 #include "sim/compile/frontend/header_cache.h"
 #include "sim/compile/frontend/inspect_ast.h"
 #include "sim/compile/frontend/leading_includes.h"
+#include "sim/compile/frontend/unsupported.h"
 #include "sim/compile/frontend/user_file_system.h"
+#include "sim/text/words.h"
 
 #include <clang/AST/DeclGroup.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -96,6 +98,38 @@ private:
     std::vector<Macro>& macros_;
 };
 
+/// Lets the compile go on without the header of a library that gridlens lacks, since the program may not use it.
+class MissingHeaderSkipper : public PPCallbacks {
+public:
+    MissingHeaderSkipper(const Preprocessor& preprocessor, const SourceStore& store,
+                         std::map<std::string, Location>& skipped)
+        : preprocessor_(preprocessor), store_(store), skipped_(skipped) {}
+
+    bool FileNotFound(StringRef name) override {
+        PreprocessorLexer* includer = preprocessor_.getCurrentFileLexer();
+        if (includer == nullptr || !remark_on_missing_header(name)) return false;
+        // The lexer has passed the end of the line.
+        const SourceLocation end = static_cast<Lexer*>(includer)->getSourceLocation().getLocWithOffset(-1);
+        const Location where = user_location(end, preprocessor_.getSourceManager(), store_);
+        if (where.line != 0) skipped_.emplace(name, Location{where.file, where.line, 1});
+        return where.line != 0;
+    }
+
+private:
+    const Preprocessor& preprocessor_;
+    const SourceStore& store_;
+    std::map<std::string, Location>& skipped_;
+};
+
+/// A name that is unknown, and not just misspelt, may be one that a skipped header declares.
+bool is_unknown_name(const CompilerMessage& message) {
+    const StringRef text = message.message;
+    if (text.contains("did you mean"))
+        return remark_on_unknown_name(text.split('\'').second.split('\'').first).has_value();
+    return text.contains("undeclared") || text.contains("unknown type name") || text.contains(" named '") ||
+           text.contains("expected namespace name");
+}
+
 /// Runs after the code generator, whose module it takes.
 class ResultCollector : public ASTConsumer {
 public:
@@ -157,6 +191,7 @@ public:
 
     std::unique_ptr<llvm::Module> compile() {
         if (!compile_with_cache()) generate({"-include", preamble_path_});
+        report_skipped_headers();
         for (CompilerMessage& message : messages_) {
             if (message.message.starts_with("cannot open file") && !files_->last_refusal.empty())
                 message.message = files_->last_refusal;
@@ -166,6 +201,18 @@ public:
     }
 
 private:
+    void report_skipped_headers() {
+        const bool may_be_used = std::any_of(messages_.begin(), messages_.end(), is_unknown_name);
+        for (const auto& [name, where] : skipped_headers_) {
+            // The error is in Clang's words, which explain_messages knows.
+            observations_.messages.push_back(
+                {may_be_used ? gridlens::Diagnostic{Severity::Error, where, "'" + name + "' file not found"}
+                             : gridlens::Diagnostic{Severity::Note, where,
+                                                    tr("{} is not here, and was left out: nothing uses it", name)}});
+        }
+        if (may_be_used && !skipped_headers_.empty()) module_.reset();
+    }
+
     /// Says whether the file was compiled, with errors or without.
     bool compile_with_cache() {
         if (unit_.preamble.empty() || user_folders_hide_system_headers(toolchain_)) return false;
@@ -207,6 +254,8 @@ private:
     std::unique_ptr<ASTConsumer> make_generator(CompilerInstance& compiler) {
         compiler.getPreprocessor().addPPCallbacks(
             std::make_unique<MacroCollector>(compiler.getSourceManager(), store_, observations_.macros));
+        compiler.getPreprocessor().addPPCallbacks(
+            std::make_unique<MissingHeaderSkipper>(compiler.getPreprocessor(), store_, skipped_headers_));
         // At -O0 Clang would mark every function noinline.
         compiler.getCodeGenOpts().setInlining(CodeGenOptions::NormalInlining);
         std::unique_ptr<CodeGenerator> generator(CreateLLVMCodeGen(
@@ -250,6 +299,7 @@ private:
     const std::vector<std::string> arguments_;
     const std::string preamble_path_;
     std::vector<CompilerMessage> messages_; ///< Of the latest run.
+    std::map<std::string, Location> skipped_headers_;
     std::unique_ptr<llvm::Module> module_;
 };
 

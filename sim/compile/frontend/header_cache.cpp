@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t cache_bytes = 256 << 20;
+constexpr std::uintmax_t cache_bytes = 1 << 30; // One list of Thrust includes takes some 100 MB.
 constexpr std::size_t checksum_size = 16;
 
 /// Ends each entry, because Clang trusts a precompiled header and would crash on a damaged one.

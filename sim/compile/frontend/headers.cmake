@@ -1,5 +1,5 @@
-# Puts the headers that student code sees in share/gridlens/include: our CUDA headers, and under clang/ the few of
-# Clang's own that they and the system's libraries need.
+# Puts the headers that student code sees in share/gridlens/include: our CUDA headers, under clang/ the few of Clang's
+# own that they and the system's libraries need, and under cccl/ NVIDIA's Thrust, CUB and libcu++.
 set(header_folder ${PROJECT_BINARY_DIR}/share/gridlens/include)
 set(header_copies)
 
@@ -18,9 +18,20 @@ endfunction()
 find_path(CLANG_HEADER_DIR __clang_cuda_cmath.h PATHS ${LLVM_LIBRARY_DIRS}
           PATH_SUFFIXES clang/${LLVM_VERSION_MAJOR}/include NO_DEFAULT_PATH REQUIRED)
 copy_headers(${PROJECT_SOURCE_DIR}/sim/headers ${header_folder} *.h */*.h)
+file(GLOB_RECURSE adapters RELATIVE ${PROJECT_SOURCE_DIR}/sim/headers CONFIGURE_DEPENDS
+     ${PROJECT_SOURCE_DIR}/sim/headers/cccl_adapters/*)
+copy_headers(${PROJECT_SOURCE_DIR}/sim/headers ${header_folder} ${adapters})
 copy_headers(${CLANG_HEADER_DIR} ${header_folder}/clang
              std*.h __std*.h float.h inttypes.h iso646.h limits.h tgmath.h cuda_wrappers/* cuda_wrappers/bits/*
-             __clang_cuda_cmath.h __clang_cuda_complex_builtins.h __clang_cuda_math_forward_declares.h)
+             __clang_cuda_cmath.h __clang_cuda_complex_builtins.h __clang_cuda_math_forward_declares.h
+             mmintrin.h xmmintrin.h emmintrin.h mm_malloc.h) # SSE2, which every x86-64 has and stb_image uses.
+
+# Offline this makes nothing and still succeeds, so the next build tries again.
+set(cccl_pin ${PROJECT_SOURCE_DIR}/packaging/cccl.txt)
+add_custom_command(OUTPUT ${header_folder}/cccl/License.txt DEPENDS ${cccl_pin} COMMENT "Fetching CCCL"
+                   COMMAND ${CMAKE_COMMAND} -DPIN=${cccl_pin} -DDESTINATION=${header_folder}/cccl
+                           -P ${PROJECT_SOURCE_DIR}/packaging/fetch_cccl.cmake VERBATIM)
+list(APPEND header_copies ${header_folder}/cccl/License.txt)
 
 # Parts of cuda_runtime.h that programs include by name.
 foreach(name builtin_types common_functions cuda_device_runtime_api cuda_profiler_api device_atomic_functions

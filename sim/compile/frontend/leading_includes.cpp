@@ -61,11 +61,12 @@ public:
 
 private:
     /// The library's own macros and switches start with an underscore, or are names that no program may define. Its
-    /// other
-    /// names have no capitals.
+    /// other names have no capitals. CCCL's switches start with its parts' names.
     static bool is_harmless(const Directive& directive) {
         if (directive.name == "pragma") return directive.argument == "once";
         const std::string_view name = leading_name(directive.argument);
+        for (const char* setting : {"THRUST_", "CUB_", "CCCL_", "LIBCUDACXX_"})
+            if (name.starts_with(setting)) return false;
         const bool has_capital =
             std::any_of(name.begin(), name.end(), [](char one) { return one >= 'A' && one <= 'Z'; });
         return directive.name == "define" && ((has_capital && !name.starts_with('_')) ||
@@ -94,7 +95,8 @@ private:
         if (is_light(name)) return true;
         const bool is_ours = is_in(toolchain_.cuda_headers, name);
         const bool is_standard = leading_name(name) == name && is_in(toolchain_.cpp_headers.front(), name);
-        if (is_standard || name == "bits/stdc++.h" ||
+        const bool is_cccl = !toolchain_.cccl_headers.empty() && is_in(toolchain_.cccl_headers, name);
+        if (is_standard || is_cccl || name == "bits/stdc++.h" ||
             (is_ours && is_among(name, {"cooperative_groups.h", "cuda_fp16.h"})))
             heavy_headers.insert(name);
         return is_ours || heavy_headers.contains(name);

@@ -143,6 +143,7 @@ void add_leniency(std::vector<std::string>& arguments) {
 
 std::vector<std::string> Toolchain::system_folders() const {
     std::vector<std::string> folders = {cuda_headers, cuda_headers + "/clang"};
+    if (!cccl_headers.empty()) folders.push_back(cccl_headers);
     for (const auto* more : {&cpp_headers, &c_headers}) folders.insert(folders.end(), more->begin(), more->end());
     return folders;
 }
@@ -155,8 +156,14 @@ bool Toolchain::is_system_path(std::string_view path) const {
            std::any_of(c_headers.begin(), c_headers.end(), holds);
 }
 
+std::string find_cccl_headers() {
+    const fs::path folder = resource_folder() / "include/cccl";
+    return has(folder, "License.txt") ? folder.string() : "";
+}
+
 Toolchain find_toolchain(const Sources& sources) {
-    Toolchain toolchain{.cuda_headers = resource_folder() / "include", .defines = sources.defines};
+    Toolchain toolchain{
+        .cuda_headers = resource_folder() / "include", .cccl_headers = find_cccl_headers(), .defines = sources.defines};
     if (!has(toolchain.cuda_headers, "cuda_runtime.h"))
         throw std::runtime_error(
             tr("gridlens's CUDA headers are missing from {}. Install gridlens again, and keep its bin and "
@@ -172,7 +179,8 @@ Toolchain find_toolchain(const Sources& sources) {
                "on Debian or Ubuntu, or `conda install gxx` in a conda environment."));
     // A course's Makefile often names the CUDA Toolkit's folder, whose headers ours replace.
     for (const std::string& folder : sources.include_folders)
-        if (!has(folder, "cuda_runtime_api.h")) toolchain.user_folders.push_back(folder);
+        if (!has(folder, "cuda_runtime_api.h") && !has(folder, "thrust/version.h"))
+            toolchain.user_folders.push_back(folder);
     return toolchain;
 }
 
@@ -202,7 +210,13 @@ std::vector<std::string> shared_arguments(const Toolchain& toolchain, Language l
     add(arguments, {"-Wuninitialized", "-Wno-sometimes-uninitialized", "-Wno-uninitialized-const-reference"});
 
     add(arguments, {"-internal-isystem", toolchain.cuda_headers});
+    if (!toolchain.cccl_headers.empty())
+        add(arguments, {"-internal-isystem", toolchain.cuda_headers + "/cccl_adapters", "-internal-isystem",
+                        toolchain.cccl_headers});
     if (language == Language::Cuda) {
+        // With the list, CUB's host code prepares its kernels for this architecture alone.
+        add(arguments, {"-D__CUDA_ARCH_LIST__=" + std::to_string(10 * toolchain.architecture.number),
+                        "-fcuda-allow-variadic-functions"});
         add(arguments, {"-x", "cuda", "-internal-isystem", toolchain.cuda_headers + "/clang/cuda_wrappers",
                         "-D__CUDACC__", "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0", "-D__NVCC__",
                         "-D__CUDACC_EXTENDED_LAMBDA__", "-target-sdk-version=12.0"});

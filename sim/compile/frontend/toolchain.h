@@ -11,6 +11,7 @@ enum class Language : std::uint8_t { Cuda, Cpp, C };
 
 struct Toolchain {
     std::string cuda_headers; ///< Ours. Clang's own are in its folder clang/.
+    std::string cccl_headers; ///< Thrust, CUB and libcu++, in a folder among ours. Empty if the build fetched none.
     std::vector<std::string> cpp_headers, c_headers;
     std::vector<std::string> user_folders, defines;
     Architecture architecture;
@@ -20,6 +21,9 @@ struct Toolchain {
     std::vector<std::string> system_folders() const;
     bool is_system_path(std::string_view path) const;
 };
+
+/// Empty if the build could not fetch CCCL.
+std::string find_cccl_headers();
 
 /// Throws std::runtime_error, with a sentence for the user, if the system has no C++ headers.
 Toolchain find_toolchain(const Sources& sources);

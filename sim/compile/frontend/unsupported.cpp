@@ -1,5 +1,6 @@
 #include "sim/compile/frontend/unsupported.h"
 
+#include "sim/compile/frontend/toolchain.h"
 #include "sim/text/words.h"
 
 #include <algorithm>
@@ -20,8 +21,6 @@ constexpr const char* own_kernel =
 constexpr const char* leave_out = tr_later("Leave out the code that uses it, or build the program with nvcc.");
 
 constexpr Feature features[] = {
-    {"Thrust", "thrust/", "thrust", own_kernel},
-    {"CUB", "cub/", "", own_kernel},
     {"cuBLAS", "cublas", "cublas CUBLAS_", own_kernel},
     {"cuFFT", "cufft", "cufft", own_kernel},
     {"cuSPARSE", "cusparse", "cusparse", own_kernel},
@@ -31,7 +30,6 @@ constexpr Feature features[] = {
     {"CUTLASS", "cutlass/ cute/", "", own_kernel},
     {"cuRAND", "curand", "curand",
      tr_later("Make the random numbers on the host, with rand() or <random>, and copy them over.")},
-    {"libcu++", "cuda/", "", tr_later("Use CUDA's own functions, such as atomicAdd and __syncthreads, in its place.")},
     {"NCCL", "nccl", "nccl", leave_out},
     {"NVTX", "nvToolsExt nvtx3/", "nvtx",
      tr_later("It only labels a profile, so the program runs the same without those lines.")},
@@ -45,11 +43,12 @@ constexpr Feature features[] = {
      tr_later("Put the kernel in a file of its own: it needs no main.")},
     {tr_later("tensor cores (WMMA)"), "mma.h", "nvcuda wmma", own_kernel},
     {tr_later("8-bit and smaller floats"), "cuda_fp8 cuda_fp6 cuda_fp4", "__nv_fp8", tr_later("Use __half or float.")},
-    {tr_later("asynchronous copies in kernels"), "cuda_pipeline cuda_awbarrier cooperative_groups/memcpy_async",
-     "__pipeline_ memcpy_async", tr_later("Copy with a plain assignment, then call __syncthreads().")},
+    {tr_later("the C primitives for pipelines and barriers"), "cuda_pipeline cuda_awbarrier", "__pipeline_ __mbarrier_",
+     tr_later("Use cooperative_groups::memcpy_async or cuda::memcpy_async.")},
     {tr_later("thread block clusters"), "",
-     "this_cluster cluster_group __cluster_dims__ cudaLaunchKernelEx cudaLaunchConfig_t", leave_out},
-    {tr_later("OpenGL interop"), "cuda_gl_interop cudaGL GL/ GLFW/ GLUT/ glad/ helper_gl", "cudaGraphics cudaGL",
+     "this_cluster cluster_group __cluster_dims__ cudaLaunchAttributeCluster clusterDim", leave_out},
+    {tr_later("OpenGL interop"), "cuda_gl_interop cudaGL GL/ GLFW/ GLUT/ glad/ helper_gl",
+     "cudaGraphics cudaGL GLuint GLint GLfloat GLenum GLubyte GL_ glut glew glfw",
      tr_later("Copy the image back with cudaMemcpy and write it to a file.")},
     {tr_later("CUDA graphs"), "",
      "cudaGraph cudaStreamBeginCapture cudaStreamEndCapture cudaStreamCapture cudaKernelNodeParams",
@@ -105,7 +104,7 @@ bool starts_with_any(std::string_view text, std::string_view prefixes) {
     while (!prefixes.empty()) {
         const std::string_view prefix = prefixes.substr(0, prefixes.find(' '));
         // A plain word must match whole: `texture_width` is the program's own name.
-        const bool is_word = prefix == "texture" || prefix == "surface" || prefix == "thrust";
+        const bool is_word = prefix == "texture" || prefix == "surface";
         if (is_word ? text == prefix : text.starts_with(prefix)) return true;
         prefixes.remove_prefix(std::min(prefix.size() + 1, prefixes.size()));
     }
@@ -129,8 +128,16 @@ std::optional<Remark> remark_on_missing_header(std::string_view header) {
     if (starts_with_any(header, "helper_cuda.h helper_functions.h helper_math.h helper_timer.h helper_string.h cutil"))
         return Remark{tr("{} belongs to NVIDIA's code samples, not to CUDA, and was not found", header),
                       tr("Copy it beside your file, or name the folder that has it with -I.")};
+    if (starts_with_any(header, "thrust/ cub/ cuda/ nv/")) {
+        if (find_cccl_headers().empty())
+            return Remark{tr("this copy of gridlens has no Thrust, CUB or libcu++"),
+                          tr("Its build could not download them. Run ./run again with a network, or install gridlens "
+                             "from a package that was built with one.")};
+        return Remark{tr("{} is not part of CCCL 3.0, the Thrust, CUB and libcu++ of CUDA 13", header),
+                      tr("Check its name. If it is from an older CUDA, nvcc 13 refuses it too.")};
+    }
     if (header.ends_with("intrin.h"))
-        return Remark{tr("gridlens does not support the CPU's vector intrinsics"),
+        return Remark{tr("gridlens does not support the CPU's vector intrinsics after SSE2"),
                       tr("Write that host code as a plain loop.")};
     return find_feature(header, &Feature::headers);
 }

@@ -1,1 +1,1 @@
-gridlens_library(instrument USES gridlens_describe gridlens_device gridlens_jit)
+gridlens_library(instrument USES gridlens_describe gridlens_device gridlens_jit gridlens_ptx)

@@ -3,6 +3,7 @@
 #include "sim/compile/device_operations.h"
 #include "sim/compile/instrument/debug_types.h"
 #include "sim/compile/ir_tools.h"
+#include "sim/compile/ptx/inline_ptx.h"
 #include "sim/device/rules.h"
 
 namespace gridlens::ir {
@@ -73,6 +74,7 @@ bool is_global(const Preparation& preparation, std::uint32_t number) {
 
 /// Clang gives every atomic the widest scope, so only the name of the header's function tells.
 bool has_block_scope(const Preparation& preparation, const Instruction& atomic) {
+    if (atomic.hasMetadata(block_scope_metadata)) return true;
     const DILocation* users = preparation.user_frame(atomic.getDebugLoc());
     for (const DILocation* frame = atomic.getDebugLoc(); frame != users; frame = frame->getInlinedAt()) {
         const StringRef name = frame->getScope()->getSubprogram()->getName().split('<').first;

@@ -3,6 +3,8 @@
 #include "sim/compile/device_operations.h"
 #include "sim/compile/instrument/passes.h"
 #include "sim/compile/ir_tools.h"
+#include "sim/compile/ptx/inline_ptx.h"
+#include "sim/text/words.h"
 
 namespace gridlens::ir {
 using namespace llvm;
@@ -14,7 +16,10 @@ void note_call(Preparation& preparation, const CallInst& call, KernelPlan& kerne
     const StringRef name = callee_name(&call);
     plan.has_function_pointers |= call.isIndirectCall();
     kernel.uses_heap |= operation_of(&call).uses_heap();
-    if (call.isInlineAsm() && plan.inline_assembly.line == 0) plan.inline_assembly = preparation.location_of(call);
+    if (const StringRef unknown = untranslated_instruction(call); !unknown.empty() && !kernel.gpu_only) {
+        kernel.gpu_only = {Severity::Error, preparation.location_of(call),
+                           tr("the simulator does not support `{}` in inline PTX", unknown.str())};
+    }
     if (!name.empty() && call.getCalledFunction()->isDeclaration() && !name.starts_with(hooks::prefix) &&
         none_of(plan.external_functions, [&](const auto& known) { return known.first == name; })) {
         plan.external_functions.emplace_back(name.str(), preparation.location_of(call));
@@ -40,6 +45,7 @@ void mark_calls(Preparation& preparation) {
         KernelPlan& plan = preparation.plan.kernels[number];
         plan.has_fence |= plan.has_calls && preparation.out_of_line.has_fence;
         plan.uses_heap |= plan.has_calls && preparation.out_of_line.uses_heap;
+        if (plan.has_calls && !plan.gpu_only) plan.gpu_only = preparation.out_of_line.gpu_only;
         preparation.interface.kernels[number].uses_heap = plan.uses_heap;
     }
 }

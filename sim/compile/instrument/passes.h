@@ -42,10 +42,14 @@ struct Preparation {
 };
 
 void drop_assumptions(Preparation& preparation);
+void translate_ptx(Preparation& preparation);
 void describe_globals(Preparation& preparation);
+void drop_unreachable_library_kernels(Preparation& preparation);
 void wrap_kernels(Preparation& preparation);
+void name_library_kernels(Preparation& preparation);
 void mark_assignments(Preparation& preparation);
 void inline_calls(Preparation& preparation);
+void translate_exits(Preparation& preparation);
 void mark_steps(Preparation& preparation);
 void promote_variables(Preparation& preparation);
 void fuse_multiply_adds(Preparation& preparation);

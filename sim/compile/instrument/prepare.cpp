@@ -17,14 +17,22 @@ struct InstrumentationPass {
 constexpr InstrumentationPass instrumentation_passes[] = {
     // First: every later step that folds or deletes code would exploit undefined behaviour.
     {"drop_assumptions", drop_assumptions},
+    // Before anything looks for accesses, and after the step that drops metadata.
+    {"translate_ptx", translate_ptx},
     // While every global exists, since the host registers even those that no kernel uses.
     {"describe_globals", describe_globals},
+    // While the kernels are still annotated.
+    {"drop_unreachable_library_kernels", drop_unreachable_library_kernels},
     // The later passes find kernels, and their pointer parameters, by what this notes.
     {"wrap_kernels", wrap_kernels},
+    // While each kernel has its debug information.
+    {"name_library_kernels", name_library_kernels},
     // While each variable is a store to its own alloca; before inlining, so that all copies share a site.
     {"mark_assignments", mark_assignments},
     // Before the analyses, which look at one function at a time.
     {"inline_calls", inline_calls},
+    // After inlining, which brings each `exit` into its kernel.
+    {"translate_exits", translate_exits},
     // After inlining has settled the blocks, and while their weights still count the source's loads and stores.
     {"mark_steps", mark_steps},
     // Provenance and dependence are read from SSA form.

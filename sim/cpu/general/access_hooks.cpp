@@ -189,6 +189,11 @@ std::uint32_t on_resolve(ThreadContext* context, std::uint64_t address) {
     return resolve_address(thread_of(context), address);
 }
 
+std::uint32_t on_space(ThreadContext* context, std::uint64_t address) {
+    Thread& thread = thread_of(context);
+    return static_cast<std::uint32_t>(thread.run->target(resolve_address(thread, address)).space);
+}
+
 } // namespace
 
 std::uint32_t resolve_address(Thread& thread, std::uint64_t address) {
@@ -210,6 +215,7 @@ void* find_access_hook(std::string_view name) {
     if (name == hooks::read) return hook_address(on_access<Shadow::Reads>);
     if (name == hooks::atomic) return hook_address(on_access<Shadow::Atomics>);
     if (name == hooks::write) return hook_address(on_write);
+    if (name == cpu_hooks::space) return hook_address(on_space);
     if (name == hooks::range) return hook_address(on_range);
     if (name == hooks::after_atomic) return hook_address(after_atomic);
     return name == hooks::resolve ? hook_address(on_resolve) : nullptr;

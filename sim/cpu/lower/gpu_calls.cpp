@@ -65,6 +65,9 @@ Value* call_warp(IRBuilder<>& builder, CallInst& call, WarpOperation operation) 
 
 /// Null to leave the instruction as it is.
 Value* replace_operation(IRBuilder<>& builder, Instruction& instruction) {
+    // A kernel that has inline PTX left is never launched, but it is compiled with the others.
+    if (const auto* call = dyn_cast<CallInst>(&instruction); call != nullptr && call->isInlineAsm())
+        return call->getType()->isVoidTy() ? builder.getFalse() : Constant::getNullValue(call->getType());
     const ir::DeviceOperation& operation = ir::operation_of(&instruction);
     const auto argument = [&](unsigned index) { return instruction.getOperand(index); };
     const auto site = [&] { return site_argument(builder, instruction); };
@@ -85,6 +88,9 @@ Value* replace_operation(IRBuilder<>& builder, Instruction& instruction) {
         return ir::emit_atomic(builder, cast<CallInst>(instruction));
     case ir::OperationKind::Sleep:
         return argument(0); // Any value will do: the call has no result, and is just erased.
+    case ir::OperationKind::SpaceTest:
+        return builder.CreateICmpEQ(call_hook(builder, cpu_hooks::space, builder.getInt32Ty(), {argument(0)}),
+                                    builder.getInt32(static_cast<std::uint32_t>(operation.space)));
     case ir::OperationKind::Print:
         return call_hook(builder, cpu_hooks::printf, instruction.getType(), {site(), argument(0), argument(1)});
     case ir::OperationKind::Assert:

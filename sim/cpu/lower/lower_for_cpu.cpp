@@ -34,6 +34,19 @@ void relocate_globals(Module& module, const DevicePlan& plan) {
     }
 }
 
+/// On a GPU an address in shared memory fits in 32 bits, and inline PTX keeps no more. The block's own has the rest.
+void widen_shared_addresses(Function& function) {
+    for (IntToPtrInst* narrow : ir::instructions_of<IntToPtrInst>(function)) {
+        if (narrow->getAddressSpace() != ir::shared_space) continue;
+        IRBuilder<> builder(narrow);
+        Type *word = builder.getInt32Ty(), *wide = builder.getInt64Ty();
+        Value* start = block_field(builder, wide, offsetof(BlockContext, shared));
+        Value* offset =
+            builder.CreateSub(builder.CreateZExtOrTrunc(narrow->getOperand(0), word), builder.CreateTrunc(start, word));
+        narrow->setOperand(0, builder.CreateAdd(start, builder.CreateSExt(offset, wide)));
+    }
+}
+
 /// Lets a thread in an endless loop be stopped.
 void poll_in_loops(Function& function) {
     SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
@@ -76,6 +89,7 @@ void keep_only(Module& module, const KernelPlan& kernel) {
 void start_lowering(ir::OwnedModule& owned, const DevicePlan& plan) {
     Module& module = *owned.module;
     ir::run_named_pass(owned, "relocate_globals", [&] { relocate_globals(module, plan); });
+    ir::run_named_pass(owned, "widen_shared_addresses", [&] { for_each_definition(module, widen_shared_addresses); });
     ir::run_named_pass(owned, "keep_gpu_arithmetic", [&] { for_each_definition(module, keep_gpu_arithmetic); });
 }
 

@@ -33,6 +33,7 @@ inline constexpr const char* fail = "__gl_fail";     ///< `void (i32 site, ptr t
 inline constexpr const char* allocate = "__gl_allocate"; ///< `ptr (i32 site, i64 bytes)`
 inline constexpr const char* release = "__gl_release";   ///< `void (i32 site, ptr)`
 inline constexpr const char* clock = "__gl_clock";       ///< `i64 ()`
+inline constexpr const char* space = "__gl_space";       ///< `i32 (ptr)`: its Space.
 inline constexpr const char* poll = "__gl_poll";         ///< `void ()`: the fuel has run out.
 inline constexpr const char* enter = "__gl_enter";       ///< `void ()`: a function that may recurse is entered.
 inline constexpr const char* callee = "__gl_callee";     ///< `void (ptr)`: it is about to be called.

@@ -1,0 +1,1 @@
+gridlens_library(ptx USES gridlens_jit)

@@ -1,0 +1,19 @@
+// Every header of CCCL includes this one first, so its settings are made here.
+#pragma once
+
+#ifdef __CUDA__
+#include <cuda.h> // CCCL reads the toolkit's version from it.
+#endif
+
+// The library's own NVTX ranges would bury the program's.
+#ifndef CCCL_DISABLE_NVTX
+#define CCCL_DISABLE_NVTX
+#endif
+// Otherwise every atomic first asks whether it is on a local variable.
+#define _LIBCUDACXX_ATOMIC_UNSAFE_AUTOMATIC_STORAGE
+
+// Programs see __NVCC__, but CCCL must know that the compiler is Clang.
+#pragma push_macro("__NVCC__")
+#undef __NVCC__
+#include_next <cuda/std/__cccl/compiler.h>
+#pragma pop_macro("__NVCC__")
