@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver_types.h"
+#include "gridlens/graphs.h"
 
 // Sample code tests this to learn whether the runtime's functions are declared.
 #define __CUDA_RUNTIME_API_H__

@@ -1,6 +1,7 @@
 #include "sim/runtime/launch_limits.h"
 
 #include "sim/runtime/device_facts.h"
+#include "sim/runtime/source_evidence.h"
 #include "sim/text/words.h"
 
 #include <array>
@@ -25,8 +26,9 @@ std::string shape_of(Dim3 size) {
 
 class LimitCheck {
 public:
-    LimitCheck(const LaunchRequest& launch, const Device& device, const std::function<CallText()>& written)
-        : launch_(launch), device_(device), written_(written) {}
+    LimitCheck(const Program& program, const LaunchRequest& launch, const Device& device,
+               const std::function<CallText()>& written)
+        : program_(program), launch_(launch), device_(device), written_(written) {}
 
     std::optional<Refusal> emptiness() const {
         const auto is_empty = [](Dim3 size) { return size.x == 0 || size.y == 0 || size.z == 0; };
@@ -35,8 +37,9 @@ public:
         const Dim3 size = grid ? launch_.grid : launch_.block;
         std::string advice = tr("A side that is not used must be 1, not 0.");
         if (grid && (size.x == 0 || (size.y == 0 && launch_.block.y > 1))) {
-            advice = tr("Integer division rounds down, so n / threads is 0 when n is the smaller. "
-                        "Round up: (n + threads - 1) / threads.");
+            advice = rounds_down() ? tr("Integer division rounds down, so n / threads is 0 when n is the smaller. "
+                                        "Round up: (n + threads - 1) / threads.")
+                                   : tr("If there is no work, skip the launch.");
         } else if (size.x == 0) {
             advice = tr("Give it at least one thread; 256 is a usual choice.");
         }
@@ -78,7 +81,12 @@ public:
     std::optional<Refusal> shared_memory(std::uint64_t allowed, std::uint64_t static_bytes) const {
         if (launch_.shared_bytes <= allowed) return std::nullopt;
         const std::uint64_t most = limit_of(device_, cudaDevAttrMaxSharedMemoryPerBlockOptin) - static_bytes;
-        std::string advice = tr("The third value in <<<>>> is the bytes for one block, not for the whole grid.") + " ";
+        const std::uint64_t blocks = launch_.grid.count();
+        std::string advice;
+        if (blocks > 1 && launch_.shared_bytes % blocks == 0 && launch_.shared_bytes / blocks <= allowed &&
+            launch_.shared_bytes / blocks % launch_.block.count() == 0) {
+            advice = tr("The third value in <<<>>> is the bytes for one block, not for the whole grid.") + " ";
+        }
         advice += launch_.shared_bytes <= most
                       ? tr("If a block does need so much, allow it first with cudaFuncSetAttribute(kernel, "
                            "cudaFuncAttributeMaxDynamicSharedMemorySize, bytes).")
@@ -101,6 +109,12 @@ public:
     }
 
 private:
+    /// The grid comes from a division, and nothing is added first.
+    bool rounds_down() const {
+        const std::string grid = written_().argument(0);
+        return is_computed_with(program_, grid, "/") && !is_computed_with(program_, grid, "+");
+    }
+
     /// The grid would make a usual block, and its name does not say that it is meant as the grid.
     bool looks_swapped(std::uint64_t most_threads) const {
         const std::uint64_t blocks = launch_.grid.count();
@@ -131,6 +145,7 @@ private:
                   blocks(width, 16), blocks(height, 16), width, height);
     }
 
+    const Program& program_;
     const LaunchRequest& launch_;
     const Device& device_;
     const std::function<CallText()>& written_;
@@ -138,9 +153,10 @@ private:
 
 } // namespace
 
-std::optional<Refusal> check_limits(const LaunchRequest& launch, const KernelSignature& kernel, const Device& device,
-                                    std::uint64_t dynamic_shared_limit, const std::function<CallText()>& written) {
-    const LimitCheck check(launch, device, written);
+std::optional<Refusal> check_limits(const Program& program, const LaunchRequest& launch, const KernelSignature& kernel,
+                                    const Device& device, std::uint64_t dynamic_shared_limit,
+                                    const std::function<CallText()>& written) {
+    const LimitCheck check(program, launch, device, written);
     std::optional<Refusal> refusal = check.emptiness();
     if (!refusal) refusal = check.block_size(kernel.max_threads);
     if (!refusal)

@@ -14,7 +14,8 @@ struct Refusal {
 };
 
 /// `dynamic_shared_limit` is what cudaFuncSetAttribute has allowed. `written` is asked for only to explain.
-std::optional<Refusal> check_limits(const LaunchRequest& launch, const KernelSignature& kernel, const Device& device,
-                                    std::uint64_t dynamic_shared_limit, const std::function<CallText()>& written);
+std::optional<Refusal> check_limits(const Program& program, const LaunchRequest& launch, const KernelSignature& kernel,
+                                    const Device& device, std::uint64_t dynamic_shared_limit,
+                                    const std::function<CallText()>& written);
 
 } // namespace gridlens::runtime

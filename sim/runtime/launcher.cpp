@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <iterator>
 
 namespace gridlens::runtime {
 namespace {
@@ -156,8 +157,21 @@ void Launcher::refuse(const LaunchRequest& request, const KernelCall& call, cons
 }
 
 void Launcher::launch(KernelCall call) {
-    if (runtime_.control.stop) runtime_.abandon({.kind = EndKind::Stopped, .where = Runtime::caller()});
     // A GPU takes launches after a kernel has failed, and runs none of them.
+    if (runtime_.has_device_failed() && !runtime_.control.stop) return;
+    call.bases = take_pointer_bases(call.arguments, runtime_.module.kernels.at(call.kernel).parameters);
+    const std::uint32_t stream = call.stream;
+    const bool blocks = launches_block();
+    std::string name = runtime_.program.kernels.at(call.kernel).name;
+    runtime_.streams.submit(
+        stream, {.name = std::move(name),
+                 .blocks_host = blocks,
+                 .run = [this, call = std::move(call)](Runtime&, Effects& effects) { run(call, effects); }});
+    if (blocks) runtime_.wait();
+}
+
+void Launcher::run(const KernelCall& call, Effects& effects) {
+    if (runtime_.control.stop) runtime_.abandon({.kind = EndKind::Stopped, .where = Runtime::caller()});
     if (runtime_.has_device_failed()) return;
 
     LaunchRequest request{.number = launches_++,
@@ -166,37 +180,38 @@ void Launcher::launch(KernelCall call) {
                           .grid = call.grid,
                           .block = call.block,
                           .shared_bytes = call.shared_bytes,
-                          .arguments = std::move(call.arguments),
+                          .arguments = call.arguments,
                           .cooperative = call.cooperative,
                           .is_bare = call.is_bare,
                           .variables = runtime_.variables()};
-    request.bases = take_pointer_bases(request.arguments, runtime_.module.kernels.at(request.kernel).parameters);
+    request.bases = call.bases;
     for (const LaunchChange& change : runtime_.request.changes) {
         if (change.launch == request.number) apply(change, request);
     }
     const auto written = [&] {
         return request.change == nullptr ? CallText::of_launch(runtime_.program, request.where) : CallText();
     };
-    if (const auto refusal = check_limits(request, runtime_.module.kernels.at(request.kernel), runtime_.device,
-                                          dynamic_shared_limit(request.kernel), written)) {
+    if (const auto refusal = check_limits(runtime_.program, request, runtime_.module.kernels.at(request.kernel),
+                                          runtime_.device, dynamic_shared_limit(request.kernel), written)) {
         refuse(request, call, *refusal);
     }
     request.keep = keep_for(request);
 
     allow_grid_barriers(runtime_, call.cooperative || call.is_bare);
-    runtime_.timeline.flush();
     const double start = runtime_.timeline.now();
     runtime_.control.in_launch = true;
     LaunchOutcome outcome = runtime_.device.launch(request, runtime_.allocations);
     if (outcome.launch.kernel_seconds > 0) {
         overhead_seconds_ += runtime_.timeline.now() - start - outcome.launch.kernel_seconds;
     }
-    runtime_.timeline.add({.kind = StepKind::Launch,
-                           .where = request.where,
-                           .text = runtime_.program.kernels.at(request.kernel).name,
-                           .stream = call.stream,
-                           .launch = request.number,
-                           .start = start});
+    if (!effects.launch && is_in_trace(request.number)) effects.launch = request.number;
+    if (outcome.footprints.empty() && std::ranges::any_of(outcome.launch.buffers, [](const Buffer& buffer) {
+            return buffer.allocation != 0 && (buffer.is_read || buffer.is_written);
+        })) {
+        runtime_.results.note_unfollowed_launch();
+    }
+    runtime_.layouts.note_launch(request, outcome);
+    std::ranges::move(outcome.footprints, std::back_inserter(effects.footprints));
     if (!call.cooperative) explain_refused_grid_barrier(runtime_, outcome);
     runtime_.hold(outcome, request.number);
     record(std::move(outcome.launch), request, call);
@@ -204,12 +219,12 @@ void Launcher::launch(KernelCall call) {
         saw_invalid_access_ |= finding.kind == FindingKind::OutOfBounds;
         runtime_.report(std::move(finding));
     }
-    if (outcome.ending) runtime_.abandon(std::move(*outcome.ending));
+    effects.ending = std::move(outcome.ending);
+    if (effects.ending) return;
     runtime_.control.in_launch = false;
     if (outcome.error != DeviceError::None && !is_lasting(outcome.error)) {
         throw ApiFailure{static_cast<cudaError_t>(outcome.error)};
     }
-    if (launches_block()) runtime_.wait();
 }
 
 } // namespace gridlens::runtime

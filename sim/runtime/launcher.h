@@ -1,7 +1,7 @@
 // Takes a launch from the program to the device and into the trace: what-ifs, limits and the trace's budget.
 #pragma once
 
-#include "sim/device/device.h"
+#include "sim/runtime/command.h"
 
 namespace gridlens::runtime {
 
@@ -16,7 +16,8 @@ struct KernelCall {
     bool cooperative = false;
     bool is_bare = false; ///< No host code chose how to launch it, so it may wait for the whole grid.
     Bytes arguments;
-    std::vector<Argument> chosen; ///< For a bare kernel, each argument's `spec` and `is_default`.
+    std::vector<Argument> chosen;                 ///< For a bare kernel, each argument's `spec` and `is_default`.
+    std::map<std::uint64_t, std::uint64_t> bases; ///< As in LaunchRequest.
 };
 
 class Launcher {
@@ -34,6 +35,8 @@ public:
 
     /// Fails if the launch is refused.
     void launch(KernelCall call);
+    /// The part of a launch that a graph repeats.
+    void run(const KernelCall& call, Effects& effects);
     bool is_in_trace(std::uint32_t launch) const { return launch < most_launches; }
     /// Time spent in launches that a GPU's own kernel did not take, which event timings leave out.
     double overhead_seconds() const { return overhead_seconds_; }

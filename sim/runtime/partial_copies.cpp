@@ -2,6 +2,7 @@
 
 #include "sim/describe/call_text.h"
 #include "sim/runtime/naming.h"
+#include "sim/runtime/source_evidence.h"
 #include "sim/text/words.h"
 
 #include <algorithm>
@@ -37,6 +38,13 @@ void PartialCopies::note_use(const Allocation& allocation, const ValueType& type
     history.buffer = buffer;
 }
 
+std::uint32_t PartialCopies::element_size(const Allocation& allocation) const {
+    const auto found = histories_.find(allocation.id);
+    if (found == histories_.end()) return 0;
+    const std::optional<ValueType>& type = found->second.type;
+    return type ? type->size : 0;
+}
+
 std::optional<Finding> PartialCopies::judge(const Allocation& allocation, const History& history,
                                             const Copy& copy) const {
     const ValueType& type = *history.type;
@@ -45,7 +53,7 @@ std::optional<Finding> PartialCopies::judge(const Allocation& allocation, const 
     if (history.copied.at(copy.to_device).full()) return std::nullopt;
     const std::string size = CallText::of_call(program_, copy.where, copy.function).argument(size_argument);
     // The first of four floats is as many bytes as there are elements, and its author did think in bytes.
-    if (size.find("sizeof") != std::string::npos) return std::nullopt;
+    if (is_computed_with(program_, size, "sizeof")) return std::nullopt;
 
     const std::uint64_t length = bytes;
     const std::uint64_t copied = bytes / type.size;

@@ -23,6 +23,8 @@ public:
     void note_copy(const Allocation& allocation, const Copy& copy);
     /// A launch used the allocation as an array of `type`. `buffer` is its place among the launch's buffers.
     void note_use(const Allocation& allocation, const ValueType& type, std::uint32_t launch, std::uint16_t buffer);
+    /// 0 until a launch has shown it.
+    std::uint32_t element_size(const Allocation& allocation) const;
     /// Forgets the allocation.
     std::vector<Finding> settle(const Allocation& allocation);
 

@@ -1,5 +1,6 @@
 #include "sim/runtime/runtime.h"
 
+#include "sim/runtime/naming.h"
 #include "sim/runtime/what_ifs.h"
 #include "sim/text/words.h"
 
@@ -17,6 +18,20 @@ constexpr std::uint64_t most_held_bytes = 64 << 20;
 Runtime* running = nullptr;
 thread_local Location calling_line;
 thread_local cudaError_t thread_error = cudaSuccess;
+
+/// Gives a variable a value until the end of a scope.
+template <class Value>
+class Restoring {
+public:
+    Restoring(Value& variable, Value value) : variable_(variable), old_(std::exchange(variable, value)) {}
+    Restoring(const Restoring&) = delete;
+    Restoring& operator=(const Restoring&) = delete;
+    ~Restoring() { variable_ = old_; }
+
+private:
+    Value& variable_;
+    Value old_;
+};
 
 } // namespace
 
@@ -41,7 +56,7 @@ Location& Runtime::caller() {
 
 cudaError_t Runtime::serve(const char* name, const std::function<void()>& body) {
     const std::lock_guard lock(mutex);
-    call_name_ = name;
+    const Restoring outer_call(call_name_, name);
     call_start_ = timeline.now();
     try {
         body();
@@ -53,7 +68,14 @@ cudaError_t Runtime::serve(const char* name, const std::function<void()>& body) 
     }
 }
 
+void Runtime::act_as(const char* name, Location where, const std::function<void()>& body) {
+    const Restoring outer_call(call_name_, name);
+    const Restoring outer_line(calling_line, where);
+    body();
+}
+
 cudaError_t Runtime::fail(const ApiFailure& failure) {
+    has_failed_call_ = true;
     thread_error = failure.code;
     if (failure.reason.empty()) return failure.code;
     Finding finding{.kind = FindingKind::ApiError, .severity = Severity::Warning, .where = caller(), .count = 1};
@@ -70,15 +92,16 @@ cudaError_t Runtime::last_error(bool clear) {
     return clear ? std::exchange(thread_error, cudaSuccess) : thread_error;
 }
 
-void Runtime::add_step(StepKind kind, std::uint64_t bytes, std::uint32_t stream, bool blocks_host) {
-    if (timeline.is_full()) return;
+void Runtime::add_step(StepKind kind, std::uint64_t bytes, std::uint32_t stream, bool blocks_host,
+                       std::vector<std::uint32_t> after) {
     timeline.add({.kind = kind,
                   .where = caller(),
                   .text = call_name_,
                   .bytes = bytes,
                   .stream = stream,
                   .blocks_host = blocks_host,
-                  .start = call_start_});
+                  .start = call_start_,
+                  .after = std::move(after)});
 }
 
 void Runtime::report(Finding finding) {
@@ -93,11 +116,20 @@ void Runtime::report(Finding finding) {
     }
 }
 
+bool Runtime::has_reported(FindingKind kind, Severity severity, Location where) const {
+    return std::ranges::any_of(reported_, [&](const Finding& known) {
+        return known.kind == kind && known.severity >= severity && on_same_line(known.where, where);
+    });
+}
+
 void Runtime::note(const std::string& text) {
     if (notes_.insert(text).second) sink.add_note(text);
 }
 
 void Runtime::require_device() const {
+    require(!is_in_host_function(),
+            tr_later("A host function that a stream calls may not call CUDA. Put the call in the stream, after it."),
+            cudaErrorNotPermitted);
     if (device_error_seen_) throw ApiFailure{device_error_};
 }
 
@@ -127,6 +159,7 @@ cudaError_t Runtime::reach_callback() {
 
 void Runtime::hold(LaunchOutcome& outcome, std::uint32_t launch) {
     settings.has_printed |= !outcome.printed.empty();
+    if (settings.has_printed) results.note_kernel_output();
     settings.has_used_heap |= module.kernels.at(outcome.launch.kernel).uses_heap;
     if (!outcome.printed.empty() || !outcome.assert_text.empty()) {
         held_bytes_ += outcome.printed.size() + sizeof(HeldOutput);
@@ -153,6 +186,33 @@ void Runtime::report_lost_output() {
                      tr("A launch returns at once, a kernel's printf is shown only when the host next waits for "
                         "the device, and the program ended first. Call cudaDeviceSynchronize() after the launch.")})});
     }
+}
+
+void Runtime::note_leaks() {
+    constexpr std::size_t most_named = 4;
+    // A program that has gone wrong seldom reaches its calls of cudaFree.
+    if (has_failed_call_ || std::ranges::count(reported_, Severity::Error, &Finding::severity) > 0) return;
+    if (!checks_host_code() || !program.has_main || !request.bare.kernel.empty()) return;
+    std::map<Location, const Allocation*> by_line;
+    std::uint64_t count = 0;
+    for (const auto& [address, allocation] : allocations.live()) {
+        using enum MemoryKind;
+        const bool is_hosts = allocation->kind == Device || allocation->kind == Managed || allocation->kind == Pinned;
+        if (!is_hosts || allocation->where.line == 0 || graph_memory.contains(allocation->id)) continue;
+        by_line.emplace(allocation->where, allocation);
+        ++count;
+    }
+    std::vector<std::string> names;
+    for (const auto& [where, allocation] : by_line) {
+        names.push_back(names.size() == most_named ? "..."
+                        : allocation->name.empty() ? name_of(*allocation)
+                                                   : tr("{} (line {})", allocation->name, where.line));
+        if (names.size() > most_named) break;
+    }
+    if (count == 0) return;
+    note(trn("{} allocation was never freed: {}. That is harmless at the end of a program, but not in a loop.",
+             "{} allocations were never freed: {}. That is harmless at the end of a program, but not in a loop.", count,
+             grouped(count), joined(names, ", ")));
 }
 
 std::uint64_t Runtime::unallocated_bytes() const {
@@ -192,6 +252,9 @@ Allocation& Runtime::allocate(Allocation allocation) {
 
 void Runtime::release(Allocation& allocation) {
     for (Finding& finding : copies.settle(allocation)) report(std::move(finding));
+    results.settle(allocation);
+    layouts.forget(allocation);
+    unfinished.forget(allocation);
     if (allocation.kind == MemoryKind::Device) device_bytes_ -= allocation.size;
     device.release(allocation);
     allocations.mark_freed(allocation, caller());
@@ -224,14 +287,11 @@ Allocation* Runtime::variable_at(const void* host_address) const {
     return variables_.at(static_cast<std::size_t>(found - shadows_.begin()));
 }
 
-std::uint32_t Runtime::number_of(cudaStream_t stream) const {
-    if (stream == nullptr || stream == cudaStreamLegacy || stream == cudaStreamPerThread) return 0;
-    const std::uint64_t number = address_of(stream) - address_of(cudaStreamPerThread);
-    require(number <= streams.size(), tr_later("The stream was never created. Call cudaStreamCreate first."),
-            cudaErrorInvalidResourceHandle);
-    require(!streams[number - 1].destroyed, tr_later("The stream has been destroyed already."),
-            cudaErrorInvalidResourceHandle);
-    return static_cast<std::uint32_t>(number);
+bool Runtime::is_seen_by_host(const Allocation& allocation) const {
+    if (allocation.kind == MemoryKind::Variable)
+        return variable_at(reinterpret_cast<const void*>(allocation.address)) != nullptr;
+    return allocation.kind == MemoryKind::Managed || allocation.kind == MemoryKind::Pinned ||
+           allocation.kind == MemoryKind::Registered;
 }
 
 void Runtime::reset_device() {
@@ -241,8 +301,7 @@ void Runtime::reset_device() {
         if (!allocation->from_pool) destroyed.push_back(allocation);
     }
     for (Allocation* allocation : destroyed) release(*allocation);
-    for (Stream& stream : streams) stream.destroyed = true;
-    events.clear();
+    streams.reset();
     settings = {};
     launcher.reset_attributes();
     thread_error = cudaSuccess;
@@ -254,19 +313,23 @@ void Runtime::reset_device() {
 
 void Runtime::finish() {
     const std::lock_guard lock(mutex);
-    timeline.flush();
+    timeline.finish();
     report_lost_output();
+    timing.settle();
     for (const auto& [address, allocation] : allocations.live()) {
         for (Finding& finding : copies.settle(*allocation)) report(std::move(finding));
+        results.settle(*allocation);
     }
     for (Finding& finding : device.finish(allocations)) report(std::move(finding));
+    results.finish();
+    note_leaks();
     std::fflush(nullptr);
 }
 
 void Runtime::abandon(Ending ending) {
     // What the kernels printed is the best clue to why they never ended.
     flush_device_output();
-    timeline.flush();
+    timeline.finish();
     std::fflush(nullptr);
     sink.end(std::move(ending));
     std::abort(); // g++ does not trust a virtual function not to return.

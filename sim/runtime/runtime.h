@@ -4,9 +4,14 @@
 #include "sim/describe/call_text.h"
 #include "sim/device/device.h"
 #include "sim/headers/cuda_runtime_api.h"
+#include "sim/runtime/buffer_layouts.h"
+#include "sim/runtime/host_timing.h"
 #include "sim/runtime/launcher.h"
+#include "sim/runtime/lost_results.h"
 #include "sim/runtime/partial_copies.h"
+#include "sim/runtime/streams.h"
 #include "sim/runtime/timeline.h"
+#include "sim/runtime/unfinished_work.h"
 #include "sim/text/words.h"
 
 #include <mutex>
@@ -23,17 +28,6 @@ struct ApiFailure {
 
 /// The name of the call being served, where that is a launch with <<<>>>.
 inline constexpr const char* chevron_launch = "<<<>>>";
-
-struct Stream {
-    unsigned flags = 0;
-    int priority = 0;
-    bool destroyed = false;
-};
-
-struct CudaEvent {
-    unsigned flags = 0;
-    std::optional<double> recorded_at;
-};
 
 /// Choices that the program makes for the device and can read back.
 struct DeviceSettings {
@@ -63,13 +57,22 @@ public:
     static cudaError_t last_error(bool clear);
     const char* call_name() const { return call_name_; }
     CallText call_text() const { return CallText::of_call(program, caller(), call_name_); }
-    /// Adds the call being served to the timeline.
-    void add_step(StepKind kind, std::uint64_t bytes, std::uint32_t stream, bool blocks_host);
+    /// Runs `body` as part of an earlier call, which a graph has kept.
+    void act_as(const char* name, Location where, const std::function<void()>& body);
+    /// Puts work in a stream, for the call being served.
+    void submit(cudaStream_t stream, StreamCommand command) { streams.submit(number_of(stream), std::move(command)); }
+    /// Adds the call being served to the timeline, if it is no command.
+    void add_step(StepKind kind, std::uint64_t bytes, std::uint32_t stream, bool blocks_host,
+                  std::vector<std::uint32_t> after = {});
     /// Passes on the first finding of each kind and line.
     void report(Finding finding);
+    /// Whether `report` would drop such a finding.
+    bool has_reported(FindingKind kind, Severity severity, Location where) const;
+    bool has_failed_call() const { return has_failed_call_; }
+    bool checks_host_code() const { return request.checks == Checks::All; }
     void note(const std::string& text);
 
-    /// Fails if an earlier kernel has left the device unusable.
+    /// Fails if an earlier kernel has left the device unusable, and in a stream's host function.
     void require_device() const;
     /// The host waits for the device: printf text appears, and a kernel's error comes to light.
     void wait();
@@ -93,8 +96,10 @@ public:
     /// Null unless the host's name for a device variable has this address.
     Allocation* variable_at(const void* host_address) const;
 
-    /// 0 for the default stream. Fails for a handle that is no stream.
-    std::uint32_t number_of(cudaStream_t stream) const;
+    bool is_seen_by_host(const Allocation& allocation) const;
+
+    /// Fails for a handle that is no stream.
+    std::uint32_t number_of(cudaStream_t stream) { return streams.number_of(stream); }
     void reset_device();
     /// Reports what only the end of the program settles.
     void finish();
@@ -114,9 +119,12 @@ public:
     PartialCopies copies{program};
     Launcher launcher{*this};
     DeviceSettings settings;
-    std::vector<Stream> streams; ///< Stream 1 first.
-    std::map<std::uintptr_t, CudaEvent> events;
-    std::uintptr_t events_made = 0;
+    Streams streams{*this};
+    std::set<std::uint32_t> graph_memory; ///< Allocations that a graph makes anew at each launch, at one address.
+    UnfinishedWork unfinished{*this};
+    HostTiming timing{*this};
+    LostResults results{*this};
+    BufferLayouts layouts{*this};
 
 private:
     struct HeldOutput {
@@ -129,11 +137,12 @@ private:
     std::uint64_t unallocated_bytes() const;
     void flush_device_output();
     void report_lost_output();
+    void note_leaks();
 
     const char* call_name_ = "";
     double call_start_ = 0;
     cudaError_t device_error_ = cudaSuccess;
-    bool device_error_seen_ = false;
+    bool device_error_seen_ = false, has_failed_call_ = false;
     std::vector<HeldOutput> held_;
     std::uint64_t held_bytes_ = 0;
     std::uint64_t device_bytes_ = 0;

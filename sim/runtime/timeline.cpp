@@ -19,9 +19,12 @@ std::string start_of(std::string_view text) {
 } // namespace
 
 void Timeline::send(TimelineStep step) {
-    if (is_full()) return;
-    ++steps_;
-    sink_.add_step(std::move(step));
+    if (steps_++ < most_steps) sink_.add_step(std::move(step));
+}
+
+void Timeline::finish() {
+    flush();
+    if (steps_ > most_steps) sink_.add_step({.kind = StepKind::Omitted, .bytes = steps_ - most_steps});
 }
 
 void Timeline::flush() {
@@ -42,6 +45,10 @@ void Timeline::add_host_print(Location where, std::string_view text) {
     if (open_print_->text.size() <= longest_text) open_print_->text += text.substr(0, 2 * longest_text);
     open_print_->bytes += text.size();
     open_print_->end = now();
+}
+
+void Timeline::add_range_edge(StepKind kind, Location where, std::uint64_t range, std::string_view name) {
+    add({.kind = kind, .where = where, .text = start_of(name), .bytes = range, .start = now()});
 }
 
 void Timeline::add_device_print(Location where, std::uint32_t launch, std::string_view text) {

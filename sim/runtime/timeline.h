@@ -1,4 +1,4 @@
-// Times the steps of a run and sends the first few thousand of them to the trace.
+// Times the steps of a run and sends them to the trace, within a budget.
 #pragma once
 
 #include "sim/device/trace_sink.h"
@@ -20,18 +20,21 @@ public:
     /// What one line prints without a step between makes one step.
     void add_host_print(Location where, std::string_view text);
     void add_device_print(Location where, std::uint32_t launch, std::string_view text);
+    void add_range_edge(StepKind kind, Location where, std::uint64_t range, std::string_view name);
     /// Sends the host print that is still being added to.
     void flush();
+    /// Also tells how many steps the budget left out.
+    void finish();
 
 private:
     using Clock = std::chrono::steady_clock;
-    static constexpr std::uint32_t most_steps = 4000;
+    static constexpr std::uint32_t most_steps = 50'000;
 
     void send(TimelineStep step);
 
     TraceSink& sink_;
     Clock::time_point began_ = Clock::now();
-    std::uint32_t steps_ = 0;
+    std::uint64_t steps_ = 0;
     std::optional<TimelineStep> open_print_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "sim/runtime/host_blocks.h"
 #include "sim/runtime/naming.h"
+#include "sim/runtime/source_evidence.h"
 #include "sim/text/words.h"
 
 #include <algorithm>
@@ -43,6 +44,28 @@ std::uint64_t reach_of(const Rows& rows, cudaExtent extent) {
     return overflows ? ~std::uint64_t{0} : reach;
 }
 
+/// Whether the call being served asks for a whole number of elements where `size`, written as `asked`, counted them.
+bool counted_elements(const Runtime& runtime, const std::string& asked, std::uint64_t size, std::uint64_t bytes) {
+    constexpr std::size_t size_argument = 2;
+    if (asked.empty() || bytes % size != 0 || is_computed_with(runtime.program, asked, "sizeof")) return false;
+    const std::string wanted = runtime.call_text().argument(size_argument);
+    const std::uint64_t times = bytes / size;
+    return is_computed_with(runtime.program, wanted, "sizeof") ||
+           ((times == 4 || times == 8) && is_computed_with(runtime.program, wanted, asked));
+}
+
+/// The argument of the one call of malloc that gives the variable its value; else empty.
+std::string malloc_argument(const Program& program, const std::string& variable) {
+    std::vector<std::string> values = values_given_to(program, variable);
+    std::erase_if(values,
+                  [](const std::string& value) { return value == "NULL" || value == "nullptr" || value == "0"; });
+    constexpr std::string_view call = "malloc(";
+    const std::size_t at = values.size() == 1 && values[0].ends_with(')') ? values[0].find(call) : std::string::npos;
+    if (at == std::string::npos) return "";
+    const std::string argument = values[0].substr(at + call.size(), values[0].size() - at - call.size() - 1);
+    return std::ranges::count(argument, '(') == std::ranges::count(argument, ')') ? argument : "";
+}
+
 ApiFailure overrun(const Runtime& runtime, const Allocation& allocation, std::uint64_t offset, std::uint64_t bytes) {
     const std::string name = name_of(allocation), size = grouped(allocation.size);
     std::string reason = offset == 0 ? tr("It covers {} bytes, but {} has only {} (line {}).", grouped(bytes), name,
@@ -52,12 +75,12 @@ ApiFailure overrun(const Runtime& runtime, const Allocation& allocation, std::ui
                                            grouped(bytes), grouped(offset), name, size, allocation.where.line);
     reason += " ";
     const std::string asked = CallText::of_call(runtime.program, allocation.where, "cudaMalloc").argument(1);
-    const std::uint64_t times = bytes / allocation.size;
-    if (offset == 0 && bytes % allocation.size == 0 && (times == 2 || times == 4 || times == 8) && !asked.empty() &&
-        asked.find("sizeof") == std::string::npos && !allocation.name.empty()) {
+    if (offset == 0 && !allocation.name.empty() && counted_elements(runtime, asked, allocation.size, bytes)) {
         reason += tr("An allocation's size is in bytes, not elements: ask for {}.", times_size_of(asked, "*" + name));
-    } else {
+    } else if (offset == 0) {
         reason += tr("Give the allocation and this call the same size, in bytes.");
+    } else {
+        reason += tr("From there, {} bytes are left.", grouped(allocation.size - offset));
     }
     return {cudaErrorInvalidValue, reason, allocated_here(allocation.where)};
 }
@@ -127,8 +150,9 @@ std::uint64_t bytes_within_host_array(Runtime& runtime, const Side& side, std::u
     std::string fix = tr("Give the array and the copy the same size, in bytes.");
     if (room == sizeof(void*) && call.argument(side.rows.argument).starts_with('&')) {
         fix = tr("If {0} is a pointer, &{0} is the pointer itself, not its data: pass {0}.", name);
-    } else if (bytes == 4 * room || bytes == 8 * room) {
-        fix = tr("If it came from malloc, that takes bytes, not elements: multiply by sizeof there.");
+    } else if (const std::string asked = malloc_argument(runtime.program, name);
+               counted_elements(runtime, asked, room, bytes)) {
+        fix = tr("malloc takes bytes, not elements: ask for {}.", times_size_of(asked, "*" + name));
     }
     const char* const mistake =
         writes ? tr_later("{} writes {} bytes of host memory, but {} has only {}; the rest was not copied.")
@@ -178,6 +202,58 @@ void for_each_row(const Rows& first, const Rows& second, cudaExtent extent, cons
     }
 }
 
+/// The bytes of its allocation that a side covers; of a very tall one, the first rows.
+std::vector<Range> ranges_of(const Side& side, cudaExtent extent) {
+    constexpr std::size_t most_rows = 4096;
+    std::vector<Range> ranges;
+    for_each_row(side.rows, side.rows, extent, [&](std::uint64_t offset, std::uint64_t, std::uint64_t bytes) {
+        const std::uint64_t begin = side.bytes.begin + offset;
+        if (ranges.size() < most_rows && (ranges.empty() || begin >= ranges.back().end))
+            ranges.push_back({begin, begin + bytes});
+    });
+    return ranges;
+}
+
+/// A graph may outlive its memory.
+void require_live(const Side& side) {
+    if (side.allocation == nullptr || !side.allocation->freed) return;
+    throw ApiFailure{cudaErrorInvalidValue,
+                     tr("{} was freed on line {}. Free it after its last use.", name_of(*side.allocation),
+                        side.allocation->freed_at.line),
+                     freed_here(side.allocation->freed_at)};
+}
+
+void run_copy(Runtime& runtime, const Side& to, const Side& from, cudaExtent extent, Effects& effects) {
+    require_live(to);
+    require_live(from);
+    if (!runtime.has_device_failed()) {
+        for_each_row(to.rows, from.rows, extent,
+                     [&](std::uint64_t to_offset, std::uint64_t from_offset, std::uint64_t bytes) {
+                         copy_row(runtime.device, to, to_offset, from, from_offset, bytes);
+                     });
+    }
+    if (to.is_on_device()) {
+        runtime.copies.note_copy(*to.allocation, {Runtime::caller(), runtime.call_name(), true, to.bytes});
+        runtime.layouts.note_copy(*to.allocation, to.bytes, to.rows.pitch, true);
+    }
+    if (from.is_on_device()) runtime.layouts.note_copy(*from.allocation, from.bytes, from.rows.pitch, false);
+    if (from.is_on_device() && !to.is_on_device())
+        runtime.copies.note_copy(*from.allocation, {Runtime::caller(), runtime.call_name(), false, from.bytes});
+    if (from.allocation != nullptr) effects.footprints.push_back({from.allocation->id, ranges_of(from, extent), {}});
+    if (to.allocation != nullptr) effects.footprints.push_back({to.allocation->id, {}, ranges_of(to, extent)});
+}
+
+void run_fill(Runtime& runtime, const Side& to, int value, cudaExtent extent, Effects& effects) {
+    require_live(to);
+    if (runtime.has_device_failed()) return;
+    for_each_row(to.rows, to.rows, extent, [&](std::uint64_t offset, std::uint64_t, std::uint64_t bytes) {
+        runtime.device.fill(*to.allocation, to.bytes.begin + offset, static_cast<std::uint8_t>(value), bytes);
+        to.allocation->initialized.add(to.bytes.begin + offset, bytes);
+    });
+    runtime.layouts.note_fill(*to.allocation, to.bytes, value);
+    effects.footprints.push_back({to.allocation->id, {}, ranges_of(to, extent)});
+}
+
 } // namespace
 
 void copy_memory(Runtime& runtime, Rows to_rows, Rows from_rows, cudaExtent extent, cudaMemcpyKind kind,
@@ -200,19 +276,12 @@ void copy_memory(Runtime& runtime, Rows to_rows, Rows from_rows, cudaExtent exte
     // Even an async copy waits if it ends in pageable memory, or never leaves the host.
     const bool waits = stream ? to.allocation == nullptr || (!to.is_on_device() && !from.is_on_device())
                               : to.is_seen_by_host() || from.is_seen_by_host();
-    if (!runtime.has_device_failed()) {
-        for_each_row(to_rows, from_rows, extent,
-                     [&](std::uint64_t to_offset, std::uint64_t from_offset, std::uint64_t bytes) {
-                         copy_row(runtime.device, to, to_offset, from, from_offset, bytes);
-                     });
-    }
-    if (to.is_on_device())
-        runtime.copies.note_copy(*to.allocation, {Runtime::caller(), runtime.call_name(), true, to.bytes});
-    if (from.is_on_device() && !within_device) {
-        runtime.copies.note_copy(*from.allocation, {Runtime::caller(), runtime.call_name(), false, from.bytes});
-    }
     const StepKind direction = to.is_on_device() ? StepKind::CopyToDevice : StepKind::CopyToHost;
-    runtime.add_step(within_device ? StepKind::CopyOnDevice : direction, bytes_in(extent), stream_number, waits);
+    runtime.streams.submit(stream_number,
+                           {.kind = within_device ? StepKind::CopyOnDevice : direction,
+                            .bytes = bytes_in(extent),
+                            .blocks_host = waits,
+                            .run = [=](Runtime& own, Effects& effects) { run_copy(own, to, from, extent, effects); }});
     if (!stream) runtime.wait();
     if (waits) runtime.poll();
 }
@@ -225,12 +294,11 @@ void fill_memory(Runtime& runtime, Rows rows, int value, cudaExtent extent, std:
     require_device_memory(runtime, to, tr_later("The destination"), tr("Use memset for host memory."));
     const bool waits = !stream && to.is_seen_by_host();
     if (waits) runtime.poll();
-    if (runtime.has_device_failed()) return;
-    for_each_row(rows, rows, extent, [&](std::uint64_t offset, std::uint64_t, std::uint64_t bytes) {
-        runtime.device.fill(*to.allocation, to.bytes.begin + offset, static_cast<std::uint8_t>(value), bytes);
-        to.allocation->initialized.add(to.bytes.begin + offset, bytes);
-    });
-    runtime.add_step(StepKind::Set, bytes_in(extent), stream_number, waits);
+    runtime.streams.submit(stream_number,
+                           {.kind = StepKind::Set,
+                            .bytes = bytes_in(extent),
+                            .blocks_host = waits,
+                            .run = [=](Runtime& own, Effects& effects) { run_fill(own, to, value, extent, effects); }});
 }
 
 } // namespace gridlens::runtime

@@ -74,7 +74,7 @@ TEST_CASE("what is not supported gets one sentence at its line") {
             {"#include <cuda_gl_interop.h>\nint main() { GLuint buffer; }", 1, "not support OpenGL interop"},
             {"texture<float, 2> t;\n__global__ void k(float* a) {\n *a = tex2D(t, 0, 0); }", 1, "not support textures"},
             {"__global__ void c() {}\n__global__ void k() { c<<<1, 1>>>(); }", 2, "not support dynamic parallelism"},
-            {"int main() {\n cudaGraph_t g;\n cudaGraphCreate(&g, 0); }", 2, "not support CUDA graphs"},
+            {"int main() {\n cudaGraphConditionalHandle h; }", 2, "not support this part of CUDA graphs"},
             {"#include <windows.h>\nint main() { LARGE_INTEGER start; }", 1, "only on Windows"},
             {"#include \"missing.h\"\nint main() {}", 1, "name that folder with -I"},
         });

@@ -150,14 +150,13 @@ TEST_CASE("sizes that nvcc refuses are compile errors") {
 }
 
 TEST_CASE("a copy that overruns a host array is cut short and explained") {
-    check_lines(
-        "out-of-bounds",
-        {{"int* heap = (int*)malloc(n); cudaMemcpy(d, heap, n * sizeof(int), cudaMemcpyHostToDevice);",
-          "cudaMemcpy reads 256 bytes of host memory, but heap has only 64; the rest was not copied. If it came "
-          "from malloc, that takes bytes"},
-         {"cudaMemcpy(&heap, d, 256, cudaMemcpyDeviceToHost);", "&heap is the pointer itself, not its data"},
-         {"cudaMemcpy(host + 1, d, 256, cudaMemcpyDeviceToHost);",
-          "writes 256 bytes of host memory, but host + 1 has only 252"}});
+    check_lines("out-of-bounds",
+                {{"int* heap = (int*)malloc(n); cudaMemcpy(d, heap, n * sizeof(int), cudaMemcpyHostToDevice);",
+                  "cudaMemcpy reads 256 bytes of host memory, but heap has only 64; the rest was not copied. malloc "
+                  "takes bytes, not elements: ask for n * sizeof(*heap)"},
+                 {"cudaMemcpy(&heap, d, 256, cudaMemcpyDeviceToHost);", "&heap is the pointer itself, not its data"},
+                 {"cudaMemcpy(host + 1, d, 256, cudaMemcpyDeviceToHost);",
+                  "writes 256 bytes of host memory, but host + 1 has only 252"}});
 }
 
 TEST_CASE("a size in elements is a partial copy, unless something shows that bytes were meant") {
@@ -222,5 +221,5 @@ TEST_CASE("properties, occupancy, 3-D copies and event timings") {
         float ms;
         cudaEventCreate(&event); cudaEventRecord(event); cudaEventElapsedTime(&ms, event, event);)"));
     CHECK(run.out == "simulator 64 49152 5 264 1024 1010101 0 1010101");
-    CHECK(run.report["notes"] == Json::array({"Event timings are the simulator's, not a GPU's."}));
+    CHECK(run.report["notes"][0] == "Event timings are the simulator's, not a GPU's.");
 }

@@ -17,7 +17,7 @@ endfunction()
 
 find_path(CLANG_HEADER_DIR __clang_cuda_cmath.h PATHS ${LLVM_LIBRARY_DIRS}
           PATH_SUFFIXES clang/${LLVM_VERSION_MAJOR}/include NO_DEFAULT_PATH REQUIRED)
-copy_headers(${PROJECT_SOURCE_DIR}/sim/headers ${header_folder} *.h */*.h)
+copy_headers(${PROJECT_SOURCE_DIR}/sim/headers ${header_folder} *.h */*.h */*.hpp)
 file(GLOB_RECURSE adapters RELATIVE ${PROJECT_SOURCE_DIR}/sim/headers CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/sim/headers/cccl_adapters/*)
 copy_headers(${PROJECT_SOURCE_DIR}/sim/headers ${header_folder} ${adapters})

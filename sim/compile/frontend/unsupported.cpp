@@ -31,7 +31,7 @@ constexpr Feature features[] = {
     {"cuRAND", "curand", "curand",
      tr_later("Make the random numbers on the host, with rand() or <random>, and copy them over.")},
     {"NCCL", "nccl", "nccl", leave_out},
-    {"NVTX", "nvToolsExt nvtx3/", "nvtx",
+    {tr_later("this part of NVTX"), "nvToolsExt nvtx3/", "nvtx",
      tr_later("It only labels a profile, so the program runs the same without those lines.")},
     {"NVML", "nvml", "nvml", leave_out},
     {"NVRTC", "nvrtc", "nvrtc", leave_out},
@@ -50,9 +50,9 @@ constexpr Feature features[] = {
     {tr_later("OpenGL interop"), "cuda_gl_interop cudaGL GL/ GLFW/ GLUT/ glad/ helper_gl",
      "cudaGraphics cudaGL GLuint GLint GLfloat GLenum GLubyte GL_ glut glew glfw",
      tr_later("Copy the image back with cudaMemcpy and write it to a file.")},
-    {tr_later("CUDA graphs"), "",
-     "cudaGraph cudaStreamBeginCapture cudaStreamEndCapture cudaStreamCapture cudaKernelNodeParams",
-     tr_later("Launch the kernels directly, in the graph's order.")},
+    {tr_later("this part of CUDA graphs"), "",
+     "cudaGraph cudaStreamBeginCaptureToGraph cudaStreamUpdateCapture cudaUserObject",
+     tr_later("Capture the work from streams, or add kernel, copy, memset and host nodes.")},
     {tr_later("textures and surfaces"), "texture_ cuda_texture_ surface_ cuda_surface_ channel_descriptor",
      "texture tex1D tex2D tex3D texCubemap surface surf1D surf2D surf3D cudaTexture cudaSurface cudaBindTexture "
      "cudaUnbindTexture cudaBindSurface cudaCreateTexture cudaDestroyTexture cudaCreateSurface cudaResourceDesc "

@@ -2,6 +2,7 @@
 
 #include "sim/compile/host/host_passes.h"
 #include "sim/compile/host/pointer_bases.h"
+#include "sim/compile/host/watch_host_code.h"
 
 namespace gridlens::ir {
 namespace {
@@ -27,13 +28,19 @@ std::optional<HostCode> compile_host(const Translation& translation, const Jit::
         diagnostics.insert(diagnostics.end(), errors.begin(), errors.end());
         return std::nullopt;
     }
+    mark_clock_reads(module);
     mark_callers(module, translation);
     keep_mistakes_visible(module, translation);
     pass_pointer_bases(module);
     look_up_library_thread_locals(module);
+    const bool is_watched = needs_watching(module);
+    if (is_watched) {
+        run_passes(module, pipeline, nullptr);
+        watch_accesses(module, translation);
+    }
 
     HostCode code;
-    code.jit = std::make_unique<Jit>(std::move(owned), pipeline, Jit::Effort::Full, resolver);
+    code.jit = std::make_unique<Jit>(std::move(owned), is_watched ? "" : pipeline, Jit::Effort::Full, resolver);
     look_up(*code.jit, register_symbol, code.register_device_code);
     look_up(*code.jit, construct_symbol, code.construct);
     look_up(*code.jit, "main", code.main);

@@ -21,14 +21,6 @@ namespace {
 
 using namespace llvm;
 
-std::optional<Location> user_location(const Instruction& instruction, const Translation& translation) {
-    const DILocation* place = instruction.getDebugLoc().get();
-    if (place == nullptr || place->getLine() == 0) return std::nullopt;
-    const auto file = translation.file_numbers.find(std::string_view(place->getFilename()));
-    if (file == translation.file_numbers.end()) return std::nullopt;
-    return Location{file->second, place->getLine(), place->getColumn()};
-}
-
 /// A kernel's host stub has the kernel's line, but is the compiler's code.
 bool is_users(const Function& function, const Translation& translation) {
     const DISubprogram* source = function.getSubprogram();
@@ -92,8 +84,9 @@ std::set<const Value*> runtime_reachers(const Module& module, const Translation&
     std::vector<const Function*> waiting;
     for (const Function& function : module) {
         const StringRef name = function.getName();
-        if (function.isDeclaration() && (name.starts_with("cuda") || name.starts_with("__cudaPush") ||
-                                         name.starts_with("__cudaOcc") || name == "printf" || name == "puts")) {
+        if (function.isDeclaration() &&
+            (name.starts_with("cuda") || name.starts_with("__cudaPush") || name.starts_with("__cudaOcc") ||
+             name.starts_with("__cudaRange") || name == "printf" || name == "puts" || name == clock_read_symbol)) {
             waiting.push_back(&function);
         }
     }
@@ -152,6 +145,14 @@ void hide_from_optimiser(Use& operand) {
 }
 
 } // namespace
+
+std::optional<Location> user_location(const Instruction& instruction, const Translation& translation) {
+    const DILocation* place = instruction.getDebugLoc().get();
+    if (place == nullptr || place->getLine() == 0) return std::nullopt;
+    const auto file = translation.file_numbers.find(std::string_view(place->getFilename()));
+    if (file == translation.file_numbers.end()) return std::nullopt;
+    return Location{file->second, place->getLine(), place->getColumn()};
+}
 
 void define_entry_points(Module& module) {
     std::vector<Function*> registrations, constructors;

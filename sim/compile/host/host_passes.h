@@ -10,6 +10,9 @@ inline constexpr const char* register_symbol = "__gl_register";
 inline constexpr const char* construct_symbol = "__gl_construct";
 inline constexpr const char* destruct_symbol = "__gl_destruct";
 
+/// Empty for code that is not the user's.
+std::optional<Location> user_location(const llvm::Instruction& instruction, const Translation& translation);
+
 /// Defines the three functions above from the module's lists of constructors and destructors, and hides the rest.
 void define_entry_points(llvm::Module& module);
 /// One error for each function or variable that is used, and that neither `resolver` nor the process has.

@@ -49,14 +49,14 @@ void set_limit(Runtime& runtime, cudaLimit limit, std::size_t value) {
 
 cudaError_t synchronize(const char* name) {
     return device_call(name, [](Runtime& runtime) {
-        runtime.add_step(StepKind::Wait, 0, 0, true);
+        runtime.streams.host_waits(runtime.streams.all_of_device());
         runtime.wait();
     });
 }
 
 cudaError_t reset(const char* name) {
     return api_call(name, [](Runtime& runtime) {
-        runtime.add_step(StepKind::Wait, 0, 0, true);
+        runtime.streams.host_waits(runtime.streams.order.everything());
         for (const cudaLimit limit : {cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize}) {
             if (runtime.settings.limits.contains(limit)) set_limit(runtime, limit, default_limits.at(limit));
         }

@@ -1,8 +1,10 @@
 #include "sim/runtime/api/entry_points.h"
 
 #include "sim/device/host_hooks.h"
+#include "sim/headers/gridlens/ranges.h"
 #include "sim/runtime/api/kernels.h"
 #include "sim/runtime/host_blocks.h"
+#include "sim/runtime/host_watch.h"
 #include "sim/runtime/pointer_bases.h"
 #include "sim/runtime/runtime.h"
 
@@ -29,7 +31,7 @@ void* find_entry_point(std::string_view name) {
 #undef ENTRY
     };
     for (const auto table : {std::span<const EntryPoint>(entry_points), host_process_entry_points(),
-                             host_block_entry_points(), pointer_base_entry_points()}) {
+                             host_block_entry_points(), host_watch_entry_points(), pointer_base_entry_points()}) {
         for (const EntryPoint& entry : table) {
             if (entry.name == name) return entry.address;
         }

@@ -15,6 +15,7 @@ void* pointer_to(const Allocation& allocation) {
 
 void allocate(Runtime& runtime, void** pointer, Allocation wanted) {
     answer(pointer) = nullptr;
+    if (!wanted.from_pool) runtime.streams.require_no_strict_capture();
     if (wanted.size == 0) return;
     wanted.name = runtime.call_text().variable(0);
     const Allocation& allocation = runtime.allocate(std::move(wanted));
@@ -37,6 +38,7 @@ void allocate_rows(Runtime& runtime, void** pointer, std::size_t& pitch, cudaExt
     require(!overflows && pitch >= extent.width, tr_later("The size overflows. Is a side negative?"),
             cudaErrorMemoryAllocation);
     allocate(runtime, pointer, {.size = size, .pitch = pitch});
+    if (size != 0) runtime.layouts.note_rows(*runtime.allocations.find(address_of(*pointer)), extent.width);
 }
 
 /// Empty for memory that host code cannot give back.
@@ -96,13 +98,29 @@ Allocation& to_release(Runtime& runtime, const void* pointer, std::string_view r
     return *allocation;
 }
 
-void release(Runtime& runtime, void* pointer, std::string_view releaser, std::uint32_t stream, bool waits) {
+void release(Runtime& runtime, void* pointer, std::string_view releaser) {
     if (pointer == nullptr) return;
     Allocation& allocation = to_release(runtime, pointer, releaser);
-    waits &= !allocation.from_pool;
-    runtime.add_step(StepKind::Free, allocation.size, stream, waits);
-    if (waits) runtime.wait();
-    runtime.release(allocation);
+    if (allocation.from_pool) {
+        runtime.add_step(StepKind::Free, allocation.size, 0, false);
+    } else {
+        runtime.streams.host_waits(runtime.streams.all_of_device(), StepKind::Free, default_stream, allocation.size);
+        runtime.wait();
+    }
+    if (!runtime.graph_memory.contains(allocation.id)) runtime.release(allocation);
+}
+
+void release_in_stream(Runtime& runtime, void* pointer, std::uint32_t stream) {
+    if (pointer == nullptr) return;
+    Allocation& allocation = to_release(runtime, pointer, "cudaFree");
+    const bool is_graphs = runtime.graph_memory.contains(allocation.id);
+    require(is_graphs || !runtime.streams[stream].captured.is_active(),
+            tr_later("A graph can free only memory that a graph allocated."));
+    runtime.streams.submit(
+        stream, {.kind = StepKind::Free, .bytes = allocation.size, .run = [&allocation](Runtime&, Effects& effects) {
+                     effects.writes(allocation, {0, allocation.size});
+                 }});
+    if (!is_graphs) runtime.release(allocation);
 }
 
 cudaMemoryType type_of(const Runtime& runtime, const Allocation& allocation) {
@@ -142,8 +160,11 @@ cudaError_t cudaMalloc(void** devPtr, size_t size) {
 
 cudaError_t cudaMallocAsync(void** devPtr, size_t size, cudaStream_t stream) {
     return device_call(__func__, [&](Runtime& runtime) {
-        runtime.number_of(stream);
+        const std::uint32_t number = runtime.number_of(stream);
         allocate(runtime, devPtr, {.size = size, .from_pool = true});
+        if (size == 0 || !runtime.streams[number].captured.is_active()) return;
+        runtime.graph_memory.insert(runtime.allocations.find(address_of(*devPtr))->id);
+        runtime.streams.submit(number, {.kind = StepKind::Allocate, .bytes = size, .run = [](Runtime&, Effects&) {}});
     });
 }
 
@@ -210,16 +231,16 @@ cudaError_t cudaHostGetDevicePointer(void** devPtr, void* hostPtr, unsigned flag
 }
 
 cudaError_t cudaFree(void* devPtr) {
-    return device_call(__func__, [&](Runtime& runtime) { release(runtime, devPtr, "cudaFree", 0, true); });
+    return device_call(__func__, [&](Runtime& runtime) { release(runtime, devPtr, "cudaFree"); });
 }
 
 cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t stream) {
-    return device_call(
-        __func__, [&](Runtime& runtime) { release(runtime, devPtr, "cudaFree", runtime.number_of(stream), false); });
+    return device_call(__func__,
+                       [&](Runtime& runtime) { release_in_stream(runtime, devPtr, runtime.number_of(stream)); });
 }
 
 cudaError_t cudaFreeHost(void* ptr) {
-    return device_call(__func__, [&](Runtime& runtime) { release(runtime, ptr, "cudaFreeHost", 0, true); });
+    return device_call(__func__, [&](Runtime& runtime) { release(runtime, ptr, "cudaFreeHost"); });
 }
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
