@@ -18,6 +18,10 @@ std::shared_ptr<const Trace> run_sources(const Options& options) {
     Request request = options.request;
     const DerivedChanges& derived = options.derived;
     if (!derived.replay_file.empty()) follow_block_order(load_trace(derived.replay_file), request);
+    // A picture shows the first block's shared memory, and may show every value.
+    const OutputFiles& files = options.outputs;
+    if (!files.png.empty() || !files.svg.empty() || !files.gif.empty())
+        request.focus = {options.view.launch.value_or(0)};
     if (derived.fit_grid || !derived.guard_lines_off.empty()) {
         auto unchanged = run_to_end(request, false);
         if (unchanged->ending.kind == EndKind::CouldNotStart || unchanged->ending.kind == EndKind::Stopped) {

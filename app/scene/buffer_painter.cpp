@@ -1,71 +1,18 @@
 #include "app/scene/buffer_painter.h"
 
-#include "sim/text/words.h"
+#include "app/scene/bar_painter.h"
+#include "app/scene/barrier_painter.h"
+#include "app/scene/buffer_titles.h"
 
 #include <cmath>
 
 namespace gridlens::view {
 namespace {
 
-constexpr float row_gap = 4, index_height = 21, widest_cell = 92;
-constexpr Font index_font{Face::Code, 11.5}, value_font{Face::Code, 13};
+constexpr float row_gap = 4, widest_cell = 92;
 
 float real(std::int64_t number) {
     return static_cast<float>(number);
-}
-
-/// "‹ at barrier 2 ›", cut off the left of `line`.
-void paint_pager(Canvas& canvas, Rect& line, const BufferPane& pane, StageMap& map) {
-    if (pane.phase_count <= 1) return;
-    const Theme& theme = canvas.theme();
-    const auto button = [&](const char* arrow, std::uint32_t phase) {
-        const Rect box = line.cut_left(20, 4).centred(20, 20);
-        if (phase >= pane.phase_count) return;
-        canvas.fill(box, theme.control, 5);
-        canvas.text(box.centre(), arrow, strong_font, theme.text, Align::Centre);
-        map.phases.push_back({box, phase});
-    };
-    const std::string name =
-        pane.phase + 1 == pane.phase_count ? tr("at the end") : tr("at barrier {}", pane.phase + 1);
-    const float width = canvas.width(tr("at barrier {}", pane.phase_count * 10), small_font);
-    button("‹", pane.phase - 1);
-    canvas.text_in(line.cut_left(width, 4), name, small_font, theme.text, Align::Centre);
-    button("›", pane.phase + 1);
-}
-
-/// Returns what is left of the line.
-Rect paint_title(Canvas& canvas, Rect line, const BufferPane& pane, const std::string& description) {
-    line.cut_left(canvas.text_in(line, pane.buffer().name, {Face::Code, 15.5}, canvas.theme().text), 12);
-    line.cut_left(canvas.text_in(line, description, small_font, canvas.theme().muted), 12);
-    return line;
-}
-
-void paint_element_rings(Canvas& canvas, const Scene& scene, const BufferPlace& place) {
-    for (const bool pinned : {false, true}) {
-        const Highlight& highlight = scene.highlight(place.side, pinned);
-        const Buffer& buffer = scene.view(place.side).launch().buffers[place.buffer];
-        if (buffer.space == Space::Shared && !highlight.threads.empty() && highlight.threads[0].block != place.block)
-            continue;
-        const auto count = std::ranges::count(highlight.elements, place.buffer, &Highlight::Elements::buffer);
-        int budget = 2000;
-        for (const Highlight::Elements& range : highlight.elements) {
-            const std::int64_t begin = std::max(range.begin, place.first), end = std::min(range.end, place.end);
-            if (range.buffer != place.buffer) continue;
-            // One ring for each row that the range crosses.
-            const std::int64_t row = place.is_matrix ? static_cast<std::int64_t>(place.viewport.x.tiles) : INT64_MAX;
-            for (std::int64_t from = begin; from < end && --budget > 0;) {
-                const std::int64_t to = place.is_matrix ? std::min(end, (from / row + 1) * row) : end;
-                Rect box = place.element_box(from);
-                box.w = std::max(box.w, place.element_box(to - 1).right() - box.x);
-                from = to;
-                if (box.empty()) continue;
-                if (count <= 2 && budget > 1990)
-                    draw_ring(canvas, box, canvas.theme().text, pinned);
-                else
-                    canvas.outline(box.grown(1), canvas.theme().text, 4, pinned ? 2 : 1.2F);
-            }
-        }
-    }
 }
 
 /// The first element that is selected, or else that has a mark.
@@ -129,7 +76,9 @@ void paint_indices(Canvas& canvas, const BufferPane& pane, const BufferPlace& pl
 } // namespace
 
 float strip_height(const BufferPane& pane, float cell_height) {
-    return pane_title_height + real(pane.rows.size()) * (cell_height + row_gap) + index_height +
+    if (pane.barriers != nullptr) return pane_title_height + barrier_rows_height(*pane.barriers, cell_height);
+    if (pane.has_bars()) return pane_title_height + bars_height(pane, cell_height);
+    return pane_title_height + real(pane.rows.size()) * (cell_height + row_gap) + index_line_height +
            std::max(cell_height - 36, 0.0F) * 0.8F;
 }
 
@@ -141,35 +90,14 @@ float label_width(const Canvas& canvas, const BufferPane& pane) {
     return std::min(width, 150.0F);
 }
 
-float value_width(const Canvas& canvas, const BufferPane& pane) {
-    std::size_t longest = 2;
-    for (const BufferRow& shown : pane.rows) {
-        // From the final values, so that nothing moves during playback.
-        const BufferRow row = shown.finished();
-        const auto recorded = static_cast<std::int64_t>(
-            row.buffer().space == Space::Shared ? row.buffer().length
-                                                : row.buffer().after.size() / std::max(row.buffer().type.size, 1U));
-        for (std::int64_t element = 0; element < recorded; element += 1 + recorded / 48) {
-            longest =
-                std::max({longest, row.short_value(element).size(), row.short_value(recorded - 1 - element).size()});
-        }
-    }
-    return canvas.width(std::string(longest, '0'), value_font);
-}
-
-/// All of a matrix's values get one size, so that they show together or not at all.
-float matrix_value_size(const Canvas& canvas, const BufferPane& pane, float side) {
-    const float wanted = std::clamp(side * 0.36F, std::max(11.0F, canvas.smallest_text()), 15.0F);
-    const float fitting = std::max(value_font.size, canvas.smallest_text()) * (side - 2) / value_width(canvas, pane);
-    return std::floor(std::min(wanted, fitting));
-}
-
 void paint_strip(Canvas& canvas, Rect box, const Scene& scene, const BufferPane& pane, StripStyle style,
                  StageMap& map) {
     const Theme& theme = canvas.theme();
     const std::string& name = pane.buffer().name;
     Rect title = paint_title(canvas, box.cut_top(pane_title_height - 3, 3), pane, pane.description);
     paint_pager(canvas, title, pane, map);
+    if (pane.barriers != nullptr) return paint_barrier_rows(canvas, box, scene, pane, map);
+    if (pane.has_bars()) return paint_bars(canvas, box, scene, pane, map);
     const Rect labels = box.cut_left(style.label_width);
 
     const std::int64_t length = pane.end - pane.begin;
@@ -201,6 +129,7 @@ void paint_strip(Canvas& canvas, Rect box, const Scene& scene, const BufferPane&
     const std::size_t first_place = map.buffers.size();
     for (const BufferRow& row : pane.rows) {
         BufferPlace place{name, row.number(), row.block(), row.side(), false, {}, first, first + shown, cell_width};
+        place.phase = row.phase();
         place.viewport.area = box.cut_top(style.cell_height, row_gap);
         canvas.text_in({labels.x, place.viewport.area.y, labels.w - 6, style.cell_height}, row.label(), small_font,
                        theme.muted);
@@ -216,51 +145,6 @@ void paint_strip(Canvas& canvas, Rect box, const Scene& scene, const BufferPane&
     paint_indices(canvas, pane, map.buffers.back(), box.y + 9);
     for (std::size_t at = first_place; at < map.buffers.size(); ++at)
         paint_element_rings(canvas, scene, map.buffers[at]);
-}
-
-Viewport matrix_viewport(const BufferPane& pane, const Buffer& buffer, Rect box, const Camera& camera) {
-    box.cut_top(pane_title_height * (pane.phase_count > 1 ? 2 : 1));
-    const std::uint64_t columns = pane.buffer().row_length,
-                        rows = std::max<std::uint64_t>((buffer.length + columns - 1) / columns, 1);
-    const double fit = std::min({std::max(box.w, 8.0F) / real(columns), std::max(box.h, 8.0F) / real(rows), 52.0F});
-    return {{.tiles = columns}, {.tiles = rows}, box, fit, camera};
-}
-
-void paint_matrix(Canvas& canvas, Rect box, const Scene& scene, const BufferPane& pane, const BufferRow& row,
-                  StageMap& map) {
-    const Buffer& buffer = row.buffer();
-    const Viewport viewport = matrix_viewport(pane, buffer, box, scene.state.camera(buffer.name));
-    paint_title(canvas, box.cut_top(pane_title_height - 3, 3), pane,
-                row.label().empty() ? pane.description : row.label());
-    Rect pager = box.cut_top(pane_title_height - 3);
-    paint_pager(canvas, pager, pane, map);
-    {
-        const Clip clip(canvas, viewport.area);
-        const unsigned level = viewport.tile_level(false);
-        const std::vector<Band> columns = viewport.tile_bands(false, level), rows = viewport.tile_bands(true, level);
-        const auto pitch = static_cast<float>(viewport.pitch());
-        const float size = pitch <= 17 ? 0 : matrix_value_size(canvas, pane, viewport.cell_box({}).w);
-        Mosaic mosaic{spans_of(columns), spans_of(rows), {}};
-        for (const Band& line : rows) {
-            for (const Band& column : columns) {
-                const std::uint64_t first = line.tile * viewport.x.tiles + column.tile;
-                const std::uint64_t width = std::min<std::uint64_t>(1ULL << level, viewport.x.tiles - column.tile);
-                const Cell cell = row.cell(Range{first, first + width});
-                const bool differs = pane.differing != nullptr && overlaps(*pane.differing, {first, first + width});
-                if (pitch < 11) {
-                    mosaic.tiles.push_back(tile_of(canvas.theme(), differs ? Cell{Look::Faulted} : cell));
-                    continue;
-                }
-                const Rect place = viewport.cell_box({column.tile, line.tile});
-                draw_cell(canvas, place, cell, size >= canvas.smallest_text() ? row.short_value(first) : "", size);
-                if (differs) canvas.outline(place.grown(0.5F), canvas.theme().fault, 3, 2.5F);
-            }
-        }
-        canvas.add(std::move(mosaic));
-    }
-    map.buffers.push_back({buffer.name, row.number(), row.block(), row.side(), true, viewport, 0,
-                           static_cast<std::int64_t>(buffer.length)});
-    paint_element_rings(canvas, scene, map.buffers.back());
 }
 
 } // namespace gridlens::view

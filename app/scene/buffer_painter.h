@@ -1,4 +1,4 @@
-// Paints a buffer as a strip of values, under an overview if it is long, or as a matrix.
+// Paints a buffer as a strip of values, under an overview if it is long; or as bars, or barrier rows.
 #pragma once
 
 #include "app/scene/buffer_pane.h"
@@ -6,22 +6,14 @@
 
 namespace gridlens::view {
 
-inline constexpr float pane_title_height = 26;
-
 float strip_height(const BufferPane& pane, float cell_height);
 /// Strips of one length line up if they are given the same `label_width` and `cell_width`.
 float label_width(const Canvas& canvas, const BufferPane& pane);
-float value_width(const Canvas& canvas, const BufferPane& pane);
 
 struct StripStyle {
     float cell_height = 40, label_width = 0, value_width = 0;
 };
 
 void paint_strip(Canvas& canvas, Rect box, const Scene& scene, const BufferPane& pane, StripStyle style, StageMap& map);
-
-/// `box` includes the title.
-Viewport matrix_viewport(const BufferPane& pane, const Buffer& buffer, Rect box, const Camera& camera);
-void paint_matrix(Canvas& canvas, Rect box, const Scene& scene, const BufferPane& pane, const BufferRow& row,
-                  StageMap& map);
 
 } // namespace gridlens::view

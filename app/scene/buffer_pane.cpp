@@ -16,16 +16,12 @@ std::string phase_name(std::uint32_t phase, std::uint32_t count) {
 }
 
 std::string description_of(const Buffer& buffer) {
-    std::string size = fmt::format("[{}]", buffer.length);
-    if (buffer.row_length > 1 && buffer.row_length < buffer.length && buffer.length % buffer.row_length == 0) {
-        size = fmt::format("[{}][{}]", buffer.length / buffer.row_length, buffer.row_length);
-    }
     std::string use = buffer.is_read && buffer.is_written ? tr("read and written")
                       : buffer.is_written                 ? tr("written")
                       : buffer.is_read                    ? tr("read")
                                                           : tr("not touched");
     if (buffer.space == Space::Constant) use = tr("constant");
-    return buffer.type.name + size + (buffer.space == Space::Shared ? "" : ", " + use);
+    return type_text(buffer) + (buffer.space == Space::Shared ? "" : ", " + use);
 }
 
 /// A phase that does not write the array would only repeat the row above.
@@ -47,10 +43,18 @@ void add_shared_rows(BufferPane& pane, const Scene& scene, std::uint16_t buffer,
     const LaunchView& view = scene.view();
     const std::uint64_t block = scene.shared_block(0);
     const std::uint32_t count = view.playback().phase_count(block);
-    const std::vector<std::uint32_t> phases = phases_that_write(view, buffer, block);
+    const auto phases =
+        pane.barriers != nullptr ? std::vector<std::uint32_t>() : phases_that_write(view, buffer, block);
     const std::string place = tr("shared in block {}", position_text(view.launch().grid, block));
-    pane.description = view.launch().buffers[buffer].row_length > 1 ? place : pane.description + ", " + place;
-    if (phases.size() > 1 && phases.size() <= most_phases && view.launch().buffers[buffer].row_length <= 1) {
+    pane.description = pane.barriers == nullptr && view.launch().buffers[buffer].row_length > 1
+                           ? place
+                           : pane.description + ", " + place;
+    if (pane.barriers != nullptr) {
+        pane.rows.emplace_back(scene, 0, buffer, count - 1);
+        return;
+    }
+    if (phases.size() > 1 && phases.size() <= most_phases && view.launch().buffers[buffer].row_length <= 1 &&
+        colour_rule(scene.colour(0)).scale != ColourScale::Values) {
         for (const std::uint32_t phase : phases)
             pane.rows.emplace_back(scene, 0, buffer, phase, phase_name(phase, count));
         return;
@@ -93,9 +97,51 @@ const SharedState& BufferRow::shared() const {
 /// An element takes the colour of the thread that handled it.
 Colour BufferRow::colour(std::uint64_t element, Owner owner) const {
     const bool by_place = mode_ == ColourMode::Element && number_ == view_->launch().colour_buffer;
-    const Colour of_owner = owner.exists() && !by_place ? view_->thread_cell(owner.id(), mode_).colour : Colour{};
-    if (of_owner.a != 0) return of_owner;
-    return mode_ == ColourMode::Element ? element_colour(buffer(), element) : Colour{138, 148, 166, 255};
+    if (owner.exists() && !by_place) return colour_of_write(owner.id(), {});
+    return mode_ == ColourMode::Element ? element_colour(buffer(), element) : neutral_colour;
+}
+
+Colour BufferRow::colour_of_write(ThreadId writer, std::span<const std::uint8_t> value) const {
+    if (is_by_value()) {
+        const std::optional<double> number = number_in(buffer().type, value);
+        return number ? value_grey(scale().place(*number)) : neutral_colour;
+    }
+    const Colour own = view_->thread_cell(writer, mode_).colour;
+    return own.a != 0 ? own : neutral_colour;
+}
+
+std::optional<std::uint32_t> BufferRow::phase() const {
+    return buffer().space == Space::Shared ? std::optional(phase_) : std::nullopt;
+}
+
+std::optional<double> BufferRow::number_at(std::uint64_t element, std::size_t field) const {
+    const Buffer& shown = buffer();
+    if (shown.space == Space::Shared || !view_->playback().is_over(moment_))
+        return number_in(shown.type, bytes(static_cast<std::int64_t>(element)), 0, field);
+    return overlaps(shown.unset, {element, element + 1}) ? std::nullopt
+                                                         : number_in(shown.type, shown.after, element, field);
+}
+
+Cell BufferRow::cell(Range elements) const {
+    const Cell used = use_of(elements);
+    const bool is_marked = used.look == Look::Absent || used.look == Look::Contested || used.look == Look::NeverWritten;
+    if (!is_by_value() || is_marked) return used;
+    if (const std::optional<double> value = number_at(elements.begin))
+        return {Look::Filled, value_grey(scale().place(*value))};
+    return {used.look == Look::Waiting ? Look::Waiting : Look::NotRecorded};
+}
+
+Cell BufferRow::pixel(Range elements) const {
+    Cell whole = cell(elements);
+    const bool has_fields = colour_fields(buffer().type) != 0;
+    const bool has_colours = has_fields || (buffer().has_channels && buffer().sides.back() >= 3);
+    if (!is_by_value() || whole.look != Look::Filled || !has_colours) return whole;
+    const auto level = [&](std::size_t channel) {
+        const auto value = has_fields ? number_at(elements.begin, channel) : number_at(elements.begin + channel);
+        return static_cast<std::uint8_t>(255 * scale().place(value.value_or(0)));
+    };
+    whole.colour = {level(0), level(1), level(2), 255};
+    return whole;
 }
 
 Cell BufferRow::shared_cell(std::uint64_t element) const {
@@ -108,17 +154,18 @@ Cell BufferRow::shared_cell(std::uint64_t element) const {
     }
     const Owner writer = state.writers[element];
     if (!writer.exists()) return {view_->launch().story_of(block_)->complete ? Look::Waiting : Look::NotRecorded};
-    return writer.phase == phase_ ? Cell{Look::Filled, colour(element, writer)} : Cell{Look::Idle};
+    if (writer.phase == phase_) return {Look::Filled, colour(element, writer)};
+    return state.read[element] ? Cell{Look::Read, neutral_colour} : Cell{Look::Idle};
 }
 
-Cell BufferRow::cell(Range elements) const {
+Cell BufferRow::use_of(Range elements) const {
     const Buffer& shown = buffer();
     if (elements.begin >= shown.length) return {};
     if (shown.space == Space::Shared) return shared_cell(elements.begin);
     ElementHistory& history = view_->elements();
     const bool is_over = view_->playback().is_over(moment_);
-    const bool is_worth_an_index =
-        history.is_small() || history.is_complete(number_) || !is_over || mode_ != ColourMode::Element;
+    const bool is_worth_an_index = history.is_small() || history.is_complete(number_) || !is_over ||
+                                   (mode_ != ColourMode::Element && !is_by_value());
     const Owner owner =
         is_worth_an_index ? history.owner_of(number_, elements.begin) : history.search_owner(number_, elements.begin);
     const bool is_written = shown.has_marks ? overlaps(shown.written, elements) : owner.wrote;
@@ -134,7 +181,10 @@ Cell BufferRow::cell(Range elements) const {
     if (is_over && overlaps(shown.contested, elements)) return {Look::Contested, colour(elements.begin, owner)};
     if (!is_hidden_ && overlaps(history.never_written(number_), elements)) return {Look::NeverWritten};
     if (shown.is_written && !is_written) {
-        return {shown.has_marks || history.is_complete(number_) ? Look::Idle : Look::NotRecorded};
+        if (!shown.has_marks && !history.is_complete(number_)) return {Look::NotRecorded};
+        if (owner.exists()) return {Look::Read, colour(elements.begin, owner)};
+        return !shown.is_read || history.is_complete(number_) ? Cell{Look::Idle}
+                                                              : Cell{Look::MaybeRead, neutral_colour};
     }
     if ((!shown.is_written && !shown.is_read) || (!is_over && moment_.steps == 0)) return {Look::Idle};
     if (!shown.is_written && !owner.exists()) {
@@ -154,7 +204,7 @@ Bytes BufferRow::bytes(std::int64_t element) const {
     const Buffer& shown = buffer();
     const auto flat = static_cast<std::uint64_t>(element);
     if (flat >= shown.length) return {};
-    const Look look = cell(element).look;
+    const Look look = use_of({flat, flat + 1}).look;
     if (shown.space == Space::Shared) {
         const SharedState& state = shared();
         if (look == Look::Waiting || flat >= state.writers.size() || !state.writers[flat].wrote) return {};
@@ -173,8 +223,11 @@ std::string BufferRow::value(std::int64_t element) const {
 
 std::string BufferRow::short_value(std::int64_t element) const {
     const Bytes held = bytes(element);
-    const ValueType& type = buffer().type;
-    if (held.empty()) return is_hidden_ && buffer().is_written ? "?" : "";
+    return held.empty() && is_hidden_ && buffer().is_written ? "?" : short_text(buffer().type, held);
+}
+
+std::string short_text(const ValueType& type, std::span<const std::uint8_t> held) {
+    if (held.empty()) return "";
     std::string text = format_value(type, held);
     if (type.fields.size() != 1) return text.size() <= 12 ? text : "{…}";
     if (text.size() <= (is_floating(type.scalar()) ? 7 : 11)) return text;
@@ -183,7 +236,7 @@ std::string BufferRow::short_value(std::int64_t element) const {
                                                              : fmt::format("{:.3g}", number);
 }
 
-std::vector<BufferPane> buffer_panes(const Scene& scene, std::uint32_t most_phases) {
+std::vector<BufferPane> buffer_panes(const Scene& scene, std::uint32_t most_phases, bool is_picture) {
     std::vector<BufferPane> panes;
     const std::vector<Buffer>& buffers = scene.view().launch().buffers;
     for (std::size_t at = 0; at < buffers.size(); ++at) {
@@ -191,16 +244,31 @@ std::vector<BufferPane> buffer_panes(const Scene& scene, std::uint32_t most_phas
         const auto number = static_cast<std::uint16_t>(at);
         if (buffer.space == Space::Local || buffer.length == 0 || buffer.length > longest_shown) continue;
         if (buffer.space == Space::Shared && scene.side_count() == 2) continue;
-        BufferPane pane{.description = description_of(buffer)};
+        const std::uint64_t block = scene.shared_block(0);
+        if (buffer.space == Space::Shared && is_picture && scene.view().launch().story_of(block) == nullptr) continue;
+        BufferPane pane{.description = description_of(buffer), .has_buttons = !is_picture};
+        if (scene.side_count() == 1 && !scene.state.result_hidden && scene.view().playback().phase_count(block) > 1) {
+            const BarrierRows& barriers = scene.view().elements().barriers(number, block);
+            if (!barriers.rows.empty()) pane.barriers = &barriers;
+        }
         if (buffer.space == Space::Shared) {
             add_shared_rows(pane, scene, number, most_phases);
         } else {
             pane.rows.emplace_back(scene, 0, number);
             add_compared_row(pane, scene, number);
             const std::uint64_t recorded = buffer.after.size() / std::max(buffer.type.size, 1U);
-            if (recorded < buffer.length)
+            if (pane.barriers != nullptr)
+                pane.description += ", " + tr("block {}'s part", position_text(scene.view().launch().grid, block));
+            else if (recorded < buffer.length)
                 pane.description += ", " + (recorded == 0 ? tr("values not recorded")
                                                           : tr("first {} values recorded", grouped(recorded)));
+        }
+        if (pane.barriers != nullptr) pane.description += ", " + tr("a row for each step");
+        if (const BufferRow& row = pane.rows.front();
+            row.is_by_value() && pane.is_matrix() && !scene.state.result_hidden) {
+            // TRANSLATORS: The least and the greatest value, which are drawn dark and light.
+            pane.description =
+                tr("{} to {}", short_number(row.scale().low), short_number(row.scale().high)) + ", " + pane.description;
         }
         for (const BufferRow& row : pane.rows) {
             pane.end = std::max(pane.end, static_cast<std::int64_t>(std::min(row.buffer().length, longest_shown)));

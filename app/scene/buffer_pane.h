@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/scene/scene.h"
+#include "sim/trace/buffer_shape.h"
 
 namespace gridlens::view {
 
@@ -17,6 +18,11 @@ public:
     std::uint64_t block() const { return block_; }
     const std::string& label() const { return label_; }
 
+    /// For shared memory.
+    std::optional<std::uint32_t> phase() const;
+    bool is_by_value() const { return colour_rule(mode_).scale == ColourScale::Values; }
+    const ValueScale& scale() const { return view_->elements().scale(number_); }
+
     /// The same once playback has ended.
     BufferRow finished() const;
 
@@ -24,6 +30,11 @@ public:
     Cell cell(Range elements) const;
     /// Elements outside the buffer show where threads tried to reach them.
     Cell cell(std::int64_t element) const;
+    /// As `cell`, but by value an image's pixel takes its colour from its channels.
+    Cell pixel(Range elements) const;
+    /// Of an element that this thread gave that value.
+    Colour colour_of_write(ThreadId writer, std::span<const std::uint8_t> value) const;
+    std::optional<double> number_at(std::uint64_t element, std::size_t field = 0) const;
     /// In full; empty where there is no value, or it was not recorded.
     std::string value(std::int64_t element) const;
     /// Rounded to suit a cell.
@@ -32,6 +43,7 @@ public:
 private:
     Bytes bytes(std::int64_t element) const;
     Colour colour(std::uint64_t element, Owner owner) const;
+    Cell use_of(Range elements) const;
     Cell shared_cell(std::uint64_t element) const;
     const SharedState& shared() const;
 
@@ -52,12 +64,18 @@ struct BufferPane {
     const std::vector<Range>* differing{};    ///< In a comparison that has played to its end.
     std::uint32_t phase = 0, phase_count = 0; ///< Where the user turns from phase to phase.
     std::int64_t begin = 0, end = 0;          ///< With any strays.
+    const BarrierRows* barriers{};            ///< If set, they are drawn in place of `rows`.
+    bool has_buttons = true;                  ///< False in a picture.
 
     const Buffer& buffer() const { return rows.front().buffer(); }
-    bool is_matrix() const { return buffer().row_length > 1 && buffer().row_length < buffer().length; }
+    bool is_matrix() const { return barriers == nullptr && sides_of(buffer()).size() > 1; }
+    bool has_bars() const { return rows.front().is_by_value() && begin == 0 && buffer().length > 1; }
 };
 
 /// Inputs, then shared memory, then outputs. Up to `most_phases` phases are shown at once.
-std::vector<BufferPane> buffer_panes(const Scene& scene, std::uint32_t most_phases);
+std::vector<BufferPane> buffer_panes(const Scene& scene, std::uint32_t most_phases, bool is_picture = false);
+
+/// A value rounded to suit a cell; empty for no bytes.
+std::string short_text(const ValueType& type, std::span<const std::uint8_t> held);
 
 } // namespace gridlens::view

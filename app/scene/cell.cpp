@@ -1,5 +1,7 @@
 #include "app/scene/cell.h"
 
+#include <cmath>
+
 namespace gridlens::view {
 namespace {
 
@@ -18,7 +20,10 @@ Shape shape_of(const Theme& theme, Rect box, const Cell& cell) {
     case Look::Faulted:
         return {box, theme.fault_soft, theme.fault, radius, std::max(line * 1.4F, 2.0F), Mark::Cross};
     case Look::Idle:
+    case Look::Helper:
         return {box, theme.idle, {}, radius};
+    case Look::Read:
+        return {box, theme.idle, cell.colour, radius, line};
     case Look::NotRecorded:
         return {box, {}, mix(theme.muted, theme.background, 0.3F), radius, 0, Mark::Dots};
     case Look::MaybeRead:
@@ -36,6 +41,16 @@ Shape shape_of(const Theme& theme, Rect box, const Cell& cell) {
 
 } // namespace
 
+Colour element_ramp(double place, std::optional<double> across) {
+    constexpr Colour black{0, 0, 0, 255}, white{255, 255, 255, 255};
+    const auto light = static_cast<float>(across ? *across * 0.8 - 0.22 : 0);
+    return light == 0 ? ramp(place) : mix(ramp(place), light < 0 ? black : white, std::abs(light));
+}
+
+Colour value_grey(double place) {
+    return mix({34, 34, 34, 255}, {236, 236, 236, 255}, static_cast<float>(place));
+}
+
 void draw_cell(Canvas& canvas, Rect box, const Cell& cell, std::string_view label, float label_size) {
     const Theme& theme = canvas.theme();
     Shape shape = shape_of(theme, box, cell);
@@ -48,6 +63,10 @@ void draw_cell(Canvas& canvas, Rect box, const Cell& cell, std::string_view labe
         ink = theme.muted;
     }
     canvas.add(shape);
+    if (cell.look == Look::Helper) {
+        const float dot = std::clamp(std::min(box.w, box.h) * 0.3F, 4.0F, 14.0F);
+        canvas.fill(box.centred(dot, dot), mix(theme.muted, theme.background, cell.dimmed ? dimming : 0), dot / 2);
+    }
     if (label.empty() || shape.mark == Mark::Slash || shape.mark == Mark::Cross) return;
 
     Font font{Face::Code, label_size > 0 ? label_size : std::clamp(box.h * 0.45F, 11.0F, 20.0F)};
@@ -77,6 +96,12 @@ Mosaic::Tile tile_of(const Theme& theme, const Cell& cell) {
         break;
     case Look::Idle:
         tile = {theme.idle};
+        break;
+    case Look::Helper:
+        tile = {mix(theme.idle, theme.muted, 0.45F)};
+        break;
+    case Look::Read:
+        tile = {mix(cell.colour, theme.idle, 0.65F)};
         break;
     case Look::NotRecorded:
         tile = {theme.background, Mark::Dots};

@@ -3,6 +3,8 @@
 
 #include "app/canvas/canvas.h"
 
+#include <optional>
+
 namespace gridlens::view {
 
 enum class Look : std::uint8_t {
@@ -13,7 +15,9 @@ enum class Look : std::uint8_t {
     Faulted,
     Idle,
     NotRecorded,
-    MaybeRead, ///< Of an input whose reads were not all recorded.
+    Helper,    ///< A thread that worked, and has no element.
+    Read,      ///< An element that was only read, among others that were written.
+    MaybeRead, ///< An element that was not written, in a buffer whose reads were not all recorded.
     Waiting,   ///< Playback has not reached it.
     NeverWritten,
     Contested,
@@ -21,9 +25,17 @@ enum class Look : std::uint8_t {
 
 struct Cell {
     Look look = Look::Absent;
-    Colour colour;       ///< For Filled, Guarded, MaybeRead and Contested.
+    Colour colour;       ///< For Filled, Guarded, Read, MaybeRead and Contested.
     bool dimmed = false; ///< It is not among those selected.
 };
+
+/// For what was active, and has no colour of its own.
+inline constexpr Colour neutral_colour{138, 148, 166, 255};
+
+/// The ramp, made lighter along a matrix's row so that columns differ too. `across` is from 0 to 1.
+Colour element_ramp(double place, std::optional<double> across);
+/// From dark to light, for `place` from 0 to 1.
+Colour value_grey(double place);
 
 /// A label that does not fit legibly is left out. `label_size` of 0 suits the box.
 void draw_cell(Canvas& canvas, Rect box, const Cell& cell, std::string_view label = {}, float label_size = 0);

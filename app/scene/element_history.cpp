@@ -1,7 +1,7 @@
 #include "app/scene/element_history.h"
 
+#include "app/scene/cell.h"
 #include "sim/describe/colour_mode.h"
-
 #include "sim/describe/compare.h"
 #include "sim/describe/story.h"
 
@@ -45,7 +45,8 @@ std::vector<Range> merged(std::vector<Range> ranges) {
 } // namespace
 
 Colour element_colour(const Buffer& buffer, std::uint64_t element) {
-    return ramp(element_place(buffer, element));
+    const Shade shade = element_shade(buffer, element);
+    return element_ramp(shade.place, shade.across);
 }
 
 ElementHistory::ElementHistory(const Trace& trace, std::uint32_t launch, const Playback& playback)
@@ -72,13 +73,17 @@ bool ElementHistory::is_small() const {
 void ElementHistory::find_owners() {
     owners_.resize(launch_.buffers.size());
     if (launch_.blocks.size() * launch_.block.count() > most_indexed) return;
+    const bool has_colourless = launch_.handled != launch_.counts.worked;
     const auto claim = [&](std::uint16_t buffer, std::uint64_t element, Owner owner) {
         if (buffer >= owners_.size() || element >= std::min(launch_.buffers[buffer].length, most_indexed)) return;
         std::vector<Owner>& owners = owners_[buffer];
         if (element >= owners.size()) owners.resize(element + 1);
         Owner& known = owners[element];
-        // The lowest block's read wins, so that colours do not change with the order.
-        const bool earlier_reader = !owner.wrote && !known.wrote && owner.id() < known.id();
+        // The lowest thread with a colour wins among readers, so that colours do not change with the order.
+        const auto rank = [&](ThreadId id) {
+            return std::pair(has_colourless && coloured_touch(launch_, launch_.cell_of(id)).buffer == no_buffer, id);
+        };
+        const bool earlier_reader = !owner.wrote && !known.wrote && rank(owner.id()) < rank(known.id());
         if (!known.exists() || (owner.wrote && !known.wrote) || earlier_reader) known = owner;
     };
     for (std::uint64_t rank = 0; rank < playback_.block_count(); ++rank) {
@@ -123,6 +128,27 @@ bool ElementHistory::has_untouched(std::uint16_t buffer) {
     const std::vector<Owner>& owners = owners_[buffer];
     known->second = owners.size() < launch_.buffers[buffer].length || !std::ranges::all_of(owners, &Owner::exists);
     return known->second;
+}
+
+bool ElementHistory::has_only_read(std::uint16_t buffer) {
+    const auto [known, is_new] = has_only_read_.try_emplace(buffer, false);
+    if (!is_new) return known->second;
+    if (!is_complete(buffer) && !is_small()) return known->second = true;
+    if (owners_.empty()) find_owners();
+    return known->second =
+               std::ranges::any_of(owners_[buffer], [](Owner owner) { return owner.exists() && !owner.wrote; });
+}
+
+const ValueScale& ElementHistory::scale(std::uint16_t buffer) {
+    const auto [known, is_new] = scales_.try_emplace(buffer);
+    if (is_new) known->second = value_scale(program_, launch_, buffer);
+    return known->second;
+}
+
+const BarrierRows& ElementHistory::barriers(std::uint16_t buffer, std::uint64_t block) {
+    const auto [known, is_new] = barriers_.try_emplace(buffer);
+    if (is_new || known->second.first != block) known->second = {block, barrier_rows(program_, launch_, buffer, block)};
+    return known->second.second;
 }
 
 void ElementHistory::find_writes() {
@@ -203,12 +229,18 @@ const SharedState& ElementHistory::shared_state(std::uint16_t number, std::uint6
     const BlockStory* story = launch_.story_of(block);
     if (!is_new || story == nullptr) return state;
     state.writers.resize(std::min(buffer.length, most_shared_bytes / std::max(buffer.type.size, 1U)));
+    state.read.resize(state.writers.size());
     state.values.resize(state.writers.size() * buffer.type.size);
     for_each_event(program_, *story, [&](const Event& event, const Site& site, std::uint32_t at) {
-        if (event.buffer != number || site.kind == SiteKind::Read || at > phase) return;
+        if (event.buffer != number || at > phase) return;
         const Range range = covered(buffer, site, event);
         if (range.begin >= range.end || range.end > state.writers.size()) return;
         if (!playback_.has_run(moment, {block, event.thread}, at)) return;
+        if (site.kind == SiteKind::Read) {
+            for (std::uint64_t element = range.begin; element < range.end && at == phase; ++element)
+                state.read[element] = true;
+            return;
+        }
         const std::size_t size =
             std::min<std::size_t>({site.size, sizeof event.second, state.values.size() - event.first});
         std::memcpy(&state.values[event.first], &event.second, size);

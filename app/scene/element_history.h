@@ -2,7 +2,9 @@
 #pragma once
 
 #include "app/canvas/palette.h"
+#include "app/scene/barrier_rows.h"
 #include "app/scene/playback.h"
+#include "sim/describe/value_scale.h"
 
 #include <map>
 #include <set>
@@ -10,7 +12,7 @@
 
 namespace gridlens::view {
 
-/// The first thread that wrote an element, or else the first that read it.
+/// The first thread that wrote an element, or else one that read it.
 struct Owner {
     std::uint32_t block = BlockRecord::not_run;
     std::uint16_t thread = 0;
@@ -25,6 +27,7 @@ struct Owner {
 struct SharedState {
     Bytes values;
     std::vector<Owner> writers; ///< The last, for each element.
+    std::vector<bool> read;     ///< In that phase.
 };
 
 /// Each index is made when it is first needed.
@@ -41,6 +44,11 @@ public:
     Owner search_owner(std::uint16_t buffer, std::uint64_t element) const;
     /// Whether some element of a global or constant buffer is known to be neither read nor written.
     bool has_untouched(std::uint16_t buffer);
+    /// Whether some element is known to be read, and was not written.
+    bool has_only_read(std::uint16_t buffer);
+    const ValueScale& scale(std::uint16_t buffer);
+    /// Lasts until another block's are asked for.
+    const BarrierRows& barriers(std::uint16_t buffer, std::uint64_t block);
     /// Empty where it was not recorded.
     Bytes value_at(std::uint16_t buffer, std::uint64_t element, Moment moment);
     /// Out of bounds, but near enough to show beside the buffer.
@@ -67,7 +75,9 @@ private:
     bool has_all_stories_;
     std::vector<std::vector<Range>> never_written_;
     std::vector<std::vector<Owner>> owners_;
-    std::map<std::uint16_t, bool> has_untouched_;
+    std::map<std::uint16_t, bool> has_untouched_, has_only_read_;
+    std::map<std::uint16_t, ValueScale> scales_;
+    std::map<std::uint16_t, std::pair<std::uint64_t, BarrierRows>> barriers_;
     std::vector<std::unordered_map<std::uint64_t, std::vector<Write>>> writes_;
     std::vector<std::set<std::int64_t>> strays_;
     std::map<std::tuple<std::uint16_t, std::uint64_t, std::uint32_t, std::uint64_t>, SharedState> shared_;

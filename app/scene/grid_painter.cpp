@@ -44,6 +44,7 @@ public:
             if (place_.shows_threads()) paint_threads();
             if (!place_.shows_threads()) paint_blocks();
             paint_slice_names();
+            if (place_.shows_threads() && viewport_.camera.zoom > 1) paint_block_tags();
         }
         const Clip clip(canvas_, viewport_.area.grown(marker_size / 2));
         paint_current_step();
@@ -162,6 +163,30 @@ private:
                 const auto lead = static_cast<float>(layout_.y.lead * viewport_.pitch());
                 paint_heading(Rect{card.x, card.y + 2, card.w, lead}.grown(lead > 30 ? -11 : -8, 0), *block,
                               lead > 30 ? strong_font : Font{Face::Strong, 13});
+            }
+        }
+    }
+
+    /// Names a block on its own threads, where zooming has left its heading no room or pushed it out of view.
+    void paint_block_tags() {
+        const double pitch = viewport_.pitch();
+        const auto gap = static_cast<float>(layout_.y.tile_gap * pitch),
+                   lead = static_cast<float>(layout_.y.lead * pitch);
+        const float height = canvas_.line_height(small_font);
+        if (layout_.x.tile_size() * pitch < 60 || layout_.y.tile_size() * pitch < height) return;
+        canvas_.new_layer(canvas_.clip());
+        for (const Band& row : viewport_.tile_bands(true, 0)) {
+            for (const Band& column : viewport_.tile_bands(false, 0)) {
+                const std::optional<std::uint64_t> block = layout_.block_at(column.tile, row.tile);
+                const Rect tile = viewport_.tile_box(column.tile, row.tile), seen = tile.within(viewport_.area);
+                const float heading_top = tile.y + (layout_.has_cards ? lead : -gap) / 2 - height / 4;
+                if (!block || ((layout_.has_cards || gap >= height - 4) && heading_top >= viewport_.area.y)) continue;
+                std::string name = tr("block {}", position_text(launch_.grid, *block));
+                if (canvas_.width(name, small_font) + 12 > seen.w * 0.8F) name = position_text(launch_.grid, *block);
+                const Rect tag{seen.x, seen.y, canvas_.width(name, small_font) + 12, height};
+                if (tag.w > seen.w || tag.h > seen.h) continue;
+                canvas_.fill(tag, with_alpha(theme_.panel, 0.9F), 4);
+                canvas_.text(tag.centre(), name, small_font, theme_.text, Align::Centre);
             }
         }
     }

@@ -1,11 +1,11 @@
 #include "app/scene/launch_view.h"
 
+#include "sim/trace/thread_role.h"
+
 #include <algorithm>
 
 namespace gridlens::view {
 namespace {
-
-constexpr Colour no_element{138, 148, 166, 255};
 
 bool same_tiles(const GridLayout& one, const GridLayout& other) {
     return one.x.tiles == other.x.tiles && one.x.slices == other.x.slices;
@@ -41,11 +41,16 @@ void LaunchView::study_patterns() {
                       (counts.faulted > 0 ? SomeFaulted : 0) | (counts.idle > 0 ? SomeIdle : 0) |
                       (pattern.threads.empty() || counts.recorded() < launch().block.count() ? SomeUnknown : 0);
         has_unknown_ = has_unknown_ || (blocks > 0 && (facts.flags & SomeUnknown) != 0);
+        bool has_handler = false;
         for (std::uint32_t thread = pattern.threads.size(); thread-- > 0;) {
             const ThreadCell& cell = pattern.threads[thread];
             if (cell.state != ThreadState::Worked) continue;
-            facts.typical = thread;
-            has_guarded_ = has_guarded_ || cell.guarded;
+            const ThreadRole role = launch().colour_buffer == no_buffer ? ThreadRole::Handler : role_of(launch(), cell);
+            has_handler = has_handler || role == ThreadRole::Handler;
+            if (role == ThreadRole::Handler || !has_handler) facts.typical = thread;
+            (role == ThreadRole::Helper ? has_guarded_helpers_ : has_guarded_) |= cell.guarded;
+            has_helpers_ |= role == ThreadRole::Helper;
+            has_others_ |= role == ThreadRole::Elsewhere;
         }
         for (const std::uint8_t idle : pattern.idle_share) {
             warps += blocks;
@@ -119,10 +124,18 @@ Cell LaunchView::thread_cell(ThreadId id, ColourMode mode) const {
     if (cell.state == ThreadState::Idle) return {Look::Idle};
     const Look look = cell.guarded ? Look::Guarded : Look::Filled;
     const ColourScale scale = colour_rule(mode).scale;
+    const ThreadRole role = shows_roles(mode) ? role_of(launch(), cell) : ThreadRole::Handler;
+    if (role == ThreadRole::Helper) return {Look::Helper};
+    if (role == ThreadRole::Elsewhere) return {look, neutral_colour};
     const std::optional<Shade> shade = colouring(mode).value(id, cell);
-    if (!shade) return scale == ColourScale::Elements ? Cell{look, no_element} : Cell{Look::NotRecorded};
-    return {look,
-            scale == ColourScale::Categories ? category(static_cast<std::uint64_t>(shade->place)) : ramp(shade->place)};
+    if (!shade) return {Look::NotRecorded};
+    if (scale == ColourScale::Categories) return {look, category(static_cast<std::uint64_t>(shade->place))};
+    return {look, scale == ColourScale::Values ? value_grey(shade->place) : element_ramp(shade->place, shade->across)};
+}
+
+bool LaunchView::shows_roles(ColourMode mode) const {
+    const ColourScale scale = colour_rule(mode).scale;
+    return launch().colour_buffer != no_buffer && (scale == ColourScale::Elements || scale == ColourScale::Values);
 }
 
 std::string LaunchView::thread_label(ThreadId id, ColourMode mode) const {
@@ -139,9 +152,10 @@ Cell LaunchView::block_cell(std::uint64_t block, std::uint8_t flags, ColourMode 
     const PatternFacts& facts = patterns_[launch().blocks[block].pattern];
     const auto stand_in = colouring(mode).stand_in;
     Cell cell = thread_cell({block, stand_in != nullptr ? stand_in(*launch().pattern_of(block)) : facts.typical}, mode);
-    if (cell.look == Look::NotRecorded) return cell;
+    if (cell.look == Look::NotRecorded || cell.look == Look::Helper) return cell;
     if (cell.colour.a == 0) cell = thread_cell({block, facts.typical}, mode);
-    return {(flags & SomeStopped) != 0 ? Look::Guarded : Look::Filled, cell.colour.a == 0 ? no_element : cell.colour};
+    return {(flags & SomeStopped) != 0 ? Look::Guarded : Look::Filled,
+            cell.colour.a == 0 ? neutral_colour : cell.colour};
 }
 
 std::optional<ThreadId> LaunchView::first_thread(ThreadState state) const {

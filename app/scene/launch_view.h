@@ -51,7 +51,14 @@ public:
     bool supports(ColourMode mode) const;
     /// `mode` must be supported, here and above.
     const Colouring& colouring(ColourMode mode) const;
-    bool has_guarded_threads() const { return has_guarded_; }
+    /// Whether the mode colours only the threads that have an element.
+    bool shows_roles(ColourMode mode) const;
+    bool has_guarded_threads(ColourMode mode) const {
+        return has_guarded_ || (has_guarded_helpers_ && !shows_roles(mode));
+    }
+    bool has_helpers() const { return has_helpers_; }
+    /// Some threads began with another buffer than the one that colours the grid.
+    bool has_threads_elsewhere() const { return has_others_; }
     bool has_unknown_threads() const { return has_unknown_; }
     /// Warps whose lanes took different branches, and the percentage of all lane steps left idle.
     std::pair<std::uint64_t, double> divergence() const { return divergence_; }
@@ -61,7 +68,7 @@ public:
 private:
     struct PatternFacts {
         std::uint8_t flags = 0;
-        std::uint32_t typical = 0; ///< A thread that worked, if any did.
+        std::uint32_t typical = 0; ///< A thread that has an element, or else one that worked.
     };
 
     void study_patterns();
@@ -71,7 +78,8 @@ private:
     Playback playback_;
     mutable ElementHistory elements_;
     std::vector<PatternFacts> patterns_;
-    bool has_guarded_ = false, has_unknown_ = false;
+    bool has_guarded_ = false, has_guarded_helpers_ = false, has_helpers_ = false, has_others_ = false,
+         has_unknown_ = false;
     std::pair<std::uint64_t, double> divergence_;
 
     ColouredLaunch coloured_;

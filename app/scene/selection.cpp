@@ -14,12 +14,13 @@ void make_distinct(std::vector<Item>& items) {
     items.erase(std::unique(items.begin(), items.end()), items.end());
 }
 
-void add_element(Highlight& highlight, std::uint16_t buffer, std::int64_t element) {
+void add_element(Highlight& highlight, std::uint16_t buffer, std::int64_t element,
+                 std::optional<std::uint32_t> phase = {}) {
     const auto is_it = [&](const Highlight::Elements& known) {
-        return known.buffer == buffer && known.begin == element;
+        return known.buffer == buffer && known.begin == element && known.phase == phase;
     };
     if (buffer == no_buffer || element == INT64_MAX || std::ranges::any_of(highlight.elements, is_it)) return;
-    highlight.elements.push_back({buffer, element, element + 1});
+    highlight.elements.push_back({buffer, element, element + 1, phase});
 }
 
 void add_finding(Highlight& highlight, const Finding& finding, std::uint32_t launch) {
@@ -79,7 +80,9 @@ Highlight highlight_of(const Trace& trace, std::uint32_t number, const Selection
     if (selection.kind == Selection::Kind::Thread) {
         highlight.threads = {selection.thread};
         for (const Access& access : accesses_by(trace.program, launch, selection.thread).first) {
-            add_element(highlight, access.buffer, access.element);
+            const bool is_shared = access.buffer != no_buffer && launch.buffers[access.buffer].space == Space::Shared;
+            add_element(highlight, access.buffer, access.element,
+                        is_shared ? std::optional(access.phase) : std::nullopt);
             highlight.lines.push_back(access.where);
         }
     }

@@ -30,6 +30,7 @@ struct Highlight {
     struct Elements {
         std::uint16_t buffer = no_buffer;
         std::int64_t begin = 0, end = 0;
+        std::optional<std::uint32_t> phase; ///< When a selected thread touched them, in shared memory.
     };
     std::vector<ThreadId> threads;
     std::vector<Elements> elements;

@@ -1,8 +1,10 @@
 #include "app/scene/stage.h"
 
 #include "app/scene/buffer_painter.h"
+#include "app/scene/buffer_titles.h"
 #include "app/scene/grid_painter.h"
 #include "app/scene/legend.h"
+#include "app/scene/matrix_painter.h"
 #include "app/scene/stage_words.h"
 
 #include <cmath>
@@ -118,7 +120,7 @@ void paint_strips(Canvas& canvas, const Scene& scene, const std::vector<const Bu
         style.value_width = value_widths[pane->buffer().length];
         if (!box.within(area).empty()) paint_strip(canvas, box, scene, *pane, style, map);
     }
-    if (map.most_scroll == 0) return;
+    if (map.most_scroll == 0 || strips.empty() || !strips.front()->has_buttons) return;
     canvas.fill({area.right() - 4, area.y, 5, area.h}, canvas.theme().control, 2.5F);
     canvas.fill({area.right() - 4, area.y + scroll / height * area.h, 5, area.h * area.h / height},
                 canvas.theme().muted, 2.5F);
@@ -135,7 +137,7 @@ void paint_links(Canvas& canvas, const Scene& scene, const StageMap& map) {
     for (const BufferPlace& place : map.buffers) {
         if (place.side != pinned.side || !links.empty() || highlight.threads.size() > most_links) continue;
         for (const Highlight::Elements& range : highlight.elements) {
-            const Rect to = range.buffer == place.buffer ? place.element_box(range.begin) : Rect{};
+            const Rect to = place.shows(range) ? place.element_box(range.begin) : Rect{};
             if (to.empty() || (!place.is_matrix && !map.strips.contains(to.centre()))) continue;
             for (const ThreadId id : highlight.threads) {
                 const Rect from = grid->thread_box(id);
@@ -163,10 +165,9 @@ StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageO
     Rect legend = area.cut_bottom(legend_height(canvas, scene, area.w), 4);
 
     const bool ran = scene.view().has_grid();
-    const std::vector<BufferPane> panes = ran ? buffer_panes(scene, area.h > 420   ? 5
-                                                                    : area.h > 330 ? 4
-                                                                                   : 1)
-                                              : std::vector<BufferPane>{};
+    const std::uint32_t most_phases = area.h > 420 ? 5 : area.h > 330 ? 4 : 1;
+    const std::vector<BufferPane> panes =
+        ran ? buffer_panes(scene, most_phases, options.is_picture) : std::vector<BufferPane>{};
     std::vector<const BufferPane*> strips;
     Matrices matrices;
     for (const BufferPane& pane : panes) {
@@ -203,8 +204,12 @@ StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageO
 StagePicture paint_picture(Fonts& fonts, const Theme& theme, const Scene& scene, float width, float height) {
     constexpr float margin = 24;
     const bool is_fixed = height > 0;
-    if (!is_fixed)
+    if (!is_fixed) {
         height = 640 + 90 * static_cast<float>(std::min<std::size_t>(scene.view().launch().buffers.size(), 12));
+        for (const BufferPane& pane :
+             scene.view().has_grid() ? buffer_panes(scene, 1, true) : std::vector<BufferPane>{})
+            height += pane.barriers != nullptr ? strip_height(pane, lowest_strip) : 0;
+    }
     const Rect whole{0, 0, width, height};
     Canvas canvas(fonts, theme, whole);
     const StageMap map = paint_stage(canvas, whole.grown(-margin), scene, {.is_picture = true});

@@ -16,7 +16,7 @@ struct GridPlace {
     bool shows_threads() const { return viewport.pitch() >= 3; }
 };
 
-/// A row of a strip, or a matrix. Its tiles are elements, from `first`.
+/// A row of a strip, or a matrix. Its tiles are elements or pixels, from `first`.
 struct BufferPlace {
     std::string name;
     std::uint16_t buffer = no_buffer;
@@ -26,7 +26,15 @@ struct BufferPlace {
     Viewport viewport; ///< For a strip, only its area counts.
     std::int64_t first = 0, end = 0;
     float cell_width = 0;
+    std::uint64_t channels = 1;         ///< The elements that share a tile, side by side.
+    std::optional<std::uint32_t> phase; ///< For a row that shows its buffer at one barrier.
 
+    bool shows(const Highlight::Elements& elements) const {
+        return elements.buffer == buffer && (!phase || !elements.phase || phase == elements.phase);
+    }
+    /// In a matrix; at or past `end` for a tile that holds none.
+    std::uint64_t element_of_tile(std::uint64_t tile_x, std::uint64_t tile_y) const;
+    Rect channel_box(const Spot& spot, std::uint64_t channel) const;
     /// Empty if the element is not in view.
     Rect element_box(std::int64_t element) const;
     std::optional<std::int64_t> element_at(Point point) const;

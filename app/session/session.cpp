@@ -184,7 +184,20 @@ std::optional<Focus> Session::missing_detail() const {
     const bool wants_story = can_tell && launch.story_of(block) == nullptr &&
                              (threads.empty() ? has_shared && launch.stories.empty() : scene.state.pinned.side == 0);
     const Focus focus{scene.launch_number(), wants_story ? block : 0};
-    if ((!wants_story && !launch.blocks.empty()) || request_.focus == focus) return {};
+    const bool wants_values =
+        colour_rule(scene.state.colour).scale == ColourScale::Values &&
+        std::ranges::any_of(launch.buffers,
+                            [](const Buffer& buffer) {
+                                return buffer.allocation != 0 && buffer.after.size() < buffer.length * buffer.type.size;
+                            }) &&
+        (!request_.focus || request_.focus->launch != focus.launch);
+    if ((!wants_story && !wants_values && !launch.blocks.empty()) || request_.focus == focus) return {};
+    // The run that lists an element's readers is not undone for the sake of the first of them.
+    const Selection& pinned = scene.state.pinned;
+    if (request_.focus && pinned.kind == Selection::Kind::Element && request_.focus->buffer == pinned.buffer &&
+        request_.focus->element == pinned.element && request_.focus->launch == focus.launch) {
+        return {};
+    }
     return focus;
 }
 

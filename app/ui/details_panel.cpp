@@ -1,9 +1,11 @@
 #include "app/scene/buffer_pane.h"
+#include "app/ui/element_tools.h"
 #include "app/ui/panels.h"
 #include "sim/describe/expression.h"
 #include "sim/describe/story.h"
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
+#include "sim/trace/thread_role.h"
 
 namespace gridlens::view {
 namespace {
@@ -15,11 +17,11 @@ std::string state_text(const ThreadCell& cell) {
     case ThreadState::Worked:
         return cell.guarded ? tr("It worked, and a guard skipped a part.") : tr("It worked.");
     case ThreadState::Stopped:
-        return tr("The guard stopped it, so it did no work.");
+        return tr("The guard stopped it, so it has no element.");
     case ThreadState::Faulted:
         return tr("It made an invalid access.");
     case ThreadState::Idle:
-        return tr("It had no work to do.");
+        return tr("It had no element to handle.");
     default:
         return tr("What it did was not recorded.");
     }
@@ -70,6 +72,7 @@ void draw_element(Workspace& work, Rect& flow, const Selection& selection) {
     const Launch& launch = view.launch();
     const std::uint16_t buffer = buffer_named(launch, selection.buffer);
     heading(work, flow, element_text(work.scene, selection), {Face::Code, 16});
+    if (selection.side == 0) draw_shape_field(work, flow, launch.buffers[buffer]);
     const auto flat = static_cast<std::uint64_t>(selection.element);
     if (overlaps(view.elements().never_written(buffer), {flat, flat + 1}))
         say(ui, flow, tr("No thread writes it."), ui.theme().warning, 0);
@@ -86,6 +89,7 @@ void draw_element(Workspace& work, Rect& flow, const Selection& selection) {
     } else {
         say(ui, flow, tr("Only each thread's first read and first write were recorded, so others may touch it too."),
             ui.theme().muted);
+        if (launch.buffers[buffer].space != Space::Shared) offer_element_log(work, flow, selection);
     }
     std::size_t number = 0;
     for (const Access& access : accesses.first) {
@@ -213,6 +217,9 @@ void DetailsPanel::draw_thread(Workspace& work, Rect& flow, const Selection& sel
                ", "),
         small_font, theme.muted);
     const ThreadCell cell = launch.cell_of(id);
+    if (cell.state == ThreadState::Worked && launch.colour_buffer != no_buffer &&
+        role_of(launch, cell) == ThreadRole::Helper)
+        say(ui, flow, tr("It has no element of {}.", launch.buffers[launch.colour_buffer].name), theme.text, 0);
     if (cell.state != ThreadState::Worked || cell.guarded)
         say(ui, flow, state_text(cell), cell.state == ThreadState::Faulted ? theme.fault : theme.text, 0);
 

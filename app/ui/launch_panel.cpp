@@ -29,7 +29,8 @@ std::optional<std::string> text_row(Ui& ui, Rect& flow, const std::string& name,
 std::string fit_text(const Extents& extents, Dim3 grid, Dim3 block) {
     const Dim3 fitted = fitted_grid(extents, grid, block);
     if (extents[1].length == 0 && extents[2].length == 0) {
-        return tr("Fit the grid to the data: ceil({} / {}) = {}", extents[0].length, block.x, fitted.x);
+        return tr("Fit the grid to the data: ceil({} / {}) = {}", extents[0].length,
+                  extents[0].tile != 0 ? extents[0].tile : block.x, fitted.x);
     }
     return tr("Fit the grid to the data: {} × {}{} blocks", fitted.x, fitted.y,
               fitted.z > 1 ? fmt::format(" × {}", fitted.z) : "");

@@ -171,7 +171,12 @@ void StagePanel::draw_toolbar(Workspace& work, Rect line) {
         const ColourRule& rule = colour_rule(mode);
         if (view.supports(mode) &&
             menu.item(fmt::format("colour {}", rule.name), tr("By {}", tr(rule.label)), mode == work.scene.colour(0))) {
-            work.ask([](ViewState& state, ColourMode chosen) { state.colour = chosen; }, mode);
+            work.ask(
+                [](Session& session, ColourMode chosen) {
+                    session.scene.state.colour = chosen;
+                    if (colour_rule(chosen).scale == ColourScale::Values) session.record_missing_detail();
+                },
+                mode);
         }
     }
     const std::vector<Buffer>& buffers = view.launch().buffers;

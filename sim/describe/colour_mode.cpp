@@ -1,5 +1,6 @@
 #include "sim/describe/colour_mode.h"
 
+#include "sim/describe/value_scale.h"
 #include "sim/text/words.h"
 #include "sim/trace/thread_role.h"
 
@@ -45,9 +46,30 @@ Colouring by_element(const ColouredLaunch& coloured) {
             [&launch, buffer, last](ThreadId id, const ThreadCell& cell) -> std::optional<Shade> {
                 if (buffer == nullptr) return on_ramp(id.block * launch.block.count() + id.thread, last);
                 if (role_of(launch, cell) != ThreadRole::Handler) return {};
-                const std::int64_t element = coloured_touch(launch, cell).element;
-                return Shade{static_cast<double>(element), element_place(*buffer, element)};
+                return element_shade(*buffer, coloured_touch(launch, cell).element);
             }};
+}
+
+bool has_values(const Launch& launch) {
+    return has_colour_buffer(launch) && !launch.buffers[launch.colour_buffer].after.empty();
+}
+
+Colouring by_value(const ColouredLaunch& coloured) {
+    const Launch& launch = coloured.launch;
+    const Buffer& buffer = launch.buffers[launch.colour_buffer];
+    const ValueScale scale = value_scale(coloured.program, launch, launch.colour_buffer);
+    const double middle = is_floating(buffer.type.scalar()) ? scale.low / 3 + scale.high / 2 : scale.low;
+    return {.legend = tr("the value of its element of {}, from {} to {}", buffer.name, short_number(scale.low),
+                         short_number(scale.high)),
+            .widest = std::ranges::max({scale.low, scale.high, middle}, {},
+                                       [](double value) { return short_number(value).size(); }),
+            .value = [&launch, &buffer, scale](ThreadId, const ThreadCell& cell) -> std::optional<Shade> {
+                const Touch touch = coloured_touch(launch, cell);
+                const auto value = number_in(buffer.type, buffer.after, touch.element);
+                if (touch.buffer == no_buffer || !value) return {};
+                return Shade{*value, scale.place(*value)};
+            },
+            .text = short_number};
 }
 
 Colouring by_block(const ColouredLaunch& coloured) {
@@ -137,6 +159,7 @@ constexpr auto colour_table = std::to_array<ColourRule>({
      tr_later("Only a run on a GPU can be coloured by SM. Add --device cuda, or choose another colour.")},
     {"count", tr_later("elements a thread"), ColourScale::Ramp, has_colour_buffer, by_element_count},
     {"divergence", tr_later("divergence"), ColourScale::Ramp, has_idle_shares, by_divergence},
+    {"value", tr_later("value"), ColourScale::Values, has_values, by_value},
 });
 
 } // namespace
@@ -174,8 +197,11 @@ Touch coloured_touch(const Launch& launch, const ThreadCell& cell) {
     return touch.buffer == launch.colour_buffer ? touch : Touch{};
 }
 
-double element_place(const Buffer& buffer, std::uint64_t element) {
-    return place_up_to(element, std::max<std::uint64_t>(buffer.length, 1) - 1);
+Shade element_shade(const Buffer& buffer, std::uint64_t element) {
+    Shade shade{static_cast<double>(static_cast<std::int64_t>(element)),
+                place_up_to(element, std::max<std::uint64_t>(buffer.length, 1) - 1)};
+    if (buffer.row_length > 1) shade.across = place_up_to(element % buffer.row_length, buffer.row_length - 1);
+    return shade;
 }
 
 } // namespace gridlens

@@ -16,6 +16,7 @@ enum class ColourMode : std::uint8_t { Element };
 enum class ColourScale : std::uint8_t {
     Elements,   ///< A ramp that the buffers share, so that a thread has the colour of its element.
     Ramp,       ///< For amounts.
+    Values,     ///< Greys, by what an element holds. Buffers show as images and bars.
     Categories, ///< For names: neighbours differ, and colours repeat.
 };
 
@@ -29,8 +30,9 @@ struct ColouredLaunch {
 };
 
 struct Shade {
-    double number = 0; ///< Written on the thread.
-    double place = 0;  ///< From 0 to 1 on a ramp; else the category.
+    double number = 0;            ///< Written on the thread.
+    double place = 0;             ///< From 0 to 1 on a ramp; else the category.
+    std::optional<double> across; ///< For an element of a matrix, from 0 to 1 along its row.
 };
 
 /// One mode, worked out for one launch.
@@ -67,7 +69,7 @@ ColourMode colour_named(std::string_view name);
 
 /// A thread's element in the buffer that colours the grid, if it has one.
 Touch coloured_touch(const Launch& launch, const ThreadCell& cell);
-/// Where an element lies on the ramp.
-double element_place(const Buffer& buffer, std::uint64_t element);
+/// Where an element lies on the ramp, and in its row.
+Shade element_shade(const Buffer& buffer, std::uint64_t element);
 
 } // namespace gridlens

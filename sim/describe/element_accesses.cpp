@@ -43,11 +43,15 @@ template <typename Wanted>
 void add_events(Accesses& accesses, const Program& program, const Launch& launch, const BlockStory& story,
                 Wanted wanted) {
     accesses.complete = accesses.complete && story.complete;
+    std::uint32_t phase = 0;
     for (const Event& event : story.events) {
-        if (event.buffer >= launch.buffers.size() || !wanted(event)) continue;
+        if (!wanted(event)) continue;
+        if (const Site* site = site_of(program, event); site != nullptr && site->kind == SiteKind::Barrier) ++phase;
+        if (event.buffer >= launch.buffers.size()) continue;
         if (accesses.first.size() >= most_listed) {
             ++accesses.count;
-        } else if (const std::optional<Access> access = access_of(program, launch, story.block, event)) {
+        } else if (std::optional<Access> access = access_of(program, launch, story.block, event)) {
+            access->phase = phase;
             add(accesses, *access);
         }
     }
@@ -82,6 +86,13 @@ std::int64_t element_of(const Buffer& buffer, const Event& event) {
     return element_at(event.first, std::max(buffer.type.size, 1U));
 }
 
+bool touches(const Program& program, const Buffer& buffer, const Event& event, std::int64_t element) {
+    const Site* site = site_of(program, event);
+    const std::int64_t first = element_of(buffer, event);
+    if (site == nullptr || first >= element || event.faulted) return first == element;
+    return first >= 0 && element - first < site->size / std::max(buffer.type.size, 1U);
+}
+
 bool has_all_stories(const Launch& launch) {
     return launch.stories.size() == launch.grid.count() && std::ranges::all_of(launch.stories, &BlockStory::complete);
 }
@@ -113,11 +124,18 @@ Accesses accesses_to(const Program& program, const Launch& launch, std::uint16_t
                      std::uint64_t block) {
     Accesses accesses;
     if (buffer >= launch.buffers.size()) return accesses;
+    if (const auto& log = launch.element_log; log && log->buffer == buffer && log->element == element) {
+        for (const BlockStory& story : log->first)
+            add_events(accesses, program, launch, story, [](const Event&) { return true; });
+        accesses.count = log->count;
+        accesses.complete = log->complete && launch.finished;
+        return accesses;
+    }
     const bool one_block = launch.buffers[buffer].space == Space::Shared;
     for (const BlockStory& story : launch.stories) {
         if (one_block && story.block != block) continue;
         add_events(accesses, program, launch, story, [&](const Event& event) {
-            return event.buffer == buffer && element_of(launch.buffers[buffer], event) == element;
+            return event.buffer == buffer && touches(program, launch.buffers[buffer], event, element);
         });
     }
     if (one_block ? launch.story_of(block) != nullptr : launch.stories.size() == launch.grid.count()) return accesses;

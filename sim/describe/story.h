@@ -31,6 +31,7 @@ struct Access {
     Location where;    ///< Unknown without a story.
     std::string value; ///< Likewise.
     bool faulted = false;
+    std::uint32_t phase = 0; ///< From accesses_by: the barriers that the thread had passed.
 };
 
 struct Accesses {
@@ -51,6 +52,8 @@ std::string access_text(const Launch& launch, const Access& access);
 
 /// The element that an access's byte offset falls in, rounding down.
 std::int64_t element_of(const Buffer& buffer, const Event& event);
+/// Whether an access covers the element. A `float4` in a buffer of floats covers four.
+bool touches(const Program& program, const Buffer& buffer, const Event& event, std::int64_t element);
 bool is_access(SiteKind kind);
 /// Whether every step of every block was recorded.
 bool has_all_stories(const Launch& launch);

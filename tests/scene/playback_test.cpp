@@ -137,7 +137,7 @@ TEST_CASE("a large launch shows an input's element as read only where a read of 
                    0);
         CHECK(row_named(scene, "in").cell(threads - 1).look == view::Look::Filled);
         CHECK(row_named(scene, "in").cell(threads).look == view::Look::MaybeRead);
-        CHECK(paint(scene).says("input whose reads were not recorded"));
+        CHECK(paint(scene).says("reads not recorded"));
     }
 }
 

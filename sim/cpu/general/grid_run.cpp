@@ -2,6 +2,7 @@
 
 #include "sim/cpu/engine/sequence.h"
 #include "sim/cpu/general/block_run.h"
+#include "sim/record/element_log.h"
 #include "sim/record/story_budget.h"
 #include "sim/text/words.h"
 
@@ -46,12 +47,17 @@ private:
             run_.tracks_races = false;
     }
 
+    bool is_in_focus(std::uint64_t block) const {
+        const std::optional<Focus>& focus = run_.setting.request.focus;
+        return focus && focus->launch == run_.setting.launch.number && focus->block == block;
+    }
+
     std::uint32_t events_a_thread(std::uint64_t block) const {
         const Request& request = run_.setting.request;
         const std::uint64_t threads = run_.launch.block.count();
         if (!run_.options.records) return 0;
         if (request.detail) return ~std::uint32_t{0};
-        if (request.focus == Focus{run_.setting.launch.number, block})
+        if (is_in_focus(block) || record::logs_element(run_.setting))
             return static_cast<std::uint32_t>(focus_events / threads);
         return tells_every_story_ ? static_cast<std::uint32_t>(story_events / threads) : 0;
     }
@@ -96,6 +102,8 @@ private:
     }
 
     void keep(BlockStory story) {
+        if (record::logs_element(run_.setting)) record::log_element(run_.setting, story, run_.launch);
+        if (!tells_every_story_ && !is_in_focus(story.block)) return;
         events_kept_ += story.events.size();
         run_.launch.stories.push_back(std::move(story));
         const Request& request = run_.setting.request;
@@ -103,9 +111,7 @@ private:
             return;
         // Stories for only some of the blocks would play back as if the others had done nothing.
         tells_every_story_ = false;
-        std::erase_if(run_.launch.stories, [&](const BlockStory& kept) {
-            return request.focus != Focus{run_.setting.launch.number, kept.block};
-        });
+        std::erase_if(run_.launch.stories, [&](const BlockStory& kept) { return !is_in_focus(kept.block); });
     }
 
     /// Every running block waits on a flag or a lock. A GPU would have more blocks running by now.
