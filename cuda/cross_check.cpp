@@ -129,6 +129,9 @@ void CrossCheck::watch(const Progress& progress) {
 
 std::string CrossCheck::reason_to_skip(const record::LaunchSetting& setting,
                                        const std::vector<Allocation*>& reachable) const {
+    if (const auto& obstacle = setting.kernel().gpu_only)
+        return tr("It is checked on the simulator, and {}. That statement's accesses are not checked either.",
+                  obstacle->message);
     const LaunchRequest& request = setting.launch;
     std::uint64_t bytes = 0;
     for (const Allocation* allocation : reachable) bytes += allocation->size;

@@ -84,6 +84,11 @@ OptionGroup running_options() {
           "See [encodings](cuda-support.md#encodings)"},
          {"I", "DIR", "look for included files here, as for a compiler",
           [](Options& o, Text v) { o.request.sources.include_folders.push_back(v); }},
+         {"l", "NAME", "link host code with libNAME.so, as for a compiler",
+          [](Options& o, Text v) { o.request.sources.libraries.push_back(v); },
+          "It is loaded inside the sandbox. CUDA's own libraries and those of C and C++ need no `-l`"},
+         {"L", "DIR", "look for libraries here first",
+          [](Options& o, Text v) { o.request.sources.library_folders.push_back(v); }},
          {"D", "NAME[=VALUE]", "define a macro, as for a compiler",
           [](Options& o, Text v) { o.request.sources.defines.push_back(v); }}}};
 }

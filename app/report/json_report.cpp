@@ -190,6 +190,7 @@ void write_detail(JsonScope& json, const Program& program, const Launch& launch)
 void write_launch(JsonScope json, const Program& program, const Launch& launch, bool detail) {
     const Kernel& kernel = program.kernels.at(launch.kernel);
     json.text("kernel", kernel.name);
+    if (!kernel.library.empty()) json.text("library", kernel.library);
     json.number("line", launch.where.line);
     write_dim3(json, "grid", launch.grid);
     write_dim3(json, "block", launch.block);

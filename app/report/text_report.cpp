@@ -3,6 +3,7 @@
 #include "app/report/cost_report.h"
 #include "app/report/escape.h"
 #include "sim/describe/cost_summary.h"
+#include "sim/describe/library_launches.h"
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
@@ -45,11 +46,13 @@ struct LaunchGroup {
     std::uint64_t count = 0;
 };
 
-std::vector<LaunchGroup> group_launches(const std::vector<Launch>& launches) {
+std::vector<LaunchGroup> group_launches(const Trace& trace) {
+    const std::vector<Launch>& launches = trace.launches;
     std::vector<LaunchGroup> groups;
     std::map<std::tuple<std::uint32_t, Location, Verdict, bool, bool, std::uint32_t>, std::size_t> positions;
     for (std::uint32_t i = 0; i < launches.size(); ++i) {
         const Launch& launch = launches[i];
+        if (is_library_launch(trace.program, launch)) continue;
         const bool stands_alone = launches.size() <= most_launches_shown / 2 || !launch.finished;
         const std::tuple key{launch.kernel,          launch.where,
                              launch.order.verdict,   launch.counts.faulted > 0,
@@ -115,17 +118,20 @@ private:
     }
 
     void add_launches() {
-        const std::vector<LaunchGroup> groups = group_launches(trace_.launches);
-        std::uint64_t left = trace_.launches.size();
+        const std::vector<LaunchGroup> groups = group_launches(trace_);
+        std::uint64_t left = 0;
+        for (const LaunchGroup& group : groups) left += group.count;
         for (const LaunchGroup& group : std::span(groups).first(std::min(groups.size(), most_launches_shown))) {
             add_launch(group);
             left -= group.count;
         }
         if (left > 0)
             text_ += fmt::format("Of {} launches, {} are not shown; --json lists all.\n", trace_.launches.size(), left);
+        if (const std::string folded = library_summary(trace_); !folded.empty())
+            text_ += printable(folded) + "; --json lists them.\n";
         if (const auto counted = std::ranges::find_if(trace_.launches, counted_cost); counted != trace_.launches.end())
             text_ += cost_caveat(*counted->cost) + "\n";
-        if (groups.empty() && trace_.ending.kind == EndKind::Finished) {
+        if (trace_.launches.empty() && trace_.ending.kind == EndKind::Finished) {
             add_message(Severity::Note, {}, "the program launched no kernel");
         }
     }

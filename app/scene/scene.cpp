@@ -1,5 +1,7 @@
 #include "app/scene/scene.h"
 
+#include "sim/describe/library_launches.h"
+
 #include <algorithm>
 
 namespace gridlens::view {
@@ -24,7 +26,11 @@ std::uint32_t launch_to_show(const Trace& trace) {
     for (const Finding& finding : trace.findings) {
         if (finding.severity == Severity::Error && finding.launch) return *finding.launch;
     }
-    const auto ran = std::ranges::find_if(trace.launches, [](const Launch& launch) { return launch.refusal.empty(); });
+    const auto has_run = [](const Launch& launch) { return launch.refusal.empty(); };
+    auto ran = std::ranges::find_if(trace.launches, [&](const Launch& launch) {
+        return has_run(launch) && !is_library_launch(trace.program, launch);
+    });
+    if (ran == trace.launches.end()) ran = std::ranges::find_if(trace.launches, has_run);
     return ran == trace.launches.end() ? 0 : ran - trace.launches.begin();
 }
 

@@ -1,5 +1,6 @@
 #include "app/worker/compiled_program.h"
 
+#include "app/worker/host_libraries.h"
 #include "cuda/gpu.h"
 #include "sim/bare/bare_launch.h"
 #include "sim/compile/frontend/translate.h"
@@ -88,6 +89,9 @@ int run_main(const ir::HostCode& host, const Request& request) {
 struct CompiledProgram::State {
     std::unique_ptr<Device> open_device(const Request& request, TraceSink& sink, RunControl& control) const;
 
+    void make_host_code();
+    void link_in_sandbox(const Sources& sources, TraceSink& sink);
+
     ir::Translation translation;
     std::vector<Diagnostic> source_diagnostics;
     DeviceCode device_code;
@@ -147,11 +151,27 @@ bool CompiledProgram::prepare(const Request& request) {
         const Checks kind = request.checks == Checks::None ? Checks::None : Checks::All;
         state.gpu[kind].get(program, [&] { return gpu::compile_for_gpu(state.device_code, kind); });
     }
-    if (runs_main(program, request)) {
-        state.host.get(program,
-                       [&] { return compile_host(state.translation, runtime::find_entry_point, program.diagnostics); });
-    }
+    if (runs_main(program, request) && !needs_host_libraries(request.sources)) state.make_host_code();
     return !has_error(program.diagnostics);
+}
+
+void CompiledProgram::State::make_host_code() {
+    Program& program = translation.program;
+    host.get(program, [&] { return compile_host(translation, runtime::find_entry_point, program.diagnostics); });
+}
+
+/// A library runs its own code as it is loaded, so host code that needs one is generated anew in each run's process.
+void CompiledProgram::State::link_in_sandbox(const Sources& sources, TraceSink& sink) {
+    try {
+        load_host_libraries(sources);
+    } catch (const std::runtime_error& error) {
+        sink.end({.kind = EndKind::CouldNotStart, .message = error.what()});
+    }
+    make_host_code();
+    for (const Diagnostic& problem : translation.program.diagnostics) {
+        if (problem.severity == Severity::Error)
+            sink.end({EndKind::CouldNotStart, 0, problem.where, tr("{}. {}", problem.message, problem.explanation)});
+    }
 }
 
 std::unique_ptr<Device> CompiledProgram::State::open_device(const Request& request, TraceSink& sink,
@@ -183,6 +203,7 @@ int CompiledProgram::run(const Request& request, TraceSink& sink, RunControl& co
     runtime::Runtime& runtime = *state.runtime;
 
     const bool has_host = runs_main(program(), request);
+    if (has_host && needs_host_libraries(request.sources)) state.link_in_sandbox(request.sources, sink);
     if (has_host) state.host.made()->register_device_code();
     runtime.serve("Loading the program", [&] { runtime.place_variables(); });
     runtime.timeline.restart();

@@ -18,8 +18,6 @@ std::string readable(const std::string& symbol) {
 }
 
 std::optional<Diagnostic> find_unsupported(const DevicePlan& plan) {
-    for (const KernelPlan& kernel : plan.kernels)
-        if (kernel.gpu_only) return kernel.gpu_only;
     for (const auto& [name, where] : plan.external_functions) {
         if (is_replaced_on_cpu(name) || find_device_math(name) != nullptr) continue;
         if (name.starts_with("llvm.") || name.starts_with("__nv_")) {

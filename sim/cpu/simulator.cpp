@@ -3,6 +3,8 @@
 #include "sim/cpu/executor.h"
 #include "sim/cpu/model_attributes.h"
 #include "sim/cpu/order_check.h"
+#include "sim/device/arguments.h"
+#include "sim/text/words.h"
 
 #include <malloc.h>
 
@@ -74,6 +76,8 @@ public:
     }
 
     LaunchOutcome launch(const LaunchRequest& request, AllocationTable& allocations) override {
+        if (const auto& obstacle = code_->device_code.plan->kernels[request.kernel].gpu_only)
+            return refuse(request, *obstacle);
         const Stopwatch watch;
         const double compiled_before = code_->compile_seconds;
         LaunchOutcome outcome = run_and_check({program_, code_->device_code, request_, request, allocations});
@@ -100,18 +104,38 @@ private:
         }
     }
 
+    LaunchOutcome refuse(const LaunchRequest& request, const Diagnostic& obstacle) const {
+        const std::string message =
+            tr("{} cannot run: {}. Write that step in CUDA C++, or run the program on a GPU with --device cuda.",
+               program_.kernels[request.kernel].name, obstacle.message);
+        return {.launch = {.kernel = request.kernel,
+                           .where = request.where,
+                           .grid = request.grid,
+                           .block = request.block,
+                           .shared_bytes = request.shared_bytes,
+                           .arguments = describe_arguments(program_, code_->device_code.module, request),
+                           .refusal = obstacle.message,
+                           .order = {.explanation = tr("The launch did not run.")}},
+                .ending = Ending{EndKind::CouldNotStart, 0, obstacle.where.line != 0 ? obstacle.where : request.where,
+                                 message}};
+    }
+
     LaunchOutcome run_and_check(const record::LaunchSetting& setting) {
         const LaunchChange* change = setting.launch.change;
         Snapshot snapshot(machine_.snapshot_pool);
-        const RunOptions options{
+        RunOptions options{
             change != nullptr ? change->block_order.value_or(request_.block_order) : request_.block_order,
             request_.thread_order, request_.checks, request_.checks == Checks::All ? &snapshot : nullptr};
+        // In a library's scans and sorts each block waits for the one before, which a GPU has always started.
+        const bool needs_forward =
+            !program_.kernels[setting.launch.kernel].library.empty() && setting.kernel().has_fence;
+        if (needs_forward) options.block_order = options.thread_order = {};
         const std::unique_ptr<LaunchRun> run = executor_.run(setting, options, snapshot);
         // A kernel that waits for earlier blocks may never end in reverse.
         const double time_limit = 2 + 5 * run->seconds();
         const std::string order_sentence = check_order(*run, [&](const Order& order) {
             const RunOptions quiet{order, options.thread_order, Checks::Bounds, &snapshot, false, {}, time_limit};
-            return !executor_.run(setting, quiet, snapshot)->is_cut_short();
+            return !needs_forward && !executor_.run(setting, quiet, snapshot)->is_cut_short();
         });
         return run->finish(coverage_, order_sentence);
     }

@@ -5,6 +5,7 @@
 #include "sim/runtime/device_facts.h"
 #include "sim/runtime/grid_barrier.h"
 #include "sim/runtime/launch_limits.h"
+#include "sim/runtime/library_findings.h"
 #include "sim/runtime/pointer_bases.h"
 #include "sim/runtime/runtime.h"
 #include "sim/text/words.h"
@@ -98,7 +99,9 @@ Keep Launcher::keep_for(const LaunchRequest& request) {
     if (runtime_.request.detail || request.change != nullptr || (focus && focus->launch == request.number)) {
         return Keep::Stories;
     }
-    if (earlier < launches_with_stories && trace_bytes_ < stories_budget) return Keep::Stories;
+    // A library's stories would be of code that the user cannot see.
+    const bool is_users = runtime_.program.kernels.at(request.kernel).library.empty();
+    if (is_users && earlier < launches_with_stories && trace_bytes_ < stories_budget) return Keep::Stories;
     if (earlier < launches_with_picture && trace_bytes_ < picture_budget) return Keep::Picture;
     if (earlier == 0 && trace_bytes_ < first_launch_budget) return Keep::Picture;
     return Keep::Summary;
@@ -201,6 +204,7 @@ void Launcher::run(const KernelCall& call, Effects& effects) {
     const double start = runtime_.timeline.now();
     runtime_.control.in_launch = true;
     LaunchOutcome outcome = runtime_.device.launch(request, runtime_.allocations);
+    if (!runtime_.program.kernels.at(request.kernel).library.empty()) keep_users_findings(outcome);
     if (outcome.launch.kernel_seconds > 0) {
         overhead_seconds_ += runtime_.timeline.now() - start - outcome.launch.kernel_seconds;
     }

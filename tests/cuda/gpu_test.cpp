@@ -294,11 +294,11 @@ TEST_SUITE("gpu") {
         CHECK(run.launch()["threads"]["worked"] == 300000000);
     }
 
-    TEST_CASE("inline PTX runs, with no verdict") {
+    TEST_CASE("inline PTX that is not translated runs, with no verdict") {
         if (skip_without_gpu()) return;
         const Run run = run_on_gpu(R"(__global__ void lanes(int* out) {
         int lane;
-        asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+        asm("sad.u32 %0, %1, 0, 0;" : "=r"(lane) : "r"(threadIdx.x));
         out[threadIdx.x] = lane;
     })",
                                    "--detail --block 3");

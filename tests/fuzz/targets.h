@@ -12,5 +12,7 @@ bool fuzz_trace(std::string_view input);
 bool fuzz_options(std::string_view input);
 /// An --arg value, for a parameter of each type.
 bool fuzz_arguments(std::string_view input);
+/// The text of an asm statement with an operand of each type. What is accepted must become valid IR.
+bool fuzz_ptx(std::string_view input);
 
 } // namespace gridlens::testing

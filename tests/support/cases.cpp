@@ -77,7 +77,8 @@ std::string run_problems(const Json& want, const Run& run, fs::path description)
     return problems;
 }
 
-/// Every launch runs on the engine asked for, but for those that the fast one declines for the reasons listed.
+/// Every launch of the user's runs on the engine asked for, but for those that the fast one declines for the reasons
+/// listed.
 std::string engine_problems(const Json& want, const Run& run, const Words& arguments) {
     const auto option = std::find(arguments.rbegin(), arguments.rend(), "--engine");
     if (option == arguments.rend()) return "";
@@ -85,7 +86,7 @@ std::string engine_problems(const Json& want, const Run& run, const Words& argum
     std::set<std::string> reasons;
     std::string problems;
     for (const Json& launch : run.report.at("launches")) {
-        if (launch.contains("refused")) continue;
+        if (launch.contains("refused") || launch.contains("library")) continue;
         const std::string reason = launch.at("engine").value("reason", "");
         if (!reason.empty()) reasons.insert(reason.substr(0, reason.find(" on line ")));
         problems += differences(reason.empty() ? asked : "general", launch.at("engine").at("name"), "engine");

@@ -76,7 +76,7 @@ Diagnostic undefined(const GlobalValue& value, const Translation& translation) {
     return {Severity::Error, first_use(value, translation, seen).value_or(Location{}),
             tr("'{}' is declared but never defined", name),
             tr("If it is defined in another .cu or .cpp file, name that file too. If it is here, check that its "
-               "definition has the same name and parameter types. gridlens links no library but those of C and C++.")};
+               "definition has the same name and parameter types. If it is in a library, name that with -l.")};
 }
 
 /// The CUDA functions, those that print, and the library code that calls them.

@@ -1,6 +1,8 @@
 // Tells the kernels of Thrust and CUB from the user's, and gives them short names.
 #include "sim/compile/instrument/passes.h"
 
+#include <set>
+
 namespace gridlens::ir {
 using namespace llvm;
 
@@ -20,6 +22,16 @@ StringRef short_kernel_name(StringRef name) {
     if (stem != "_kernel_agent") return stem;
     const StringRef agent = arguments.take_until([](char one) { return one == '<' || one == ','; });
     return agent.substr(agent.rfind(':') + 1);
+}
+
+/// Of the path to a pointer in a library's parameter, such as `op.op.sum.__data_`, the last part that is not private.
+std::string short_pointer_name(StringRef path) {
+    while (path.contains('.')) {
+        const auto [outer, last] = path.rsplit('.');
+        if (!last.starts_with("__") && !last.starts_with("m_") && !last.ends_with("_")) return last.str();
+        path = outer;
+    }
+    return path.str();
 }
 
 } // namespace
@@ -42,6 +54,11 @@ void name_library_kernels(Preparation& preparation) {
         if (kernel.library.empty()) continue;
         kernel.name = short_kernel_name(kernel.name).str();
         kernel.last_line = 0;
+        std::set<std::string> taken;
+        for (const OriginUse& use : preparation.plan_of(*body).origins) {
+            std::string& name = preparation.plan.origins[use.origin].name;
+            if (std::string shorter = short_pointer_name(name); taken.insert(shorter).second) name = std::move(shorter);
+        }
     }
 }
 

@@ -9,6 +9,11 @@
 #ifndef CCCL_DISABLE_NVTX
 #define CCCL_DISABLE_NVTX
 #endif
+// No versioned namespaces, which would be in every message. All of a program's files are compiled alike.
+#define THRUST_DISABLE_ABI_NAMESPACE
+#define THRUST_IGNORE_ABI_NAMESPACE_ERROR
+#define CUB_DISABLE_NAMESPACE_MAGIC
+#define CUB_IGNORE_NAMESPACE_MAGIC_ERROR
 // Otherwise every atomic first asks whether it is on a local variable.
 #define _LIBCUDACXX_ATOMIC_UNSAFE_AUTOMATIC_STORAGE
 

@@ -1,0 +1,55 @@
+#include "sim/describe/library_launches.h"
+
+#include "sim/text/words.h"
+
+#include <set>
+
+namespace gridlens {
+
+bool is_library_launch(const Program& program, const Launch& launch) {
+    return launch.kernel < program.kernels.size() && !program.kernels[launch.kernel].library.empty();
+}
+
+std::vector<LaunchFold> fold_launches(const Trace& trace, std::uint32_t open) {
+    const std::vector<Launch>& launches = trace.launches;
+    std::vector<LaunchFold> folds;
+    for (std::uint32_t first = 0, end = 0; first < launches.size(); first = end) {
+        const auto joins = [&](const Launch& launch) {
+            return is_library_launch(trace.program, launch) && on_same_line(launch.where, launches[first].where);
+        };
+        for (end = first + 1; end < launches.size() && joins(launches[first]) && joins(launches[end]);) ++end;
+        if (const LaunchFold whole{first, end - first}; !whole.holds(open)) {
+            folds.push_back(whole);
+            continue;
+        }
+        for (std::uint32_t number = first; number < end; ++number) folds.push_back({number});
+    }
+    return folds;
+}
+
+std::string library_summary(const Trace& trace) {
+    constexpr std::size_t most_lines = 12;
+    std::uint64_t count = 0;
+    std::set<Location> lines;
+    for (const Launch& launch : trace.launches) {
+        if (!is_library_launch(trace.program, launch)) continue;
+        ++count;
+        lines.insert({launch.where.file, launch.where.line});
+    }
+    if (count == 0) return "";
+    std::vector<std::string> names;
+    for (const Location& line : lines) {
+        const bool is_elsewhere = line.file != 0 && line.file < trace.program.files.size();
+        names.push_back(is_elsewhere ? fmt::format("{}:{}", trace.program.files[line.file].path, line.line)
+                                     : std::to_string(line.line));
+    }
+    if (names.size() > most_lines) {
+        names.resize(most_lines);
+        names.emplace_back("...");
+    }
+    // TRANSLATORS: "12 launches"; "lines 21, 23, 24".
+    return tr("Thrust and CUB made {} of their own, from {}", trn("{} launch", "{} launches", count, grouped(count)),
+              trn("line {}", "lines {}", lines.size(), joined(names, ", ")));
+}
+
+} // namespace gridlens
