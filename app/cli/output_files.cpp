@@ -52,6 +52,8 @@ void write_picture(const Trace& trace, const ViewChoices& view, view::PictureFor
                                  .width = view.width,
                                  .height = view.height};
     picture.colour = colour_named(view.colour);
+    picture.shows_costs = view.cost;
+    picture.cost_line = view.cost_line;
     view::export_picture(trace, picture, path);
 }
 

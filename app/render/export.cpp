@@ -1,8 +1,11 @@
 #include "app/render/formats.h"
 #include "app/render/headless_context.h"
 #include "app/render/scene_export.h"
+#include "app/scene/cost_view.h"
 #include "sim/text/text_file.h"
 #include "sim/text/words.h"
+
+#include <cmath>
 
 namespace gridlens::view {
 namespace {
@@ -35,6 +38,15 @@ std::string playback_gif(Scene& scene, Fonts& fonts, Renderer& renderer, const T
     }
 }
 
+StagePicture cost_picture(Fonts& fonts, const Theme& theme, const Scene& scene, float height) {
+    constexpr float margin = 24, tallest = 8000;
+    const Rect whole{0, 0, layout_width, height > 0 ? height : tallest};
+    Canvas canvas(fonts, theme, whole);
+    Rect flow = whole.grown(-margin);
+    paint_cost_picture(canvas, flow, scene);
+    return {canvas.list(), theme.background, whole.w, height > 0 ? height : std::ceil(flow.y + margin)};
+}
+
 } // namespace
 
 void export_scene(Scene& scene, Fonts& fonts, Renderer* renderer, const PictureOptions& options, const fs::path& path) {
@@ -45,7 +57,9 @@ void export_scene(Scene& scene, Fonts& fonts, Renderer* renderer, const PictureO
     if (options.format == PictureFormat::Gif) {
         return save_file(path, playback_gif(scene, fonts, *renderer, theme, height, scale));
     }
-    const StagePicture picture = paint_picture(fonts, theme, scene, layout_width, height);
+    const StagePicture picture = scene.state.cost.page && !scene.state.result_hidden
+                                     ? cost_picture(fonts, theme, scene, height)
+                                     : paint_picture(fonts, theme, scene, layout_width, height);
     save_file(path, options.format == PictureFormat::Svg ? encode_svg(picture, fonts, scale)
                                                          : encode_png(renderer->render(picture, scale)));
 }
@@ -61,6 +75,11 @@ void export_picture(const Trace& trace, const PictureOptions& options, const fs:
     scene.show(std::shared_ptr<const Trace>(std::shared_ptr<void>(), &trace), launch);
     scene.state.colour = options.colour;
     scene.play_by_warp(options.by_warp);
+    if (options.shows_costs && options.format != PictureFormat::Gif) {
+        scene.state.cost = {CostPage::Warp, true};
+        if (options.cost_line != 0)
+            scene.state.pinned = select_cost_line(trace.program, trace.launches[launch], options.cost_line);
+    }
     const char* refusal = colour_rule(options.colour).refusal;
     if (refusal != nullptr && !scene.view().supports(options.colour)) throw std::runtime_error(tr(refusal));
     Fonts fonts;

@@ -15,6 +15,8 @@ struct PictureOptions {
     /// By default the launch of the first error, else the first that ran.
     std::optional<std::uint32_t> launch;
     ColourMode colour = ColourMode::Element;
+    bool shows_costs = false;    ///< Every page of the cost view, in place of the grid.
+    std::uint32_t cost_line = 0; ///< 0 for the worst.
     bool light_theme = false;
     bool by_warp = false;     ///< A GIF's steps are warps, not blocks.
     std::uint32_t width = 0;  ///< In pixels; 0 means the default.

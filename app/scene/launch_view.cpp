@@ -32,7 +32,6 @@ void LaunchView::study_patterns() {
     for (const BlockRecord& block : launch().blocks) {
         if (block.pattern < uses.size()) ++uses[block.pattern];
     }
-    std::uint64_t warps = 0, lost = 0;
     for (const BlockPattern& pattern : launch().patterns) {
         const std::uint64_t blocks = uses[patterns_.size()];
         const ThreadCounts& counts = pattern.counts;
@@ -52,12 +51,17 @@ void LaunchView::study_patterns() {
             has_helpers_ |= role == ThreadRole::Helper;
             has_others_ |= role == ThreadRole::Elsewhere;
         }
-        for (const std::uint8_t idle : pattern.idle_share) {
-            warps += blocks;
-            lost += blocks * idle;
-            if (idle > 0) divergence_.first += blocks;
-        }
         patterns_.push_back(facts);
+    }
+    std::uint64_t warps = 0, lost = 0;
+    for (std::uint64_t block = 0; block < launch().blocks.size(); ++block) {
+        const std::span<const std::uint8_t> shares = idle_shares(launch(), block);
+        if (shares.empty() && !launch().cost && launch().pattern_of(block) != nullptr && warps == 0) break;
+        for (const std::uint8_t idle : shares) {
+            ++warps;
+            lost += idle;
+            if (idle > 0) ++divergence_.first;
+        }
     }
     if (warps > 0) divergence_.second = static_cast<double>(lost) / static_cast<double>(warps);
 }
@@ -151,7 +155,7 @@ Cell LaunchView::block_cell(std::uint64_t block, std::uint8_t flags, ColourMode 
     if ((flags & SomeWorked) == 0) return {(flags & SomeStopped) != 0 ? Look::Stopped : Look::Idle};
     const PatternFacts& facts = patterns_[launch().blocks[block].pattern];
     const auto stand_in = colouring(mode).stand_in;
-    Cell cell = thread_cell({block, stand_in != nullptr ? stand_in(*launch().pattern_of(block)) : facts.typical}, mode);
+    Cell cell = thread_cell({block, stand_in != nullptr ? stand_in(launch(), block) : facts.typical}, mode);
     if (cell.look == Look::NotRecorded || cell.look == Look::Helper) return cell;
     if (cell.colour.a == 0) cell = thread_cell({block, facts.typical}, mode);
     return {(flags & SomeStopped) != 0 ? Look::Guarded : Look::Filled,

@@ -1,6 +1,7 @@
 // What is on view: one launch, or two that are compared, and how the user is looking at them.
 #pragma once
 
+#include "app/scene/cost_choice.h"
 #include "app/scene/launch_view.h"
 #include "app/scene/selection.h"
 #include "sim/describe/compare.h"
@@ -18,6 +19,7 @@ struct ViewState {
     std::map<std::string, std::int64_t> strip_starts; ///< A strip with none follows the selection.
     std::optional<std::uint32_t> phase;               ///< Of shared memory, where only one is shown.
     float scroll = 0;                                 ///< Of the strips.
+    CostViewState cost;
 
     Camera camera(const std::string& name) const {
         const auto found = cameras.find(name);

@@ -70,6 +70,8 @@ void Session::open(const command::Options& options) {
     }
     scene.state.colour = colour_named(options.view.colour.empty() && lesson ? lesson->colour : options.view.colour);
     scene.state.moment.by_warp = options.view.by_warp;
+    if (options.view.cost) scene.state.cost.page = CostPage::Warp;
+    if (options.view.cost_line != 0) scene.state.pinned = Selection::of_line({0, options.view.cost_line});
 }
 
 void Session::open(const fs::path& path, const std::vector<std::string>& other_sources) {
@@ -175,6 +177,14 @@ void Session::pin(const Selection& selection) {
 std::optional<Focus> Session::missing_detail() const {
     if (!can_run() || is_stale() || scene.side_count() == 0 || !scene.view().has_grid()) return {};
     const EndKind ending = latest_->ending.kind;
+    if (const CostViewState& view = scene.state.cost;
+        view.page && ending != EndKind::Stopped && ending != EndKind::Running) {
+        const LaunchCost* cost = counted_cost(scene.view().launch());
+        const Focus focus{scene.launch_number(), view.request ? view.request->block : 0};
+        const bool lacks = cost != nullptr && (view.request ? std::ranges::count(cost->whole_blocks, focus.block) == 0
+                                                            : cost->idle_share.empty());
+        return lacks && request_.focus != focus ? std::optional(focus) : std::nullopt;
+    }
     if (request_.checks == Checks::None || ending == EndKind::Stopped || ending == EndKind::Running) return {};
     const Launch& launch = scene.view().launch();
     const bool can_tell = request_.device == DeviceKind::Cpu && request_.block_order.kind != OrderKind::Parallel;
@@ -319,6 +329,8 @@ bool Session::poll(double patience) {
         gpus_ = probe_answer_.get();
         news = true;
     }
+    const bool needs_costs = scene.state.cost.page || colour_rule(scene.state.colour).needs_costs;
+    if (needs_costs && !request_.cost && can_run()) change().cost = true;
     const bool is_due = due_ && now() >= *due_;
     if (is_due) submit();
     if (is_running_ && runner_.status().phase == process::Phase::Compiling) compiling_seen_ = now();

@@ -1,4 +1,5 @@
 // The keys, and the help that lists them.
+#include "app/ui/cost_panel.h"
 #include "app/ui/panels.h"
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
@@ -32,10 +33,10 @@ void next_thread(Actions& act, bool backwards) {
     act.follow(Selection::of_thread({flat / size, static_cast<std::uint32_t>(flat % size)}));
 }
 
-void next_colour(Scene& scene) {
+void next_colour(Scene& scene, bool can_count) {
     const auto count = std::ssize(colour_rules());
     do scene.state.colour = static_cast<ColourMode>((static_cast<int>(scene.state.colour) + 1) % count);
-    while (!scene.view().supports(scene.state.colour));
+    while (!scene.view().supports(scene.state.colour) && !(can_count && colour_rule(scene.state.colour).needs_costs));
 }
 
 void next_finding(Actions& act) {
@@ -69,13 +70,14 @@ void handle_what_if_key(Actions& act, const Keystroke& stroke, char32_t letter) 
 
 void handle_launch_key(Actions& act, const Keystroke& stroke, char32_t letter) {
     Scene& scene = act.scene;
+    if (handle_cost_key(act, stroke, letter)) return;
     if (letter == ' ') act.toggle_play();
 
     if (stroke.key == Key::Left || stroke.key == Key::Right) act.step(stroke.key == Key::Right ? 1 : -1);
     if (stroke.key == Key::Home || stroke.key == Key::End) act.seek(stroke.key == Key::End ? Moment::end : 0);
     if (stroke.key == Key::Tab) next_thread(act, stroke.shift);
     if (letter == 'w') scene.play_by_warp(!scene.moment().by_warp);
-    if (letter == 'k') next_colour(scene);
+    if (letter == 'k') next_colour(scene, act.work.can_change());
     if (letter == 'n') next_finding(act);
     if (letter == '/') act.work.wants_go_to = true;
     if (letter == '+' || letter == '=' || letter == '-' || letter == '0')
@@ -124,7 +126,8 @@ std::vector<std::pair<std::string, std::string>> key_table() {
             {"/", tr("Go to an element or a thread")},
             {"N", tr("The next finding")},
             {"+  −  0", tr("Zoom in, out, to the whole")},
-            {"K", tr("The next colouring")},
+            {"M", tr("Costs, or the grid again")},
+            {"K", tr("The next colouring or cost page")},
             {"O", tr("Findings, output, timeline")},
             {"[  ]", tr("Previous or next launch")},
             {"{  }", tr("Compare with another launch")},

@@ -1,6 +1,7 @@
 #include "app/ui/screen.h"
 
 #include "app/session/user_state.h"
+#include "app/ui/cost_panel.h"
 
 #include <cmath>
 
@@ -83,7 +84,7 @@ void Screen::draw_desk() {
     Rect drawer = area.cut_bottom(
         std::round(std::clamp(drawer_height_ > 0 ? drawer_height_ : drawer_height(area.h), 42.0F, tallest)), 10);
     if (work_.shown_tab() == Tab::Timeline) drawer.w = right.cut_bottom(drawer.h, 10).right() - drawer.x;
-    const Rect bar = area.cut_bottom(56, 8);
+    const Rect bar = shows_costs(work_) ? Rect{} : area.cut_bottom(56, 8);
     if (splitter(work_.ui, "left edge", {left.right(), left.y, panel_gap - 2, left.h}))
         left_width_ = work_.ui.input.mouse.x - left.x - 5;
     if (splitter(work_.ui, "drawer edge", {drawer.x, drawer.y - 10, drawer.w, 10}))
@@ -94,8 +95,12 @@ void Screen::draw_desk() {
     const float share = !launch_is_right_ ? 0.56F : has_details ? 0.3F : work_.session.lesson ? 0.48F : 0.8F;
     Rect& column = launch_is_right_ ? right : left;
     launch_.draw(work_, column.cut_bottom(std::round(std::min(launch_.height(), column.h * share)), panel_gap));
-    draw_playback_bar(work_, bar);
-    stage_.draw(work_, area.grown(-8, -2));
+    if (shows_costs(work_)) {
+        draw_cost_panel(work_, area.grown(-8, -2));
+    } else {
+        draw_playback_bar(work_, bar);
+        stage_.draw(work_, area.grown(-8, -2));
+    }
     drawer_.draw(work_, drawer);
     details_.draw(work_, right);
     source_.draw(work_, left);
@@ -112,8 +117,12 @@ void Screen::draw_presentation() {
             drawer = {left.cut_bottom(height, 6).x, drawer.y, area.right() - left.x, height};
         drawer_.draw(work_, drawer);
     }
-    draw_playback_bar(work_, area.cut_bottom(54, 4));
-    stage_.draw(work_, area.grown(-4, 0));
+    if (shows_costs(work_)) {
+        draw_cost_panel(work_, area.grown(-4, 0));
+    } else {
+        draw_playback_bar(work_, area.cut_bottom(54, 4));
+        stage_.draw(work_, area.grown(-4, 0));
+    }
     const bool has_pinned = work_.scene.state.pinned.kind != Selection::Kind::None;
     if (!work_.scene.state.result_hidden && (has_pinned || (work_.session.lesson && left.h > 500)))
         details_.draw(work_, left.cut_bottom(has_pinned ? 270 : 210, 8));

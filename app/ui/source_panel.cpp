@@ -1,3 +1,4 @@
+#include "app/ui/cost_panel.h"
 #include "app/ui/encoding_menu.h"
 #include "app/ui/panels.h"
 #include "sim/text/tokens.h"
@@ -143,9 +144,10 @@ void SourcePanel::draw_find_bar(Workspace& work, Rect& box, const std::string& t
 void SourcePanel::draw_heading(Workspace& work, Rect line) {
     Ui& ui = work.ui;
     if (work.has_launch() && !work.scene.view().launch().lines.empty() && !work.scene.state.result_hidden) {
-        line.cut_right(
-            ui.canvas().text(line.right_middle(), tr("threads per line"), small_font, ui.theme().muted, Align::Right),
-            10);
+        line.cut_right(ui.canvas().text(line.right_middle(),
+                                        shows_costs(work) ? tr("cost a request") : tr("threads per line"), small_font,
+                                        ui.theme().muted, Align::Right),
+                       10);
     }
     if (const Document* document = work.session.document_of(file_)) draw_encoding_menu(work, line, *document);
     if (work.session.file_count() == 1) {
@@ -221,6 +223,10 @@ void SourcePanel::decorate(Workspace& work, Rect box, const SourceRow& row, cons
                 has_finding ? theme.fault : theme.muted, Align::Right);
     if (shown.launch == nullptr) return;
     box.cut_right(8);
+    if (shows_costs(work)) {
+        box.cut_left(gutter + layout_->x_of(canvas, row, row.end) + 6);
+        return paint_source_cost(canvas, box, work.scene.trace()->program, *shown.launch, line);
+    }
     if (const std::optional<std::size_t> entry = line_entry(*shown.launch, line)) {
         canvas.text(box.right_middle(), short_count(shown.launch->lines[*entry].threads), number_font, theme.muted,
                     Align::Right);
@@ -245,7 +251,9 @@ void SourcePanel::update_layout(Workspace& work, const Shown& shown, const Sourc
         }
     }
     const std::uint64_t most = work.has_launch() ? work.scene.view().launch().counts.recorded() : 0;
-    const float counts = canvas.width(short_count(std::max<std::uint64_t>(most, 10)), number_font) + 12;
+    const float counts = shows_costs(work)
+                             ? source_cost_width(canvas)
+                             : canvas.width(short_count(std::max<std::uint64_t>(most, 10)), number_font) + 12;
     const float width = page.box.w - page.gutter - counts;
     const std::tuple key{width, page.row_height, hash};
     if (!layout_ || key != layout_key_ || layout_->text() != shown.text)

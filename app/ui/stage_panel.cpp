@@ -1,5 +1,6 @@
 #include "app/scene/grid_painter.h"
 #include "app/scene/stage.h"
+#include "app/ui/cost_panel.h"
 #include "app/ui/panels.h"
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
@@ -158,6 +159,9 @@ void StagePanel::draw_toolbar(Workspace& work, Rect line) {
         work.wants_zoom = 2;
     if (is_zoomed && row.add("zoom out", "−", {Emphasis::Quiet})) work.wants_zoom = 0.5;
     if (is_zoomed && row.add("zoom fit", tr("Whole grid"), {Emphasis::Quiet})) work.wants_zoom = 0;
+    if (row.add("costs", tr("Costs"),
+                {Emphasis::Quiet, tr("Why it is fast or slow: memory, idle lanes and occupancy (M)")}))
+        work.ask([](ViewState& state) { toggle_costs(state); });
     const bool go_to = row.add("go to", tr("Go to"), {Emphasis::Quiet, "", true});
     go_to_.draw(work, row.last, std::exchange(work.wants_go_to, false) || go_to);
 
@@ -169,7 +173,7 @@ void StagePanel::draw_toolbar(Workspace& work, Rect line) {
     if (!menu) return;
     for (const ColourMode mode : colour_modes()) {
         const ColourRule& rule = colour_rule(mode);
-        if (view.supports(mode) &&
+        if ((view.supports(mode) || (rule.needs_costs && work.can_change())) &&
             menu.item(fmt::format("colour {}", rule.name), tr("By {}", tr(rule.label)), mode == work.scene.colour(0))) {
             work.ask(
                 [](Session& session, ColourMode chosen) {

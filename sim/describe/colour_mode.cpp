@@ -31,9 +31,10 @@ bool has_sms(const Launch& launch) {
 }
 
 bool has_idle_shares(const Launch& launch) {
-    return std::ranges::any_of(launch.blocks, [&](const BlockRecord& block) {
-        return block.pattern < launch.patterns.size() && !launch.patterns[block.pattern].idle_share.empty();
-    });
+    for (std::uint64_t block = 0; block < launch.blocks.size(); ++block) {
+        if (!idle_shares(launch, block).empty()) return true;
+    }
+    return false;
 }
 
 Colouring by_element(const ColouredLaunch& coloured) {
@@ -131,21 +132,22 @@ Colouring by_element_count(const ColouredLaunch& coloured) {
 Colouring by_divergence(const ColouredLaunch& coloured) {
     const Launch& launch = coloured.launch;
     std::uint64_t most = 1;
-    for (const BlockPattern& pattern : launch.patterns) {
-        for (const std::uint8_t idle : pattern.idle_share) most = std::max<std::uint64_t>(most, idle);
+    for (std::uint64_t block = 0; block < launch.blocks.size(); ++block) {
+        for (const std::uint8_t idle : idle_shares(launch, block)) most = std::max<std::uint64_t>(most, idle);
     }
     return {.legend = tr("its warp's lanes were idle 0 to {}% of the time", most),
             .widest = static_cast<double>(most),
             .value =
                 [&launch, most](ThreadId id, const ThreadCell&) {
-                    const std::vector<std::uint8_t>& idle = launch.pattern_of(id.block)->idle_share;
+                    const std::span<const std::uint8_t> idle = idle_shares(launch, id.block);
                     return id.thread / warp_size < idle.size() ? on_ramp(idle[id.thread / warp_size], most)
                                                                : std::nullopt;
                 },
             .text = [](double percent) { return fmt::format("{:.0f}%", percent); },
             .stand_in =
-                [](const BlockPattern& pattern) {
-                    const auto worst = std::ranges::max_element(pattern.idle_share) - pattern.idle_share.begin();
+                [](const Launch& whole, std::uint64_t block) {
+                    const std::span<const std::uint8_t> idle = idle_shares(whole, block);
+                    const auto worst = std::ranges::max_element(idle) - idle.begin();
                     return static_cast<std::uint32_t>(worst * warp_size);
                 }};
 }
@@ -158,7 +160,7 @@ constexpr auto colour_table = std::to_array<ColourRule>({
     {"sm", tr_later("SM"), ColourScale::Ramp, has_sms, by_sm,
      tr_later("Only a run on a GPU can be coloured by SM. Add --device cuda, or choose another colour.")},
     {"count", tr_later("elements a thread"), ColourScale::Ramp, has_colour_buffer, by_element_count},
-    {"divergence", tr_later("divergence"), ColourScale::Ramp, has_idle_shares, by_divergence},
+    {"divergence", tr_later("divergence"), ColourScale::Ramp, has_idle_shares, by_divergence, nullptr, true},
     {"value", tr_later("value"), ColourScale::Values, has_values, by_value},
 });
 
@@ -190,6 +192,15 @@ std::span<const std::string_view> colour_names() {
 ColourMode colour_named(std::string_view name) {
     const auto* const found = std::ranges::find(colour_table, name, &ColourRule::name);
     return found == colour_table.end() ? ColourMode::Element : static_cast<ColourMode>(found - colour_table.begin());
+}
+
+std::span<const std::uint8_t> idle_shares(const Launch& launch, std::uint64_t block) {
+    const BlockPattern* pattern = launch.pattern_of(block);
+    if (pattern == nullptr) return {};
+    const std::uint64_t warps = (launch.block.count() + warp_size - 1) / warp_size;
+    if (launch.cost && block < launch.cost->idle_share.size() / warps)
+        return std::span(launch.cost->idle_share).subspan(block * warps, warps);
+    return pattern->idle_share; // Older traces have them there.
 }
 
 Touch coloured_touch(const Launch& launch, const ThreadCell& cell) {

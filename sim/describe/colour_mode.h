@@ -45,7 +45,7 @@ struct Colouring {
         return std::to_string(static_cast<std::int64_t>(number));
     };
     /// The thread whose colour a block has from afar. If null, the first that worked.
-    std::uint32_t (*stand_in)(const BlockPattern& pattern) = nullptr;
+    std::uint32_t (*stand_in)(const Launch& launch, std::uint64_t block) = nullptr;
 };
 
 struct ColourRule {
@@ -57,6 +57,7 @@ struct ColourRule {
     Colouring (*study)(const ColouredLaunch& coloured);
     /// The error for a picture of a launch that it does not support. If null, that is coloured by element.
     const char* refusal = nullptr;
+    bool needs_costs = false; ///< A run that counts costs would make a launch support it.
 };
 
 std::span<const ColourRule> colour_rules();
@@ -66,6 +67,9 @@ std::vector<ColourMode> colour_modes();
 std::span<const std::string_view> colour_names();
 /// Element, for a name that is not in the table.
 ColourMode colour_named(std::string_view name);
+
+/// For each of a block's warps, the percentage of lane steps lost to divergence; empty where that was not counted.
+std::span<const std::uint8_t> idle_shares(const Launch& launch, std::uint64_t block);
 
 /// A thread's element in the buffer that colours the grid, if it has one.
 Touch coloured_touch(const Launch& launch, const ThreadCell& cell);

@@ -20,13 +20,6 @@ CostTotals totals_where(const SiteCosts& costs, const Test& is_wanted) {
     return totals;
 }
 
-std::string_view text_of_line(const Program& program, Location where) {
-    std::string_view text = where.file < program.files.size() ? program.files[where.file].text : std::string_view();
-    for (std::uint32_t line = 1; line < where.line && !text.empty(); ++line)
-        text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-    return where.line == 0 ? "" : text.substr(0, text.find('\n'));
-}
-
 /// Such as `a[i].x`.
 struct Subscripted {
     std::size_t begin = 0, end = 0;
@@ -73,6 +66,13 @@ std::string sector_headline(const std::string& access, const WarpRequest& reques
 }
 
 } // namespace
+
+std::string_view text_of_line(const Program& program, Location where) {
+    std::string_view text = where.file < program.files.size() ? program.files[where.file].text : std::string_view();
+    for (std::uint32_t line = 1; line < where.line && !text.empty(); ++line)
+        text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+    return where.line == 0 ? "" : text.substr(0, text.find('\n'));
+}
 
 CostUnit unit_of(CostKind kind) {
     if (kind == CostKind::GlobalRead || kind == CostKind::GlobalWrite) return CostUnit::Sectors;

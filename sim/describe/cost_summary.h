@@ -36,6 +36,8 @@ bool is_wasteful(const CostTotals& totals);
 /// A lane's place in its request's `offsets`.
 std::optional<std::int64_t> offset_of_lane(const WarpRequest& request, std::uint32_t lane);
 
+/// Empty for a line that the file does not have.
+std::string_view text_of_line(const Program& program, Location where);
 /// "4" or "4.9"
 std::string mean_text(std::uint64_t sum, std::uint64_t count);
 /// "4 sectors" or "1.5 passes", a request.
