@@ -1,4 +1,4 @@
-// Host calls and device work side by side, in the order that CUDA promises. It is not to scale.
+// Host calls and device work side by side, each as early as CUDA's order allows. It is not to scale.
 #pragma once
 
 #include "app/canvas/canvas.h"
@@ -7,18 +7,22 @@
 namespace gridlens::view {
 
 struct TimelineBar {
-    enum class Kind : std::uint8_t { Call, Launch, Wait, Kernel, Transfer, Print };
+    /// A `Tick` is a call that only puts work in a stream, in a program with several. A `Gap` crosses every lane.
+    enum class Kind : std::uint8_t { Call, Launch, Tick, Wait, Kernel, Transfer, Print, Range, Gap };
     Kind kind = Kind::Call;
     std::size_t step = 0;
-    std::size_t lane = 0; ///< 0 is the host; then the device's streams.
+    std::size_t lane = 0;
     Span span;
     std::string title, detail;
+    std::optional<std::uint32_t> stream; ///< Gives it its colour, in a program with several.
+    bool lacks_wait = false;             ///< A finding says that its line is not ordered with another.
 };
 
 struct TimelineDrawing {
-    std::vector<TimelineBar> bars;
-    std::vector<std::string> lanes;
+    std::vector<TimelineBar> bars;  ///< From left to right within each lane.
+    std::vector<std::string> lanes; ///< Those in use, of: NVTX ranges, the host, copies in, kernels, copies out.
     float width = 0;
+    bool has_several_streams = false;
 };
 
 TimelineDrawing lay_out_timeline(const Canvas& canvas, const Trace& trace);

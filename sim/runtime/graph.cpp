@@ -100,6 +100,7 @@ const GraphNode* Graph::first_not_before(const std::vector<std::size_t>& ends) c
 
 void launch_graph(Runtime& runtime, const Graph& graph, std::uint32_t stream, std::vector<std::uint32_t>& branches) {
     GraphRun(runtime, branches).run(graph, stream);
+    runtime.unfinished.forget_finished();
 }
 
 } // namespace gridlens::runtime

@@ -146,7 +146,8 @@ void Streams::issue(std::uint32_t stream, const StreamCommand& command, bool is_
     before.add(work);
     if (blocks_host) order.host_waits(before);
     if (effects.host_function) order.host_may_know(before);
-    if (blocks_host || effects.host_function) runtime_.unfinished.forget_finished();
+    // No signal to the host can hold back the rest of a graph.
+    if (blocks_host || (effects.host_function && !is_in_graph)) runtime_.unfinished.forget_finished();
     if (effects.host_function) {
         const HostFunctionScope scope(runtime_.mutex);
         effects.host_function();

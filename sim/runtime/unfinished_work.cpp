@@ -65,6 +65,8 @@ void UnfinishedWork::add(const Deed& deed, const StreamClock& before, std::vecto
         if (!atomic.has_atomics) continue;
         for (Footprint& other : footprints) other.has_atomics |= other.allocation == atomic.allocation;
     }
+    // Of two races on a line, the one that reads a stale value explains more.
+    std::ranges::partition(footprints, [](const Footprint& footprint) { return footprint.written.empty(); });
     for (Footprint& footprint : footprints) {
         const Allocation& allocation = runtime_.allocations.by_id(footprint.allocation);
         if (allocation.freed) continue;
@@ -162,7 +164,7 @@ Range UnfinishedWork::check_host_access(Range addresses, HostAccess access, Loca
     const auto found = uses_.find(allocation->id);
     if (found != uses_.end() && runtime_.is_seen_by_host(*allocation)) {
         for (const Use& use : found->second) {
-            if (use.by->host_was_told) continue;
+            if (use.by->host_was_told || runtime_.streams.order.is_finished(use.by->deed.work)) continue;
             std::optional<Range> common = first_common(use.bytes.written, touched);
             if (!common && access == HostAccess::Writes) common = first_common(use.bytes.read, touched);
             if (common) std::tie(hit, offset) = std::pair(&use, common->begin);

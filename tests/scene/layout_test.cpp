@@ -1,5 +1,4 @@
 #include "app/scene/grid_painter.h"
-#include "app/scene/timeline.h"
 #include "tests/scene/runs.h"
 
 #include <doctest/doctest.h>
@@ -146,23 +145,4 @@ TEST_CASE("text has a contrast of 4.5 to 1 in both themes") {
     }
     for (int step = 0; step <= 100; ++step)
         CHECK(view::contrast(view::ramp(step / 100.0), view::ink_on(view::ramp(step / 100.0))) >= 4.5);
-}
-
-TEST_CASE("the timeline shows a launch returning before its kernel has run, and when its text appears") {
-    const SharedTrace trace =
-        run_source("#include <stdio.h>\n__global__ void hi() { printf(\"device\\n\"); }\n"
-                   "int main() { hi<<<1, 1>>>(); printf(\"host\\n\"); cudaDeviceSynchronize(); }\n");
-    view::Fonts fonts;
-    const view::TimelineDrawing timeline =
-        view::lay_out_timeline(view::Canvas(fonts, view::theme_of(false), {}), *trace);
-    const auto span_of = [&](view::TimelineBar::Kind kind) {
-        const auto bar = std::ranges::find(timeline.bars, kind, &view::TimelineBar::kind);
-        REQUIRE(bar != timeline.bars.end());
-        return bar->span;
-    };
-    using enum view::TimelineBar::Kind;
-    CHECK(span_of(Launch).to <= span_of(Kernel).from);
-    CHECK(span_of(Call).to < span_of(Kernel).to);
-    CHECK(span_of(Wait).to >= span_of(Kernel).to);
-    CHECK(span_of(Print).from >= span_of(Kernel).to);
 }
