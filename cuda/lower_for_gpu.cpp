@@ -5,6 +5,7 @@
 #include "sim/compile/hook_calls.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/compile/named_passes.h"
+#include "sim/device/evidence.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -301,6 +302,7 @@ ir::OwnedModule lower_recording(GpuCode& code) {
     ir::OwnedModule owned(code.source.plan->bitcode, "gpu");
     Module& module = *owned.module;
     code.records = true;
+    ir::erase_calls(module, hooks::probe);
     code.prints = prints(module);
     const Function* resolve = module.getFunction(hooks::resolve);
     code.resolves = resolve != nullptr && !resolve->use_empty();

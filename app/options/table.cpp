@@ -41,8 +41,9 @@ void set_block_order(Options& options, Text text) {
 }
 
 void set_thread_order(Options& options, Text text) {
-    if (!lower_case(trimmed(text)).starts_with("shuffle")) choose(text, {"forward", "reverse", "shuffle"});
-    options.request.thread_order = parse_order(text);
+    const std::string word = lower_case(trimmed(text));
+    if (!word.starts_with("shuffle")) choose(text, {"forward", "reverse", "shuffle", "warp"});
+    options.request.thread_order = word == "warp" ? Order{OrderKind::Warp} : parse_order(text);
     options.order_given = true;
 }
 
@@ -66,8 +67,8 @@ OptionGroup running_options() {
           "For the simulator; a usage error with `cuda`. The default is `forward`, x fastest. Blocks left out of a "
           "list follow in forward order. `parallel` runs a large launch on every core, with `--checks bounds` or "
           "`none`; otherwise it is forward"},
-         {"thread-order", "ORDER", "of a block's threads: forward, reverse or shuffle[:SEED]", set_thread_order,
-          "It holds between barriers"},
+         {"thread-order", "ORDER", "of a block's threads: forward, reverse, shuffle[:SEED], or warp (in step)",
+          set_thread_order, "It holds between barriers"},
          {"replay", "FILE.gltrace", "run the blocks in the order that a saved run took",
           [](Options& o, Text v) { o.derived.replay_file = v; },
           "That is the order in which each launch's blocks started"},

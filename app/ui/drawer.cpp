@@ -1,4 +1,5 @@
 #include "app/ui/panels.h"
+#include "sim/describe/all_clear.h"
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
@@ -39,28 +40,6 @@ std::string severity_name(Severity severity) {
     return severity == Severity::Error ? tr("Error") : severity == Severity::Warning ? tr("Warning") : tr("Note");
 }
 
-/// It claims only what was checked.
-std::string all_clear(const Workspace& work, const Trace& trace) {
-    if (trace.ending.kind != EndKind::Finished) return tr("Nothing was found in the part that ran.");
-    if (trace.launches.empty()) return tr("No kernel ran, so there was nothing to check.");
-    if (trace.request.checks == Checks::None) return tr("Nothing was checked: the checks are switched off.");
-    if (trace.request.checks == Checks::Bounds) return tr("No invalid access. Races and block order were not checked.");
-    const auto is_unchecked = [](const Launch& launch) { return launch.order.verdict == Verdict::Unchecked; };
-    if (const std::uint64_t count = std::ranges::count_if(trace.launches, is_unchecked); count > 0) {
-        return trn("Nothing was found, but {} launch was not checked for races between blocks.",
-                   "Nothing was found, but {} launches were not checked for races between blocks.", count,
-                   grouped(count));
-    }
-    const Launch& launch = work.scene.view().launch();
-    if (launch.colour_buffer < launch.buffers.size() && launch.order.verdict == Verdict::Independent) {
-        const Buffer& buffer = launch.buffers[launch.colour_buffer];
-        if (buffer.has_marks && buffer.contested.empty() && buffer.written == std::vector<Range>{{0, buffer.length}}) {
-            return tr("Nothing wrong was found, and every element of {} is written.", buffer.name);
-        }
-    }
-    return tr("Nothing wrong was found.");
-}
-
 /// Each tab returns the height of what it holds.
 float draw_findings(Workspace& work, Rect box) {
     Ui& ui = work.ui;
@@ -79,7 +58,7 @@ float draw_findings(Workspace& work, Rect box) {
                   selection);
     }
     if (finding_count(trace) == 0 && trace.ending.kind != EndKind::CouldNotStart) {
-        ui.canvas().paragraph(flow, all_clear(work, trace), entry_font, ui.theme().muted);
+        ui.canvas().paragraph(flow, all_clear(trace, work.scene.launch_number()), entry_font, ui.theme().muted);
         flow.cut_top(6);
     }
     std::size_t number = 0;

@@ -212,12 +212,13 @@ void LaunchPanel::draw_more(Workspace& work, Rect& flow) {
             });
     }
     if (session.request().device == DeviceKind::Cpu) {
+        constexpr std::array kinds{OrderKind::Forward, OrderKind::Reverse, OrderKind::Shuffle, OrderKind::Warp};
         const Order order = session.request().thread_order;
-        if (const auto chosen =
-                choice_row(ui, flow, "thread order", tr("Thread order"), {tr("Forward"), tr("Reverse"), tr("Shuffle")},
-                           static_cast<std::size_t>(order.kind))) {
+        if (const auto chosen = choice_row(
+                ui, flow, "thread order", tr("Thread order"), {tr("Forward"), tr("Reverse"), tr("Shuffle"), tr("Warp")},
+                static_cast<std::size_t>(std::ranges::find(kinds, order.kind) - kinds.begin()))) {
             work.ask([](Session& changed, const Order& next) { changed.change().thread_order = next; },
-                     Order{static_cast<OrderKind>(*chosen), order.seed + 1});
+                     Order{kinds.at(*chosen), order.seed + 1});
         }
     }
     if (const auto chosen = choice_row(ui, flow, "checks", tr("Checks"), {tr("All"), tr("Bounds"), tr("None")},

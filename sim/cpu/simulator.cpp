@@ -3,6 +3,7 @@
 #include "sim/cpu/executor.h"
 #include "sim/cpu/model_attributes.h"
 #include "sim/cpu/order_check.h"
+#include "sim/cpu/trial_runs.h"
 #include "sim/device/arguments.h"
 #include "sim/text/words.h"
 
@@ -71,7 +72,8 @@ public:
     }
 
     void set_limit(int number, std::uint64_t value) override {
-        constexpr int malloc_heap_size = 2;
+        constexpr int stack_size = 0, malloc_heap_size = 2;
+        if (number == stack_size) machine_.memory.stack_limit = value;
         if (number == malloc_heap_size) machine_.memory.heap_limit = value;
     }
 
@@ -130,13 +132,16 @@ private:
         const bool needs_forward =
             !program_.kernels[setting.launch.kernel].library.empty() && setting.kernel().has_fence;
         if (needs_forward) options.block_order = options.thread_order = {};
-        const std::unique_ptr<LaunchRun> run = executor_.run(setting, options, snapshot);
+        const std::unique_ptr<LaunchRun> run = trials_.probes_find_mistake(setting, options)
+                                                   ? trials_.run_with_probes(setting, options)
+                                                   : executor_.run(setting, options, snapshot);
         // A kernel that waits for earlier blocks may never end in reverse.
         const double time_limit = 2 + 5 * run->seconds();
         const std::string order_sentence = check_order(*run, [&](const Order& order) {
             const RunOptions quiet{order, options.thread_order, Checks::Bounds, &snapshot, false, {}, time_limit};
             return !needs_forward && !executor_.run(setting, quiet, snapshot)->is_cut_short();
         });
+        trials_.check_absent_lanes(*run);
         return run->finish(coverage_, order_sentence);
     }
 
@@ -145,6 +150,7 @@ private:
     const Request& request_;
     Machine machine_;
     Executor executor_;
+    TrialRuns trials_{machine_};
     record::GridCoverage coverage_;
     std::map<std::uint32_t, Bytes> first_values_; ///< Without the zeros at their ends.
 };

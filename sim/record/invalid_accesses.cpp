@@ -1,6 +1,7 @@
 #include "sim/record/invalid_accesses.h"
 
-#include "sim/record/chosen_sizes.h"
+#include "sim/record/causes.h"
+#include "sim/record/overrun_causes.h"
 #include "sim/record/wording.h"
 
 #include <algorithm>
@@ -12,124 +13,6 @@ using Entry = InvalidAccessLog::Entry;
 
 std::string the_launch(const LaunchRequest& request) {
     return request.is_bare ? tr("the launch") : tr("the launch on line {}", request.where.line);
-}
-
-std::string the_allocation(const Allocation& allocation) {
-    const std::uint32_t line = allocation.where.line;
-    return line == 0 ? tr("the allocation") : tr("the allocation on line {}", line);
-}
-
-std::string size_in_code(const std::string& count, const Buffer& buffer) {
-    return fmt::format("{} * sizeof({})", count, buffer.type.name);
-}
-
-std::string cause_in_shared_memory(const LaunchSetting& setting, const Launch& launch, const Entry& entry,
-                                   const Buffer& buffer, Finding& finding) {
-    const bool is_dynamic = std::ranges::any_of(setting.kernel().origins, [&](const OriginUse& use) {
-        const Origin& origin = setting.plan().origins[use.origin];
-        return origin.kind == OriginKind::DynamicShared && origin.name == buffer.name;
-    });
-    if (!is_dynamic) {
-        if (buffer.length >= launch.block.count()) return tr("Check the index against the array's size.");
-        // TRANSLATORS: "256 threads"; an array's name.
-        return tr("A block has {}: make {} that large, or launch smaller blocks.", threads_text(launch.block.count()),
-                  buffer.name);
-    }
-    if (setting.launch.is_bare) {
-        // TRANSLATORS: "64 bytes"; a number.
-        return tr("An extern __shared__ array gets its size from the launch, which gives it {}. Ask for more with "
-                  "--shared {}.",
-                  bytes_text(launch.shared_bytes), (entry.highest + 1) * buffer.type.size);
-    }
-    finding.related.push_back(launched_here(launch.where));
-    const std::string fix = size_in_code(std::to_string(entry.highest + 1), buffer);
-    if (launch.shared_bytes == 0) {
-        // TRANSLATORS: The last placeholder is code, such as 8 * sizeof(int).
-        return tr("An extern __shared__ array gets its size from the third value in <<<...>>>, and the launch on line "
-                  "{} gives none. Pass {} there.",
-                  launch.where.line, fix);
-    }
-    return tr(
-        // TRANSLATORS: A line; "8 bytes"; code, such as 8 * sizeof(int).
-        "The launch on line {} gives it {}: the third value in <<<...>>> counts bytes, not elements. Pass {} there.",
-        launch.where.line, bytes_text(launch.shared_bytes), fix);
-}
-
-std::string cause_in_global_memory(const LaunchSetting& setting, const Launch& launch, const Entry& entry,
-                                   const Buffer& buffer, Finding& finding) {
-    if (std::string cause = cause_in_chosen_sizes(setting, launch, buffer, entry.highest); !cause.empty()) return cause;
-    const Allocation* allocation = entry.first.region.allocation;
-    const auto bytes = static_cast<std::int64_t>(allocation->size);
-    const std::string count = setting.parameter_equal_to(bytes);
-    if (allocation->kind != MemoryKind::Variable && allocation->where.line != 0 && buffer.type.size > 1 &&
-        (entry.highest + 1 == bytes || !count.empty()) &&
-        setting.parameter_equal_to(static_cast<std::int64_t>(buffer.length)).empty()) {
-        finding.related.push_back(allocated_here(allocation->where));
-        // TRANSLATORS: A line; "21 bytes"; code, such as n * sizeof(int).
-        return tr("The allocation on line {} asked for {}: its size counts bytes, not elements. Allocate {}.",
-                  allocation->where.line, bytes_text(allocation->size),
-                  size_in_code(count.empty() ? std::to_string(bytes) : count, buffer));
-    }
-
-    const std::string wanted = setting.parameter_equal_to(entry.highest + 1);
-    if (allocation->kind != MemoryKind::Variable && !wanted.empty() &&
-        setting.parameter_equal_to(static_cast<std::int64_t>(buffer.length)).empty() &&
-        entry.lowest == static_cast<std::int64_t>(buffer.length)) {
-        finding.related.push_back(allocated_here(allocation->where));
-        // TRANSLATORS: "n = 21 elements, but the allocation on line 9 has only 64 bytes. Allocate n * sizeof(int)."
-        return trn("The kernel works on {} = {} element, but {} has only {}. Allocate {}.",
-                   "The kernel works on {} = {} elements, but {} has only {}. Allocate {}.", entry.highest + 1, wanted,
-                   entry.highest + 1, the_allocation(*allocation), bytes_text(allocation->size),
-                   size_in_code(wanted, buffer));
-    }
-
-    const Site* guard = nullptr;
-    for (const Guard& candidate : launch.guards) {
-        const Site& site = setting.program.sites[candidate.site];
-        if (candidate.switched_off) return tr("The guard {} is switched off; it is there to prevent this.", site.text);
-        if (!candidate.is_guard) continue;
-        guard = &site;
-        if (candidate.is_first_half) {
-            finding.related.push_back({site.where, tr("the guard")});
-            return tr("The guard {} stops a thread only if the comparison after it does too, but either should be "
-                      "enough. Join the tests with || where they lead to a return, and with && where they lead to the "
-                      "work.",
-                      site.text);
-        }
-        if (site.name == "<=" && entry.lowest == static_cast<std::int64_t>(buffer.length)) {
-            finding.related.push_back({site.where, tr("the guard")});
-            return tr("The guard {} lets one index too many through: the last element is {}. Use < there.", site.text,
-                      static_cast<std::int64_t>(buffer.length) - 1);
-        }
-    }
-    if (guard == nullptr && thread_total(launch) > buffer.length) {
-        const std::string limit = setting.parameter_equal_to(static_cast<std::int64_t>(buffer.length));
-        return tr(
-            // TRANSLATORS: "24 threads"; "21 elements"; a name or a number.
-            "The launch has {} for {}, and no guard stops the extra ones. Test the index first, as in if (i < {}).",
-            threads_text(thread_total(launch)), elements_text(buffer.length),
-            limit.empty() ? std::to_string(buffer.length) : limit);
-    }
-    finding.related.push_back(allocated_here(allocation->where));
-    // TRANSLATORS: "the allocation on line 9"
-    if (guard == nullptr) return tr("Check the index, and the size of {}.", the_allocation(*allocation));
-    // TRANSLATORS: "i < n"; "the allocation on line 9".
-    return tr("The guard {} does not prevent this. Guard the very index that is used here, and check the size of {}.",
-              guard->text, the_allocation(*allocation));
-}
-
-std::string cause_of_overrun(const LaunchSetting& setting, const Launch& launch, const Entry& entry,
-                             const Buffer& buffer, Finding& finding) {
-    if (entry.highest < 0) {
-        return tr("An index must not be negative: test it first, as in if (i > 0) before a read of element i - 1.");
-    }
-    if (entry.lowest >= std::int64_t{1} << 31 && entry.highest < std::int64_t{1} << 32) {
-        return tr(
-            "An unsigned index went below zero and wrapped round. Test it before subtracting, or make it an int.");
-    }
-    if (buffer.space == Space::Shared) return cause_in_shared_memory(setting, launch, entry, buffer, finding);
-    if (entry.first.region.allocation == nullptr) return tr("Check the index against the array's size.");
-    return cause_in_global_memory(setting, launch, entry, buffer, finding);
 }
 
 std::string extent_of_overrun(const Launch& launch, const Entry& entry, const Buffer& buffer) {
@@ -203,6 +86,17 @@ std::string explain_pointer(const LaunchSetting& setting, const Launch& launch, 
     }
     if (region.problem == PointerProblem::None) return explain_misalignment(access, entry.first.offset, site.size);
     finding.related.push_back(launched_here(launch.where));
+    if (const Allocation* lost = region.is_resolved ? nullptr : allocation_lost_in_parameter(setting);
+        lost != nullptr && region.problem == PointerProblem::Null) {
+        finding.related.push_back(allocated_here(lost->where));
+        // TRANSLATORS: "Block 0, thread 0 reads through a"; a line; a parameter's name.
+        return tr("{}, which is null. The allocation on line {} sets only {}, a parameter that is passed by value, so "
+                  "the caller's pointer stays as it was. Pass it by reference, with *& in place of *.",
+                  access, lost->where.line, lost->name);
+    }
+    if (region.problem == PointerProblem::Null && region.is_resolved)
+        // TRANSLATORS: Opens with "Block 0, thread 0 reads through a pointer".
+        return tr("{}, which is null. The kernel loaded or computed it; it is none of the launch's arguments.", access);
     if (region.problem == PointerProblem::Null) {
         // TRANSLATORS: "Block 0, thread 0 reads through a"; "the launch on line 9".
         return tr("{}, which is null. Give it memory with cudaMalloc before {}, and check that the call succeeded.",

@@ -1,10 +1,12 @@
 #include "sim/compile/frontend/inspect_ast.h"
 
 #include "sim/compile/frontend/code_scanner.h"
+#include "sim/compile/frontend/nvcc_differences.h"
 #include "sim/compile/frontend/unsupported.h"
 #include "sim/text/words.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/ExprCXX.h>
@@ -51,6 +53,7 @@ public:
             const Expr* value = variable->getInit();
             if (value != nullptr && value->getSourceRange() != SourceRange(variable->getLocation()))
                 record(observations_.assignments, variable->getLocation(), *value);
+            if (is_device_only_) warn_once(variable->getLocation(), difference_in_device_code(*variable));
             visit(value);
         } else if (const auto* scope = dyn_cast<DeclContext>(declaration)) {
             for (const Decl* member : scope->decls()) visit(member);
@@ -67,11 +70,17 @@ private:
                 user_location(function.getEndLoc(), sources_, store_).line;
         const bool was_device =
             std::exchange(is_device_, function.hasAttr<CUDADeviceAttr>() || function.hasAttr<CUDAGlobalAttr>());
+        // Clang marks a plain lambda as for both sides; nvcc gives it the side of the code around it.
+        const auto* host = function.getAttr<CUDAHostAttr>();
+        const bool is_plain_lambda = host != nullptr && host->isImplicit() && isLambdaCallOperator(&function);
+        const bool was_device_only =
+            std::exchange(is_device_only_, is_plain_lambda ? is_device_only_ : is_device_ && host == nullptr);
         if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function))
             for (const CXXCtorInitializer* member : constructor->inits())
                 if (member->isWritten()) visit(member->getInit());
         visit(function.getBody());
         is_device_ = was_device;
+        is_device_only_ = was_device_only;
     }
 
     /// nvcc merges the __host__ and __device__ of a function's declarations. To Clang they would be two functions.
@@ -115,6 +124,7 @@ private:
         if (const auto* declarations = dyn_cast<DeclStmt>(statement)) {
             for (const Decl* declaration : declarations->decls()) visit(declaration);
         } else if (const auto* lambda = dyn_cast<LambdaExpr>(statement)) {
+            warn_once(lambda->getBeginLoc(), difference_in_lambda(*lambda));
             visit_function(*lambda->getCallOperator());
         } else {
             if (const auto* expression = dyn_cast<Expr>(statement)) inspect(*expression);
@@ -123,6 +133,7 @@ private:
     }
 
     void inspect(const Expr& expression) {
+        if (is_device_only_) warn_once(expression.getExprLoc(), difference_in_device_code(expression, context_));
         if (const auto* operation = dyn_cast<BinaryOperator>(&expression)) {
             if (operation->isComparisonOp()) record(observations_.comparisons, operation->getExprLoc(), expression);
             if (operation->getOpcode() == BO_Assign)
@@ -187,6 +198,16 @@ private:
             report(Severity::Note, place, remark->message, remark->explanation);
     }
 
+    void warn_once(SourceLocation place, const Difference& difference) {
+        if (!difference || !context_.getLangOpts().CUDAIsDevice || user_location(place, sources_, store_).line == 0)
+            return;
+        const auto is_alike = [&](const CompilerMessage& known) {
+            return known.explanation == difference->explanation;
+        };
+        if (llvm::none_of(observations_.messages, is_alike))
+            report(Severity::Warning, place, difference->message, difference->explanation);
+    }
+
     void report(Severity severity, SourceLocation place, const std::string& message, const std::string& explanation) {
         observations_.messages.push_back({{severity, user_location(place, sources_, store_), message, explanation}});
     }
@@ -195,7 +216,7 @@ private:
     const SourceManager& sources_;
     const SourceStore& store_;
     Observations& observations_;
-    bool is_device_ = false;
+    bool is_device_ = false, is_device_only_ = false;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 // Puts a hook at every access and comparison, and notes which memory each kernel uses.
 #include "sim/compile/instrument/address_patterns.h"
 #include "sim/compile/instrument/debug_types.h"
+#include "sim/compile/instrument/gather_evidence.h"
 #include "sim/compile/instrument/guards.h"
 #include "sim/compile/ir_tools.h"
 
@@ -53,6 +54,7 @@ void instrument(Preparation& preparation, Function& function) {
             plan.unknown_element = type_of(scalar_of(*access.type));
         }
     }
+    gather_evidence(preparation, function, dependence, tracer, accesses, comparisons);
     for (const MemoryAccess& access : accesses) check_access(preparation, access, tracer);
     for (const GuardCandidate& comparison : comparisons) record_comparison(comparison);
 }

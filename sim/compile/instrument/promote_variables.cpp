@@ -1,6 +1,8 @@
 // Moves local variables into registers, so that the later passes can see where each value comes from.
 #include "sim/compile/device_operations.h"
 #include "sim/compile/instrument/accesses.h"
+#include "sim/compile/instrument/add_probes.h"
+#include "sim/compile/instrument/debug_types.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/compile/jit.h"
 
@@ -17,6 +19,17 @@ void zero_undefined_values(Function& function) {
         for (Use& operand : instruction.operands()) {
             if (isa<UndefValue>(operand)) operand = Constant::getNullValue(operand->getType());
         }
+    }
+}
+
+/// So does one that stays in memory, where it would hold what the thread before left.
+void zero_local_variables(Function& function) {
+    for (AllocaInst* local : instructions_of<AllocaInst>(function)) {
+        if (!local->isStaticAlloca() || variable_at(*local) == nullptr || is_set_whole(*local)) continue;
+        IRBuilder<> builder(local->getNextNode());
+        builder.SetCurrentDebugLocation({});
+        builder.CreateMemSet(local, builder.getInt8(0), *local->getAllocationSize(function.getDataLayout()),
+                             local->getAlign());
     }
 }
 
@@ -40,6 +53,7 @@ void promote_variables(Preparation& preparation) {
     // SROA deletes an access that it sees is out of bounds, unless the variable's address escapes.
     constexpr const char* escape = "__gl_escape";
     run_passes(preparation.module, "function(mem2reg)", nullptr);
+    add_probes(preparation);
     for (Function& function : preparation.module) {
         for (Value* local : overrun_locals(function)) {
             IRBuilder<> builder(cast<AllocaInst>(local)->getNextNode());
@@ -53,6 +67,7 @@ void promote_variables(Preparation& preparation) {
         for (AllocaInst* local : instructions_of<AllocaInst>(function))
             local->setAlignment(std::max(local->getAlign(), widest_access));
         zero_undefined_values(function);
+        zero_local_variables(function);
         hoist_built_ins(function);
     }
 }

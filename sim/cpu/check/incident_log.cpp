@@ -8,7 +8,7 @@ namespace gridlens::cpu {
 namespace {
 
 /// `allocation` is null for shared memory.
-std::string why_unset(const Allocation* allocation) {
+std::string why_unset(const Allocation* allocation, std::uint32_t element_size) {
     if (allocation == nullptr) {
         return tr("Shared memory starts with leftovers in every block: write it before it is read, also in threads "
                   "that a guard stops, with __syncthreads() in between.");
@@ -19,6 +19,11 @@ std::string why_unset(const Allocation* allocation) {
     }
     const std::vector<Range> set = allocation->initialized.ranges(2);
     if (set.size() == 1 && set.front().begin == 0 && set.front().end < allocation->size) {
+        if (set.front().end * element_size != allocation->size) {
+            // TRANSLATORS: "Only the first 80 of its 84 bytes"
+            return tr("Only the first {} of its {} were set before the launch.", grouped(set.front().end),
+                      record::bytes_text(allocation->size));
+        }
         // TRANSLATORS: "Only the first 21 of its 84 bytes"
         return tr("Only the first {} of its {} were set before the launch: check the size given to cudaMemcpy or "
                   "cudaMemset, which counts bytes.",
@@ -65,12 +70,55 @@ Finding IncidentLog::explain_unset_read(const Launch& launch, const Entry& entry
                                  : trn("{}, which nothing has set ({} thread does so).",
                                        "{}, which nothing has set ({} threads do so).", count, access, grouped(count));
     const Allocation* allocation = read.region->allocation;
-    finding.message = sentences({what, why_unset(allocation)});
+    finding.message = sentences({what, why_unset(allocation, read.region->element_size)});
     if (allocation != nullptr && allocation->where.line != 0) finding.related = {allocated_here(allocation->where)};
     if (read.region->buffer != no_buffer && element >= 0) {
         const auto first = static_cast<std::uint64_t>(element);
         finding.elements = {{read.region->buffer, {first, first + 1}}};
     }
+    return finding;
+}
+
+std::vector<Location> IncidentLog::lines_with_absent_lanes() const {
+    std::vector<Location> lines;
+    for (const Entry& entry : entries_) {
+        if (entry.first.kind == IncidentKind::OutsideOwnMask || entry.first.kind == IncidentKind::Assert) return {};
+        if (entry.first.kind == IncidentKind::AbsentLane)
+            lines.push_back(setting_.program.sites[entry.first.site].where);
+    }
+    return lines;
+}
+
+Finding IncidentLog::explain_lane(const Launch& launch, const Entry& entry) const {
+    const Incident& call = entry.first;
+    const bool is_own = call.kind == IncidentKind::OutsideOwnMask;
+    Finding finding =
+        record::finding_about(setting_, FindingKind::WarpMask, is_own ? Severity::Error : Severity::Warning,
+                              setting_.program.sites[call.site].where, entry.threads);
+    const std::string who = thread_name(launch, call.thread), mask = fmt::format("{:#010x}", call.arrived);
+    if (is_own) {
+        // TRANSLATORS: "Block 0, thread 3"; a number; a number, such as 0x0000ffff.
+        finding.message =
+            tr("{} is lane {}, and makes this call with the mask {}, which leaves that lane out. On a GPU "
+               "the result is undefined. Let only the lanes in the mask make the call, or add the others "
+               "to it.",
+               who, call.lane, mask);
+        return finding;
+    }
+    const bool exists = call.thread.thread / warp_size * warp_size + call.lane < launch.block.count();
+    // TRANSLATORS: "Block 0, thread 3"; a number; a number, such as 0x0000ffff.
+    const char* pattern = (call.arrived >> call.lane & 1) == 0
+                              ? tr_later("{} takes a value from lane {}, which is not in the mask {}.")
+                          // TRANSLATORS: "Block 0, thread 3"; a number.
+                          : exists ? tr_later("{} takes a value from lane {}, which has exited.")
+                                   // TRANSLATORS: "Block 0, thread 3"; a number.
+                                   : tr_later("{} takes a value from lane {}, which lies past the end of the block.");
+    finding.message = sentences(
+        {tr(pattern, who, call.lane, mask),
+         // TRANSLATORS: An element, such as a[4], or "what is printed".
+         tr("Such a value is 0 here and undefined on a GPU, and {} depends on it. Use it only where that lane takes "
+            "part, or let all 32 lanes take part, the spare ones with a value that changes nothing.",
+            confirmed_ ? confirmed_->second : "")});
     return finding;
 }
 
@@ -120,6 +168,11 @@ std::vector<Finding> IncidentLog::findings(const Launch& launch, const RaceLog& 
             found.push_back(record::failed_assert(setting_, launch, first.site, first.condition, entry.threads));
         } else if (assert_failed) {
             continue; // Threads that an assert ended miss their barriers and writes; that is no second mistake.
+        } else if (first.kind == IncidentKind::OutsideOwnMask) {
+            found.push_back(explain_lane(launch, entry));
+        } else if (first.kind == IncidentKind::AbsentLane) {
+            if (confirmed_ && on_same_line(confirmed_->first, setting_.program.sites[first.site].where))
+                found.push_back(explain_lane(launch, entry));
         } else if (first.kind != IncidentKind::UnsetRead) {
             found.push_back(explain_divergence(launch, entry));
         } else if (!races.has_error_in(*first.region)) {

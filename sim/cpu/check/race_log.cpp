@@ -1,5 +1,6 @@
 #include "sim/cpu/check/race_log.h"
 
+#include "sim/record/causes.h"
 #include "sim/record/wording.h"
 
 #include <algorithm>
@@ -28,6 +29,58 @@ std::string write_clause(const std::string& writer, const Site& written, const S
     return is_alike ? tr("which {} also writes", writer) : tr("which {} writes", writer);
 }
 
+/// Where the first thread goes on to signal at a place that the second has looked at: a lock, a flag or a counter.
+std::string missing_fence(const record::LaunchSetting& setting, const Race& race) {
+    if (!race.second_has_polled || race.kind < RaceKind::ReadWrite) return "";
+    const std::uint32_t first = (race.writer_is_first ? race.writer : race.other).site,
+                        second = (race.writer_is_first ? race.other : race.writer).site;
+    const std::vector<Signal>& signals = record::facts_of_kernel(setting).signals;
+    for (const Signal& sent : signals) {
+        const auto received = std::ranges::find_if(
+            signals, [&](const Signal& one) { return one.receives && one.origin == sent.origin && one.site < second; });
+        if (!sent.sends || sent.site <= first || received == signals.end()) continue;
+        const std::uint32_t sent_on = setting.program.sites[sent.site].where.line,
+                            received_on = setting.program.sites[received->site].where.line;
+        const auto is_raced = [&](const Signal& one) {
+            return one.origin == sent.origin && (one.site == first || one.site == second);
+        };
+        if (std::ranges::any_of(signals, is_raced)) continue;
+        // TRANSLATORS: A variable's name; two lines.
+        return sentences({tr("The threads signal through {}, but that does not order the accesses around it. Put "
+                             "__threadfence() just before the signal on line {}, and after the check on line {}.",
+                             setting.plan().origins[sent.origin].name, sent_on, received_on),
+                          setting.kernel().has_fence && race.crosses_blocks()
+                              ? tr("A fence elsewhere, or __threadfence_block(), is not enough.")
+                              : ""});
+    }
+    return "";
+}
+
+bool joins_dynamic_arrays(const record::LaunchSetting& setting, const Race& race) {
+    const DevicePlan& plan = setting.plan();
+    const auto one = plan.origin_of_site.find(race.writer.site), other = plan.origin_of_site.find(race.other.site);
+    return one != plan.origin_of_site.end() && other != plan.origin_of_site.end() && one->second != other->second &&
+           plan.origins[one->second].kind == OriginKind::DynamicShared &&
+           setting.program.sites[race.writer.site].function == setting.program.sites[race.other.site].function;
+}
+
+std::string missing_barrier(const record::LaunchSetting& setting, const Launch& launch, const RaceLog::Entry& entry) {
+    const Site &written = setting.program.sites[entry.witness.writer.site],
+               &read = setting.program.sites[entry.witness.other.site];
+    const bool within_warps = !entry.crosses_warps && launch.block.count() > warp_size;
+    const std::string fact = within_warps ? tr("The two are in one warp, but nothing keeps its lanes in step, so the "
+                                               "read may see the old value or the new.")
+                                          : tr("Nothing orders the two, so the read may see the old value or the new.");
+    const char* barrier = within_warps ? "__syncwarp()" : "__syncthreads()";
+    if (on_same_line(written.where, read.where) && entry.witness.other.site < entry.witness.writer.site) {
+        // TRANSLATORS: __syncthreads() or __syncwarp()
+        return sentences({fact, tr("Read into a variable, and put {} both before the write and after it.", barrier)});
+    }
+    return sentences({fact, within_warps
+                                ? tr("Put __syncwarp() between them, where every lane of the warp reaches it.")
+                                : tr("Put __syncthreads() between them, where every thread of the block reaches it.")});
+}
+
 } // namespace
 
 std::size_t RaceLog::add(const Race& race) {
@@ -44,6 +97,8 @@ std::size_t RaceLog::add(const Race& race) {
         if (race.region != entry->witness.region) entry->elements.clear();
         entry->witness = race;
     }
+    entry->crosses_warps |=
+        race.crosses_blocks() || race.writer.thread.thread / warp_size != race.other.thread.thread / warp_size;
     constexpr std::size_t most_elements = 1024;
     const std::int64_t element = race.region->element_at(race.offset);
     if (race.region == entry->witness.region && element >= 0 && entry->elements.size() < most_elements &&
@@ -88,7 +143,21 @@ std::string RaceLog::witness_sentence(const Launch& launch, const Race& race) co
               written.where.line);
 }
 
-std::string RaceLog::advice(const Launch& launch, const Race& race) const {
+std::string RaceLog::advice(const Launch& launch, const Entry& entry) const {
+    const Race& race = entry.witness;
+    if (joins_dynamic_arrays(setting_, race)) {
+        return tr("These are two extern __shared__ arrays, and all of a kernel's start at the same address. Declare "
+                  "one, and make the other a pointer to the place after the first one's last element.");
+    }
+    if (std::string fence = missing_fence(setting_, race); !fence.empty()) return fence;
+    const AccessFacts write = record::facts_of_access(setting_, race.writer.site);
+    if (race.writer.site == race.other.site && write.by_position && !write.by_data &&
+        race.kind != RaceKind::BlockScope) {
+        const std::string alike =
+            record::why_threads_act_alike(setting_, launch, race.writer.thread, race.other.thread);
+        if (!alike.empty())
+            return sentences({race.kind == RaceKind::SameValue ? tr("Both store the same value.") : "", alike});
+    }
     const std::string name = record::buffer_of(launch, *race.region).name;
     switch (race.kind) {
     case RaceKind::SameValue:
@@ -121,8 +190,7 @@ std::string RaceLog::advice(const Launch& launch, const Race& race) const {
         return tr("Blocks run in any order, and __syncthreads() cannot order them, so the read may see the old value "
                   "or the new. Write to a second buffer, or split the work into two launches.");
     }
-    return tr("Nothing orders the two, so the read may see the old value or the new. Put __syncthreads() between them, "
-              "where every thread of the block reaches it.");
+    return missing_barrier(setting_, launch, entry);
 }
 
 std::vector<Finding> RaceLog::findings(const Launch& launch, const std::string& order_sentence) const {
@@ -133,7 +201,7 @@ std::vector<Finding> RaceLog::findings(const Launch& launch, const std::string& 
                                                 setting_.program.sites[race.writer.site].where, entry.threads);
         const bool tells_order = race.crosses_blocks() && race.severity() == Severity::Error;
         finding.message =
-            sentences({witness_sentence(launch, race), advice(launch, race), tells_order ? order_sentence : ""});
+            sentences({witness_sentence(launch, race), advice(launch, entry), tells_order ? order_sentence : ""});
         finding.related = {{setting_.program.sites[race.other.site].where, tr("the other access")}};
         std::erase_if(finding.threads,
                       [&](ThreadId id) { return id == race.writer.thread || id == race.other.thread; });

@@ -26,6 +26,8 @@ struct Race {
     Side writer, other;
     const record::Region* region = nullptr; ///< As the later access names the memory.
     std::int64_t offset = 0;                ///< In bytes from that region's element 0.
+    bool writer_is_first = false;
+    bool second_has_polled = false; ///< Its thread had used an atomic's result, or read something volatile.
 
     bool crosses_blocks() const { return writer.thread.block != other.thread.block; }
     Severity severity() const { return kind <= RaceKind::WarpSynchronous ? Severity::Warning : Severity::Error; }
@@ -37,6 +39,7 @@ public:
         Race witness;
         record::Culprits threads; ///< Those that came second.
         std::vector<std::int64_t> elements;
+        bool crosses_warps = false;
     };
 
     RaceLog(const record::LaunchSetting& setting, const record::LaunchMemory& memory)
@@ -57,7 +60,7 @@ public:
 
 private:
     std::string name_at(const Launch& launch, const Race& race, std::uint32_t site) const;
-    std::string advice(const Launch& launch, const Race& race) const;
+    std::string advice(const Launch& launch, const Entry& entry) const;
 
     const record::LaunchSetting& setting_;
     const record::LaunchMemory& memory_;

@@ -158,9 +158,11 @@ LaunchOutcome LaunchRun::finish(record::GridCoverage& coverage, const std::strin
     if (outcome.error == DeviceError::None) outcome.error = invalid_accesses.error();
     for (Finding& finding : races.findings(launch, order_sentence)) outcome.findings.push_back(std::move(finding));
     for (Finding& finding : incidents.findings(launch, races)) outcome.findings.push_back(std::move(finding));
-    if (options.checks == Checks::All && launch.finished && outcome.error == DeviceError::None) {
-        coverage.note(setting, launch, memory, guard_spans, picture.guards());
-        outcome.footprints = footprints();
+    const bool is_checked = options.checks == Checks::All && launch.finished && outcome.error == DeviceError::None;
+    if (is_checked) outcome.footprints = footprints();
+    if (options.checks == Checks::All) {
+        for (Finding& finding : incidents.probe_hits.findings(launch, machine.memory.stack_limit))
+            add_finding(outcome.findings, std::move(finding));
     }
 
     for (const auto& [id, watch] : watches_) {
@@ -169,6 +171,7 @@ LaunchOutcome LaunchRun::finish(record::GridCoverage& coverage, const std::strin
         allocation->initialized.add(watch.written);
         allocation->kernel_written.add(watch.written);
     }
+    if (is_checked) coverage.note(setting, launch, memory, guard_spans, picture.guards());
     for (const Target& target : target_store_) {
         if (target.buffer != no_buffer) describe_buffer(target);
     }

@@ -22,6 +22,7 @@ public:
     bool is_near_allocations(std::uint64_t address) const;
 
     std::uint64_t heap_limit = 8 << 20;
+    std::uint64_t stack_limit = 1024; ///< What a thread would have on a GPU. Here it has far more.
 
 private:
     struct Storage {

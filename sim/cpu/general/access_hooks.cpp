@@ -117,7 +117,11 @@ template <Shadow::Kind kind>
 
     if (target.space != Space::Local) {
         const bool is_volatile = (access.flags & bits::is_volatile) != 0;
-        if (is_volatile) thread.block->give_way(thread);
+        if (thread.keeps_step) {
+            thread.block->keep_step(thread, place_of_access(access.site));
+        } else if (is_volatile) {
+            thread.block->give_way(thread);
+        }
         if (kind == Shadow::Reads ? is_volatile : (access.flags & bits::result_used) != 0) {
             thread.block->poll(thread, access.site, place, static_cast<std::uint32_t>(access.bytes));
         }

@@ -32,6 +32,8 @@ BlockRun::BlockRun(LaunchRun& run, FiberPool& fibers)
         thread.run = &run;
         thread.record = &records_[flat];
         thread.place = place;
+        thread.keeps_step = run.options.thread_order.kind == OrderKind::Warp;
+        if (thread.keeps_step) thread.fuel = 0;
         in_order_.push_back(&thread);
     }
 }
@@ -43,6 +45,7 @@ void BlockRun::start(record::BlockStart start, KernelFunction kernel, std::uint3
     events_a_thread_ = events_a_thread;
     story_ = {start.block};
     clocks_.start(start.rank);
+    probes_.start_block();
     if (costs != nullptr) costs->start_block(start.block);
     for (Thread& thread : threads_) {
         static_cast<ThreadProgress&>(thread) = {};
@@ -163,7 +166,7 @@ BlockRun::Stop BlockRun::advance() {
         ready_.clear();
         head_ = 0;
 
-        if (!next_.empty() || (waiting_for_warps_ != 0 && settle_warps(false))) {
+        if (!next_.empty() || release_step() || (waiting_for_warps_ != 0 && settle_warps(false))) {
             std::swap(ready_, next_);
         } else if (!spinners_.empty()) {
             wake_spinners();

@@ -4,6 +4,7 @@
 #include "sim/cpu/check/block_clocks.h"
 #include "sim/cpu/engine/launch_run.h"
 #include "sim/cpu/general/print_order.h"
+#include "sim/cpu/general/probes.h"
 #include "sim/cpu/general/thread.h"
 
 namespace gridlens::cpu {
@@ -30,6 +31,7 @@ public:
     ThreadId id_of(const Thread& thread) const { return {start_.block, thread.flat}; }
     BlockClocks& clocks() { return clocks_; }
     PrintOrder& print_order() { return print_order_; }
+    Probes& probes() { return probes_; }
     Shadow& shared_shadow() { return *shared_shadow_; }
     /// The block that a stamp speaks of.
     std::function<std::uint64_t(Stamp)> block_of;
@@ -40,6 +42,8 @@ public:
     void wait_for_warp(Thread& thread);
     /// Lets the other threads take a step, so that a warp's volatile accesses go in step as on old GPUs.
     void give_way(Thread& thread);
+    /// Waits until no lane of the warp stands earlier in the code.
+    void keep_step(Thread& thread, std::uint64_t place_in_code);
     /// Notes a read of a flag or lock, and lets others run if the thread keeps seeing the same value.
     void poll(Thread& thread, std::uint32_t site, const void* place, std::uint32_t bytes);
     [[noreturn]] void exit(Thread& thread);
@@ -52,12 +56,14 @@ private:
     void suspend(Thread& thread, Waiting reason);
     void retire(Thread& thread);
     void wake_spinners();
+    bool release_step();
     void release_barrier();
     void note_divergent_barrier();
 
     /// Completes the warp operation that this thread waits at, if every lane that it needs has come.
     bool try_warp_operation(const Thread& thread, bool force);
     bool settle_warps(bool force);
+    void note_lane_mistake(Thread& thread, IncidentKind kind, std::uint32_t lane);
 
     LaunchRun& run_;
     FiberPool& fibers_;
@@ -72,6 +78,7 @@ private:
     std::optional<Shadow> shared_shadow_;
     BlockClocks clocks_;
     PrintOrder print_order_;
+    Probes probes_{run_};
     BlockStory story_;
     std::uint32_t events_a_thread_ = 0;
 
@@ -80,7 +87,7 @@ private:
     std::vector<Thread*> ready_, next_, spinners_;
     std::size_t head_ = 0;
     std::uint32_t live_ = 0, waiting_for_warps_ = 0, rounds_ = 0, fruitless_rounds_ = 0;
-    std::array<std::uint32_t, warp_size> live_lanes_{}, waiting_lanes_{};
+    std::array<std::uint32_t, warp_size> live_lanes_{}, waiting_lanes_{}, stepping_lanes_{};
     bool progressed_ = false, should_give_way_ = false;
 };
 

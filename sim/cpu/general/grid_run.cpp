@@ -129,10 +129,10 @@ private:
             // TRANSLATORS: A kernel's name; a line.
             tr("Deadlock in {}: every running thread waits on line {} for a value that no thread will change.", kernel,
                where.line);
-        const std::string advice =
-            started_ < end_
-                ? tr("It waits for a block that cannot start until others end. Split the work into two launches.")
-                : tr("Check that the flag is set, or the lock released, on every path.");
+        const std::string advice = started_ < end_
+                                       ? tr("The other blocks cannot start until these end. If the value is to come "
+                                            "from one of them, split the work into two launches.")
+                                       : tr("Check that the flag is set, or the lock released, on every path.");
         run_.ending = {EndKind::HitLimit, 0, where, sentences({what, advice})};
     }
 

@@ -190,9 +190,19 @@ std::uint64_t on_clock(ThreadContext* /*context*/) {
         std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
 }
 
-void on_poll(ThreadContext* context) {
+void on_probe(ThreadContext* context, std::uint32_t probe, std::int64_t first, std::uint64_t second) {
     Thread& thread = thread_of(context);
-    thread.fuel = 1 << 14;
+    thread.block->probes().take(thread, probe, first, second);
+}
+
+void on_poll(ThreadContext* context, std::uint64_t place_in_code) {
+    constexpr std::int32_t passes = 1 << 14;
+    Thread& thread = thread_of(context);
+    thread.fuel = thread.keeps_step ? 0 : passes;
+    if (thread.keeps_step) {
+        thread.block->keep_step(thread, place_in_code);
+        if (++thread.loop_passes % passes != 0) return;
+    }
     if (!thread.run->may_continue(busiest_line(thread))) thread.block->abandon(thread);
 }
 
@@ -206,7 +216,7 @@ void on_enter(ThreadContext* context) {
                                        "Check its stopping condition.");
         end_program(thread, EndKind::Crashed, busiest_line(thread), pattern);
     }
-    if (--thread.fuel < 0) on_poll(context);
+    if (--thread.fuel < 0) on_poll(context, 0);
 }
 
 void on_callee(ThreadContext* context, std::uint64_t address) {
@@ -223,13 +233,14 @@ void on_callee(ThreadContext* context, std::uint64_t address) {
 
 void* find_hook(std::string_view name) {
     static const std::map<std::string_view, void*> table{
-        {hooks::guard, hook_address(on_guard)},           {hooks::compare, hook_address(on_compare)},
-        {hooks::assign, hook_address(on_assign)},         {cpu_hooks::barrier, hook_address(on_barrier)},
-        {cpu_hooks::warp, hook_address(on_warp)},         {cpu_hooks::fence, hook_address(on_fence)},
-        {cpu_hooks::printf, hook_address(on_printf)},     {cpu_hooks::fail, hook_address(on_fail)},
-        {cpu_hooks::allocate, hook_address(on_allocate)}, {cpu_hooks::release, hook_address(on_release)},
-        {cpu_hooks::clock, hook_address(on_clock)},       {cpu_hooks::poll, hook_address(on_poll)},
-        {cpu_hooks::enter, hook_address(on_enter)},       {cpu_hooks::callee, hook_address(on_callee)}};
+        {hooks::guard, hook_address(on_guard)},         {hooks::compare, hook_address(on_compare)},
+        {hooks::assign, hook_address(on_assign)},       {hooks::probe, hook_address(on_probe)},
+        {cpu_hooks::barrier, hook_address(on_barrier)}, {cpu_hooks::warp, hook_address(on_warp)},
+        {cpu_hooks::fence, hook_address(on_fence)},     {cpu_hooks::printf, hook_address(on_printf)},
+        {cpu_hooks::fail, hook_address(on_fail)},       {cpu_hooks::allocate, hook_address(on_allocate)},
+        {cpu_hooks::release, hook_address(on_release)}, {cpu_hooks::clock, hook_address(on_clock)},
+        {cpu_hooks::poll, hook_address(on_poll)},       {cpu_hooks::enter, hook_address(on_enter)},
+        {cpu_hooks::callee, hook_address(on_callee)}};
     if (void* counter = find_count_hook(name)) return counter;
     const auto found = table.find(name);
     return found != table.end() ? found->second : find_access_hook(name);

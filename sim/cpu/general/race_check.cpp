@@ -90,7 +90,6 @@ private:
             return same_warp && earlier.is_volatile != 0 && access_.is_volatile ? RaceKind::WarpSynchronous
                                                                                 : RaceKind::ReadWrite;
         }
-        if (access_.keeps_value) return RaceKind::SameValue;
         const std::vector<Site>& sites = thread_.run->setting.program.sites;
         const auto is_own_read = [&](Stamp read) {
             return is_own(read) && sites[read.site].where.line <= sites[access_.site].where.line;
@@ -98,6 +97,10 @@ private:
         const bool has_read =
             thread_.latest_checked_read == access_.target.begin + access_.target.shared_offset + access_.offset ||
             (reads_ != nullptr && (is_own_read(reads_[0]) || is_own_read(reads_[1])));
+        // Lanes in step all read the same old value, and so all write the same new one.
+        const bool updates_in_step =
+            has_read && thread_.keeps_step && thread_.run->races.has_error_in(*access_.target.region);
+        if (access_.keeps_value && !updates_in_step) return RaceKind::SameValue;
         return has_read ? RaceKind::LostUpdate : RaceKind::WriteWrite;
     }
 
@@ -115,8 +118,13 @@ private:
         const bool first_writes =
             access_.kind == Shadow::Reads || (access_.kind == Shadow::Atomics && kind == Shadow::Writes);
         const auto offset = static_cast<std::int64_t>(address - (is_shared_ ? target.shared_offset : target.address));
-        const Race race{kind_of(earlier, kind), first_writes ? first : second, first_writes ? second : first,
-                        target.region, offset};
+        const Race race{kind_of(earlier, kind),
+                        first_writes ? first : second,
+                        first_writes ? second : first,
+                        target.region,
+                        offset,
+                        first_writes,
+                        thread_.polls != 0};
         thread_.count_once(thread_.in_races, run.races, run.races.add(race), second.thread);
     }
 

@@ -18,11 +18,12 @@ struct ThreadProgress {
     std::uint32_t polls = 0; ///< Reads of flags and locks.
     std::uint32_t unchanged_polls = 0;
     std::uint32_t events = 0;
+    std::uint32_t call_depth = 0; ///< In recursive functions.
     std::uint64_t guards_passed = 0;
     std::int64_t latest_write = 0, latest_read = 0;
     std::uint64_t latest_checked_read = ~std::uint64_t{0}; ///< Its address, to recognise a lost update.
     /// A bit for each entry of a log that counts this thread already.
-    std::uint64_t in_invalid_accesses = 0, in_races = 0, in_incidents = 0;
+    std::uint64_t in_invalid_accesses = 0, in_races = 0, in_incidents = 0, in_probe_hits = 0;
 };
 
 struct Thread : ThreadContext, ThreadProgress {
@@ -32,6 +33,10 @@ struct Thread : ThreadContext, ThreadProgress {
     BlockStory* story = nullptr;
     std::uint32_t place = 0; ///< In the thread order.
     Fiber fiber;
+
+    bool keeps_step = false; ///< With its warp; see lockstep.cpp.
+    std::uint32_t loop_passes = 0;
+    std::uint64_t place_in_code = 0;
 
     /// The barrier or warp operation that it waits at.
     struct Call {

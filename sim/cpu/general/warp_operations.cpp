@@ -24,6 +24,19 @@ std::uint32_t lanes_where(std::uint32_t lanes, auto test) {
     return found;
 }
 
+/// The lane that a shuffle takes its value from, if that is not among `lanes`.
+std::optional<std::uint32_t> absent_source(const Thread::Call& call, std::uint32_t own, std::uint32_t lanes) {
+    const auto operation = static_cast<WarpOperation>(call.operation);
+    if (operation < WarpOperation::Index || operation > WarpOperation::Butterfly) return {};
+    const std::uint32_t source = source_lane(operation, own, call.lane, call.clamp);
+    return (lanes >> source & 1) == 0 ? std::optional(source) : std::nullopt;
+}
+
+/// Far from zero as an int and as a float, and of either sign, so that a sum, a least and a greatest all change.
+std::uint32_t leftover(std::uint32_t source) {
+    return std::popcount(source) % 2 == 0 ? 0xdf5f5f5f : 0x5e5f5f5f;
+}
+
 std::uint64_t result_for(const Thread* warp, std::uint32_t own, std::uint32_t lanes, std::uint32_t ballot) {
     const Thread::Call& call = warp[own].call;
     const auto operation = static_cast<WarpOperation>(call.operation);
@@ -54,7 +67,19 @@ std::uint64_t result_for(const Thread* warp, std::uint32_t own, std::uint32_t la
 
 } // namespace
 
+void BlockRun::note_lane_mistake(Thread& thread, IncidentKind kind, std::uint32_t lane) {
+    if (run_.options.checks != Checks::All) return;
+    const std::size_t entry = run_.incidents.add(
+        {.kind = kind, .site = thread.call.site, .thread = id_of(thread), .arrived = thread.call.mask, .lane = lane});
+    thread.count_once(thread.in_incidents, run_.incidents, entry, id_of(thread));
+}
+
 void BlockRun::wait_for_warp(Thread& thread) {
+    if (const std::uint32_t own = thread.flat % warp_size;
+        (thread.call.mask >> own & 1) == 0 &&
+        static_cast<WarpOperation>(thread.call.operation) != WarpOperation::ActiveMask) {
+        note_lane_mistake(thread, IncidentKind::OutsideOwnMask, own);
+    }
     const std::uint32_t warp = thread.flat / warp_size;
     ++waiting_for_warps_;
     waiting_lanes_[warp] |= 1U << thread.flat % warp_size;
@@ -90,6 +115,14 @@ bool BlockRun::try_warp_operation(const Thread& thread, bool force) {
     for (std::uint32_t left = lanes | 1U << own; left != 0; left &= left - 1) {
         const auto lane = static_cast<std::uint32_t>(std::countr_zero(left));
         warp[lane].call.result = result_for(warp, lane, lanes, ballot);
+        if (const auto source = absent_source(warp[lane].call, lane, lanes)) {
+            if (missing == 0) note_lane_mistake(warp[lane], IncidentKind::AbsentLane, *source);
+            const std::optional<Location>& scrambled = run_.incidents.scrambled_line;
+            if (scrambled && (scrambled->line == 0 ||
+                              on_same_line(*scrambled, run_.setting.program.sites[warp[lane].call.site].where))) {
+                warp[lane].call.result = leftover(*source);
+            }
+        }
         next_.push_back(&warp[lane]);
     }
     if (run_.options.thread_order.kind != OrderKind::Forward) {

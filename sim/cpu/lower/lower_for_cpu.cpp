@@ -1,8 +1,10 @@
 #include "sim/cpu/lower/lower_for_cpu.h"
 
+#include "sim/compile/hook_calls.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/compile/named_passes.h"
 #include "sim/cpu/lower/context_fields.h"
+#include "sim/device/evidence.h"
 #include "sim/device/hooks.h"
 
 #include <fmt/core.h>
@@ -47,10 +49,25 @@ void widen_shared_addresses(Function& function) {
     }
 }
 
-/// Lets a thread in an endless loop be stopped.
+/// For each loop's first block, the place in the code after its last. Sites rise in the order of the blocks.
+DenseMap<const BasicBlock*, std::uint64_t> ends_of_loops(Function& function) {
+    DenseMap<const BasicBlock*, std::uint64_t> ends;
+    std::uint64_t place = 0;
+    for (const BasicBlock& block : function) {
+        for (const Instruction& instruction : block) {
+            if (const auto* access = dyn_cast<ir::AccessHook>(&instruction)) place = place_of_access(access->site());
+        }
+        ++place;
+        for (const BasicBlock* next : successors(&block)) ends[next] = place;
+    }
+    return ends;
+}
+
+/// Lets a thread in an endless loop be stopped, and lanes in step wait for each other.
 void poll_in_loops(Function& function) {
     SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
     FindFunctionBackedges(function, back_edges);
+    const auto ends = ends_of_loops(function);
     for (const auto& edge : back_edges) {
         Instruction* last = const_cast<BasicBlock*>(edge.first)->getTerminator();
         IRBuilder<> builder(last);
@@ -59,7 +76,8 @@ void poll_in_loops(Function& function) {
         builder.CreateStore(fuel, place);
         builder.SetInsertPoint(SplitBlockAndInsertIfThen(
             builder.CreateIsNeg(fuel), last, false, MDBuilder(function.getContext()).createUnlikelyBranchWeights()));
-        ir::call_named(builder, cpu_hooks::poll, builder.getVoidTy(), {thread_context(builder)});
+        ir::call_named(builder, cpu_hooks::poll, builder.getVoidTy(),
+                       {thread_context(builder), builder.getInt64(ends.lookup(edge.second))});
     }
 }
 
@@ -106,6 +124,14 @@ void finish_lowering(ir::OwnedModule& owned) {
     ir::run_named_pass(owned, "export_static_data", [&] { export_static_data(module); });
 }
 
+ir::OwnedModule isolate_with_probes(const DevicePlan& plan, std::uint32_t kernel, std::string stage) {
+    ir::OwnedModule owned(plan.bitcode, std::move(stage));
+    start_lowering(owned, plan);
+    // After relocation, which leaves the module's own copies of the variables unused, so that they go too.
+    ir::run_named_pass(owned, "isolate_kernel", [&] { keep_only(*owned.module, plan.kernels[kernel]); });
+    return owned;
+}
+
 } // namespace
 
 void export_static_data(Module& module) {
@@ -139,15 +165,13 @@ ir::OwnedModule lower_for_stories(const DevicePlan& plan) {
 }
 
 ir::OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel, std::string stage) {
-    ir::OwnedModule owned(plan.bitcode, std::move(stage));
-    start_lowering(owned, plan);
-    // After relocation, which leaves the module's own copies of the variables unused, so that they go too.
-    ir::run_named_pass(owned, "isolate_kernel", [&] { keep_only(*owned.module, plan.kernels[kernel]); });
+    ir::OwnedModule owned = isolate_with_probes(plan, kernel, std::move(stage));
+    ir::erase_calls(*owned.module, hooks::probe);
     return owned;
 }
 
 ir::OwnedModule lower_for_speed(const DevicePlan& plan, std::uint32_t kernel) {
-    ir::OwnedModule owned = isolate_kernel(plan, kernel, fmt::format("general-kernel{}", kernel));
+    ir::OwnedModule owned = isolate_with_probes(plan, kernel, fmt::format("general-kernel{}", kernel));
     finish_lowering(owned);
     return owned;
 }

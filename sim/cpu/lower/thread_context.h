@@ -22,6 +22,11 @@ struct ThreadContext {
     BlockContext* block_context = nullptr;
 };
 
+/// Places rise through a function's code. Those between two accesses are for the ends of loops.
+constexpr std::uint64_t place_of_access(std::uint32_t site) {
+    return (std::uint64_t{site} + 1) << 32;
+}
+
 /// Each takes the ThreadContext first, as those of hooks.h do.
 namespace cpu_hooks {
 inline constexpr const char* barrier = "__gl_barrier"; ///< `i32 (i32 site, i32 operation, i32 predicate)`
@@ -34,7 +39,7 @@ inline constexpr const char* allocate = "__gl_allocate"; ///< `ptr (i32 site, i6
 inline constexpr const char* release = "__gl_release";   ///< `void (i32 site, ptr)`
 inline constexpr const char* clock = "__gl_clock";       ///< `i64 ()`
 inline constexpr const char* space = "__gl_space";       ///< `i32 (ptr)`: its Space.
-inline constexpr const char* poll = "__gl_poll";         ///< `void ()`: the fuel has run out.
+inline constexpr const char* poll = "__gl_poll";         ///< `void (i64 place)`: the fuel has run out.
 inline constexpr const char* enter = "__gl_enter";       ///< `void ()`: a function that may recurse is entered.
 inline constexpr const char* callee = "__gl_callee";     ///< `void (ptr)`: it is about to be called.
 } // namespace cpu_hooks
