@@ -17,7 +17,9 @@ dependencies:
   - glfw
   - gxx 13.* # Clang 19 reads its library headers to compile the user's file.
   - imgui 1.92.*
+  - libblas * *netlib # It starts no threads, which a forked run could not keep.
   - libboost-devel
+  - libcblas * *netlib
   - libegl-devel
   - libgl-devel
   - libpng

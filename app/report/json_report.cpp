@@ -197,6 +197,7 @@ void write_launch(JsonScope json, const Program& program, const Launch& launch, 
     json.number("shared_bytes", launch.shared_bytes);
     write_arguments(json.array("arguments"), kernel, launch);
     if (!launch.refusal.empty()) json.text("refused", launch.refusal);
+    if (launch.parent) json.number("parent", *launch.parent);
     if (!launch.finished) json.flag("finished", false);
     write_real(json, "seconds", launch.seconds);
     if (launch.kernel_seconds > 0) write_real(json, "kernel_seconds", launch.kernel_seconds);

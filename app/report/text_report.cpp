@@ -139,7 +139,8 @@ private:
     void add_launch(LaunchGroup group) {
         const Launch& launch = trace_.launches[group.first];
         const std::string number = trace_.launches.size() > 1 ? fmt::format("Launch {}: ", group.first) : "";
-        const std::string repeats = group.count > 1 ? fmt::format(", first of {} from this line", group.count) : "";
+        std::string repeats = launch.parent ? fmt::format(", a child of launch {}", *launch.parent) : "";
+        if (group.count > 1) repeats += fmt::format(", first of {} from this line", group.count);
         text_ += fmt::format("{}{} ({}){}\n", number, paint(bold, printable(launch_text(trace_.program, launch))),
                              printable(run_name(trace_, group.first)), repeats);
         const bool is_bare = !trace_.program.has_main || !trace_.request.bare.kernel.empty();

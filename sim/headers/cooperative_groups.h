@@ -57,31 +57,78 @@ __GRIDLENS_DEVICE void __sync_grid() {
     __syncthreads();
 }
 
+/// For each tile wider than a warp that a block can have, the warps that have reached its barriers.
+__GRIDLENS_DEVICE unsigned* __tile_arrivals() {
+    __shared__ unsigned __gridlens_tile_arrivals[32];
+    return __gridlens_tile_arrivals;
+}
+
+/// Shared memory starts with any contents, so the whole block meets to clear the counts.
+__GRIDLENS_DEVICE void __prepare_wide_tiles() {
+    __syncthreads();
+    if (__rank_in_block() < 32) __tile_arrivals()[__rank_in_block()] = 0;
+    __syncthreads();
+}
+
+__GRIDLENS_DEVICE void __sync_wide_tile(unsigned __size) {
+    __syncwarp();
+    if (__lane() == 0) {
+        const unsigned __warps = min(__size, __block_size() + 31 - (__rank_in_block() & -__size)) / 32;
+        unsigned* const __count = &__tile_arrivals()[(1024 + __rank_in_block()) / __size];
+        __threadfence_block();
+        const unsigned __round = atomicAdd(__count, 1u) / __warps;
+        while (atomicOr(__count, 0u) / __warps == __round) {}
+        __threadfence_block();
+    }
+    __syncwarp();
+}
+
+/// A value for each warp of the block, through which those of a wide tile talk.
+template <class _T> __GRIDLENS_DEVICE _T* __warp_slots() {
+    __shared__ __attribute__((aligned(alignof(_T)))) unsigned char __gridlens_warp_slots[32 * sizeof(_T)];
+    return reinterpret_cast<_T*>(__gridlens_warp_slots);
+}
+
+/// Combines in order the values that the tile's first `__count` warps give, each from its last lane.
+template <class _T, class _Operation>
+__GRIDLENS_DEVICE _T __fold_warps(unsigned __size, unsigned __count, _T __value, _Operation __operation) {
+    _T* const __slots = __warp_slots<_T>() + (__rank_in_block() & -__size) / 32;
+    if (__lane() == 31) __slots[__rank_in_block() % __size / 32] = __value;
+    __sync_wide_tile(__size);
+    _T __result = __slots[0];
+    for (unsigned __warp = 1; __warp < __count; ++__warp) __result = __operation(__result, __slots[__warp]);
+    __sync_wide_tile(__size);
+    return __result;
+}
+
 } // namespace __detail
 
 /// Any group, for functions that work on whichever they are given.
 class thread_group {
 public:
-    enum class __kind { __warp_part, __block, __grid };
+    enum class __kind { __warp_part, __wide_tile, __block, __grid };
     __GRIDLENS_MEMBER thread_group(__kind __what, unsigned __members = 0) : __what(__what), __lanes(__members) {}
 
     __GRIDLENS_MEMBER unsigned long long num_threads() const {
         if (__what == __kind::__warp_part) return __popc(__lanes);
+        if (__what == __kind::__wide_tile) return __lanes;
         return __detail::__block_size() * (__what == __kind::__grid ? __detail::__block_count() : 1);
     }
     __GRIDLENS_MEMBER unsigned long long size() const { return num_threads(); }
     __GRIDLENS_MEMBER unsigned long long thread_rank() const {
         if (__what == __kind::__warp_part) return __detail::__rank_among(__lanes);
+        if (__what == __kind::__wide_tile) return __detail::__rank_in_block() % __lanes;
         return __detail::__rank_in_block() + (__what == __kind::__grid ? __detail::__block_rank() * __detail::__block_size() : 0);
     }
     __GRIDLENS_MEMBER void sync() const {
         if (__what == __kind::__warp_part) __syncwarp(__lanes);
+        else if (__what == __kind::__wide_tile) __detail::__sync_wide_tile(__lanes);
         else if (__what == __kind::__block) __syncthreads();
         else __detail::__sync_grid();
     }
 
     __kind __what;
-    unsigned __lanes; ///< Of a part of a warp.
+    unsigned __lanes; ///< Of a part of a warp, their mask; of a wider tile, their number.
 };
 
 struct thread_block : thread_group {
@@ -108,6 +155,10 @@ struct grid_group : thread_group {
     __GRIDLENS_DEVICE dim3 block_index() { return thread_block::group_index(); }
     __GRIDLENS_DEVICE dim3 dim_blocks() { return dim3(gridDim.x, gridDim.y, gridDim.z); }
     __GRIDLENS_DEVICE dim3 group_dim() { return dim_blocks(); }
+    __GRIDLENS_DEVICE dim3 thread_index() {
+        return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y, blockIdx.z * blockDim.z + threadIdx.z);
+    }
+    __GRIDLENS_DEVICE dim3 dim_threads() { return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z); }
 };
 
 namespace __detail {
@@ -155,6 +206,31 @@ private:
     unsigned __meta_rank, __meta_size;
 };
 
+/// A tile of several warps.
+template <unsigned _Size>
+class __warps : public thread_group {
+public:
+    __GRIDLENS_MEMBER __warps(unsigned, unsigned __meta_rank, unsigned __meta_size)
+        : thread_group(__kind::__wide_tile, _Size), __meta_rank(__meta_rank), __meta_size(__meta_size) {}
+
+    __GRIDLENS_MEMBER void sync() const { __sync_wide_tile(_Size); }
+    __GRIDLENS_MEMBER unsigned meta_group_rank() const { return __meta_rank; }
+    __GRIDLENS_MEMBER unsigned meta_group_size() const { return __meta_size; }
+
+    /// All threads must name the same rank.
+    template <class _T> __GRIDLENS_MEMBER _T shfl(_T __value, int __rank) const {
+        return __fold_warps(_Size, unsigned(__rank) % _Size / 32 + 1, __shuffle(~0u, __value, unsigned(__rank) % 32),
+                            [](_T, _T __later) { return __later; });
+    }
+    __GRIDLENS_MEMBER int any(int __vote) const {
+        return __fold_warps(_Size, _Size / 32, __any_sync(~0u, __vote), [](int __a, int __b) { return __a | __b; });
+    }
+    __GRIDLENS_MEMBER int all(int __vote) const { return !any(!__vote); }
+
+private:
+    unsigned __meta_rank, __meta_size;
+};
+
 } // namespace __detail
 
 struct coalesced_group : __detail::__warp_part<coalesced_group> {
@@ -177,13 +253,16 @@ template <unsigned _Size, class _Parent = void>
 struct thread_block_tile;
 
 template <unsigned _Size>
-struct thread_block_tile<_Size, void> : __detail::__warp_part<thread_block_tile<_Size>> {
-    static_assert(_Size <= 32, "gridlens does not support tiles of more than 32 threads");
+using __tile_base = std::conditional_t<_Size <= 32, __detail::__warp_part<thread_block_tile<_Size>>, __detail::__warps<_Size>>;
+
+template <unsigned _Size>
+struct thread_block_tile<_Size, void> : __tile_base<_Size> {
+    static_assert(_Size <= 1024, "a tile cannot be larger than a block");
     static_assert(_Size != 0 && (_Size & (_Size - 1)) == 0, "the size of a tile must be a power of two");
 
     __GRIDLENS_MEMBER thread_block_tile(unsigned __parent_rank, unsigned __parent_size)
-        : __detail::__warp_part<thread_block_tile>(__detail::__tile_lanes(_Size), __parent_rank / _Size,
-                                                   (__parent_size + _Size - 1) / _Size) {}
+        : __tile_base<_Size>(__detail::__tile_lanes(_Size < 32 ? _Size : 32), __parent_rank / _Size,
+                             (__parent_size + _Size - 1) / _Size) {}
     __GRIDLENS_DEVICE unsigned thread_rank() { return __detail::__rank_in_block() % _Size; }
     __GRIDLENS_DEVICE constexpr unsigned num_threads() { return _Size; }
     __GRIDLENS_DEVICE constexpr unsigned size() { return _Size; }
@@ -199,11 +278,16 @@ struct thread_block_tile : thread_block_tile<_Size> {
 
 __GRIDLENS_DEVICE grid_group this_grid() { return {}; }
 __GRIDLENS_DEVICE thread_block this_thread_block() { return {}; }
+/// Older GPUs need this room for wide tiles. Ours keep their own.
+template <unsigned _LargestBlock = 1024> struct block_tile_memory {};
+template <unsigned _LargestBlock> __GRIDLENS_DEVICE thread_block this_thread_block(block_tile_memory<_LargestBlock>&) { return {}; }
 __GRIDLENS_DEVICE thread_block_tile<1> this_thread() { return {0, 1}; }
 __GRIDLENS_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 
 template <unsigned _Size, class _Parent>
 __GRIDLENS_DEVICE thread_block_tile<_Size> tiled_partition(const _Parent& __parent) {
+    if constexpr (_Size > 32 && std::is_same<_Parent, thread_block>::value) __detail::__prepare_wide_tiles();
+    else static_assert(_Size <= 32 || !std::is_same<_Parent, thread_group>::value, "a wide tile comes from a block or a wider tile");
     return {unsigned(__parent.thread_rank()), unsigned(__parent.size())};
 }
 
@@ -243,6 +327,18 @@ __GRIDLENS_DEVICE coalesced_group labeled_partition(const _Group& __parent, bool
 template <class _Group, class _T>
 __GRIDLENS_DEVICE coalesced_group labeled_partition(const _Group& __parent, _T* __label) {
     return labeled_partition(__parent, (unsigned long long)__label);
+}
+
+template <class _Group, class _Function, class... _Arguments>
+__GRIDLENS_DEVICE void invoke_one(const _Group& __group, _Function&& __function, _Arguments&&... __arguments) {
+    if (__group.thread_rank() == 0) __function(static_cast<_Arguments&&>(__arguments)...);
+}
+
+template <class _Group, class _Function, class... _Arguments>
+__GRIDLENS_DEVICE auto invoke_one_broadcast(const _Group& __group, _Function&& __function, _Arguments&&... __arguments) {
+    std::decay_t<decltype(__function(static_cast<_Arguments&&>(__arguments)...))> __result{};
+    if (__group.thread_rank() == 0) __result = __function(static_cast<_Arguments&&>(__arguments)...);
+    return __group.shfl(__result, 0);
 }
 
 template <class _Group> __GRIDLENS_DEVICE void sync(const _Group& __group) { __group.sync(); }

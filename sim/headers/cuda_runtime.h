@@ -3,6 +3,7 @@
 
 #include "cuda_runtime_api.h"
 #include "gridlens/launch_attributes.h"
+#include "gridlens/texture_api.h"
 #include "vector_functions.h"
 
 // Sample code tests this to learn whether the runtime is declared.

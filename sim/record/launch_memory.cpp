@@ -127,7 +127,7 @@ void LaunchMemory::bind(const OriginUse& use) {
         region.space =
             origin.kind == OriginKind::Local || origin.kind == OriginKind::ReadOnly ? Space::Local : Space::Shared;
     }
-    if (origin.kind == OriginKind::ReadOnly && !use.read) return;
+    if (origin.is_internal || (origin.kind == OriginKind::ReadOnly && !use.read)) return;
     region.buffer = add_buffer(region, origin.name, origin.type, use.origin);
     if (region.allocation != nullptr) origin_of_allocation_.try_emplace(region.allocation->id, use.origin);
     const LaunchChange* change = setting_.launch.change;
@@ -163,6 +163,7 @@ std::uint32_t LaunchMemory::resolve(std::uint64_t address) {
     region.address = allocation.address;
     ValueType type = type_of(allocation.size % 4 == 0 ? Scalar::I32 : Scalar::U8);
     if (const std::optional<ValueType>& loaded = setting_.kernel().unknown_element; loaded) type = *loaded;
+    if (allocation.texel) type = *allocation.texel;
     region.element_size = type.size;
     std::string name = allocation.name.empty() ? tr("memory from line {}", allocation.where.line) : allocation.name;
     region.buffer = add_buffer(region, std::move(name), std::move(type), std::nullopt);

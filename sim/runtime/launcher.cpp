@@ -2,6 +2,7 @@
 
 #include "sim/device/arguments.h"
 #include "sim/runtime/argument_values.h"
+#include "sim/runtime/child_launches.h"
 #include "sim/runtime/device_facts.h"
 #include "sim/runtime/grid_barrier.h"
 #include "sim/runtime/launch_limits.h"
@@ -127,6 +128,7 @@ void Launcher::note_element_types(const LaunchRequest& request, const Launch& la
 
 void Launcher::record(Launch launch, const LaunchRequest& request, const KernelCall& call) {
     note_element_types(request, launch);
+    launch.parent = call.parent;
     for (std::size_t index = 0; index < std::min(call.chosen.size(), launch.arguments.size()); ++index) {
         launch.arguments[index].spec = call.chosen[index].spec;
         launch.arguments[index].is_default = call.chosen[index].is_default;
@@ -229,6 +231,7 @@ void Launcher::run(const KernelCall& call, Effects& effects) {
     if (outcome.error != DeviceError::None && !is_lasting(outcome.error)) {
         throw ApiFailure{static_cast<cudaError_t>(outcome.error)};
     }
+    if (!call.parent) run_child_launches(runtime_, request.number, call.stream, effects);
 }
 
 } // namespace gridlens::runtime

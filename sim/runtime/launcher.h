@@ -18,6 +18,7 @@ struct KernelCall {
     Bytes arguments;
     std::vector<Argument> chosen;                 ///< For a bare kernel, each argument's `spec` and `is_default`.
     std::map<std::uint64_t, std::uint64_t> bases; ///< As in LaunchRequest.
+    std::optional<std::uint32_t> parent;          ///< The launch whose kernel made this one.
 };
 
 class Launcher {
@@ -37,6 +38,7 @@ public:
     void launch(KernelCall call);
     /// The part of a launch that a graph repeats.
     void run(const KernelCall& call, Effects& effects);
+    std::uint32_t next_number() const { return launches_; }
     bool is_in_trace(std::uint32_t launch) const { return launch < most_launches; }
     /// Time spent in launches that a GPU's own kernel did not take, which event timings leave out.
     double overhead_seconds() const { return overhead_seconds_; }

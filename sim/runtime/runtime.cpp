@@ -2,6 +2,7 @@
 
 #include "sim/runtime/naming.h"
 #include "sim/runtime/what_ifs.h"
+#include "sim/runtime/xorwow_jumps.h"
 #include "sim/text/words.h"
 
 #include <algorithm>
@@ -279,6 +280,7 @@ void Runtime::place_variables() {
         device.place_variable(index, variable.is_managed ? shadows_[index] : nullptr, allocation);
         variables_.push_back(&allocations.add(std::move(allocation)));
     }
+    place_xorwow_jumps(*this);
 }
 
 Allocation* Runtime::variable_at(const void* host_address) const {

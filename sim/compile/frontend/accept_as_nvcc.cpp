@@ -7,7 +7,6 @@
 #include <algorithm>
 
 namespace gridlens::ir {
-namespace {
 
 std::size_t offset_of(Location where, std::string_view text) {
     std::size_t start = 0;
@@ -21,6 +20,8 @@ Location location_of(std::size_t offset, std::string_view text, std::uint32_t fi
     return {file, static_cast<std::uint32_t>(1 + std::count(before.begin(), before.end(), '\n')),
             static_cast<std::uint32_t>(offset - before.rfind('\n'))};
 }
+
+namespace {
 
 /// The name in a declaration that ends like `counts[n][sizes[1]]`.
 std::string_view array_name(std::string_view code) {
@@ -57,6 +58,14 @@ void amend_shared_alignment(std::string_view code, Location where, std::set<Amen
         amendments.insert({location_of(end + 1, code, where.file), 0, "))"});
         return;
     }
+}
+
+/// See sim/headers/gridlens/texture_references.h.
+void amend_texture_reference(std::string_view code, Location where, std::set<Amendment>& amendments) {
+    amendments.insert({{where.file, 1, 1}, 0, "#include <gridlens/texture_references.h>"});
+    const std::string_view before = code.substr(0, offset_of(where, code));
+    const bool is_parameter = std::ranges::count(before, '(') > std::ranges::count(before, ')');
+    if (!is_parameter && !trimmed(before).ends_with("typedef")) amendments.insert({where, 0, " __managed__"});
 }
 
 /// The part of `code` to blank for an error at offset `at`; empty if none would help.
@@ -99,6 +108,8 @@ void amend_for_error(const Diagnostic& error, const std::vector<Location>& opera
             if (sign != "++" && sign != "--")
                 amendments.insert({operand, 0, sign == "+=" || sign == "-=" ? "(char*&)" : "(char*)"});
     }
+    if (error.message.starts_with("no template named 'texture'"))
+        amend_texture_reference(code, error.where, amendments);
     amend_shared_alignment(code, error.where, amendments);
     const std::string_view part = part_to_blank(error.message, code, at);
     if (!part.empty())

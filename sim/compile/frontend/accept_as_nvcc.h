@@ -15,6 +15,9 @@ struct Amendment {
     auto operator<=>(const Amendment&) const = default;
 };
 
+std::size_t offset_of(Location where, std::string_view text);
+Location location_of(std::size_t offset, std::string_view text, std::uint32_t file);
+
 /// Adds the amendment, if there is one, that removes this error of Clang's. `code` is `code_only` of the error's file.
 void amend_for_error(const Diagnostic& error, const std::vector<Location>& operands, const std::string& code,
                      std::set<Amendment>& amendments);

@@ -1,5 +1,6 @@
 #include "sim/compile/frontend/explain.h"
 
+#include "sim/compile/frontend/child_launches.h"
 #include "sim/compile/frontend/code_scanner.h"
 #include "sim/compile/frontend/lookalikes.h"
 #include "sim/compile/frontend/unsupported.h"
@@ -149,19 +150,22 @@ Diagnostic explained(const CompilerMessage& message) {
     return result;
 }
 
-bool launches_from_device(const CompilerMessage& message) {
-    return mentions(message, "call to __global__ function from __") ||
-           (message.message.starts_with("reference to __global__ function") &&
-            !contains(message.message, "in __host__ function"));
-}
-
 std::optional<Remark> remark_on_unsupported(const CompilerMessage& message, std::string_view line) {
     const std::string_view text = message.message, name = first_quoted(text);
     if (contains(text, "' file not found")) return remark_on_missing_header(name);
-    if (launches_from_device(message)) {
-        if (!contains(line, "<<")) return std::nullopt;
-        return Remark{tr("gridlens does not support dynamic parallelism (a kernel that launches a kernel)"),
-                      tr("Launch it from the host, or make it a __device__ function and call that.")};
+    const bool is_child_launch =
+        launches_from_device(message) || name.starts_with("__gridlens_child") ||
+        (text.starts_with("reference to __global__ function") && !contains(text, "in __host__ function"));
+    if (is_child_launch && contains(line, "<<")) {
+        return Remark{tr("gridlens cannot make this launch from a kernel"),
+                      tr("Check its arguments. Write out template arguments and default ones, give the kernel a name "
+                         "that is not overloaded, and keep the launch out of macros and __host__ functions.")};
+    }
+    if (name == "cudaDeviceSynchronize" && mentions(message, "__host__ function")) {
+        return Remark{
+            tr("a kernel cannot wait for its children: CUDA 12 removed cudaDeviceSynchronize from device code"),
+            tr("Move what follows it into a kernel of its own, and launch that in the stream "
+               "cudaStreamTailLaunch.")};
     }
     for (const char* start :
          {"use of undeclared", "unknown type name", "no template named", "no member named", "no type named"})

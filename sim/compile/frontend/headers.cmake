@@ -37,7 +37,9 @@ list(APPEND header_copies ${header_folder}/cccl/License.txt)
 foreach(name builtin_types common_functions cuda_device_runtime_api cuda_profiler_api device_atomic_functions
              device_double_functions device_functions device_launch_parameters device_types driver_functions
              host_config math_functions sm_20_atomic_functions sm_20_intrinsics sm_30_intrinsics sm_32_atomic_functions
-             sm_32_intrinsics sm_35_atomic_functions sm_35_intrinsics sm_60_atomic_functions sm_61_intrinsics)
+             sm_32_intrinsics sm_35_atomic_functions sm_35_intrinsics sm_60_atomic_functions sm_61_intrinsics
+             channel_descriptor cuda_surface_types cuda_texture_types surface_functions surface_indirect_functions
+             surface_types texture_fetch_functions texture_indirect_functions texture_types)
   file(CONFIGURE OUTPUT ${header_folder}/${name}.h CONTENT "#pragma once\n#include \"cuda_runtime.h\"\n")
 endforeach()
 

@@ -1,5 +1,6 @@
 #include "sim/compile/frontend/link_side.h"
 
+#include "sim/compile/frontend/child_launches.h"
 #include "sim/compile/frontend/mend_ir.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/compile/jit.h"
@@ -261,6 +262,7 @@ LinkedSide link_side(const std::vector<Unit>& units, Side side, const Toolchain&
     settle_conversions(module, side);
     if (side == Side::Device) {
         lower_position_variables(module);
+        name_child_kernels(module);
         build_address_lists_locally(module);
         linker.define_missing_variables();
     }

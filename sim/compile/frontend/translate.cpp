@@ -1,5 +1,6 @@
 #include "sim/compile/frontend/translate.h"
 
+#include "sim/compile/frontend/child_launches.h"
 #include "sim/compile/frontend/clang_thread.h"
 #include "sim/compile/frontend/code_scanner.h"
 #include "sim/compile/frontend/explain.h"
@@ -61,6 +62,7 @@ void collect_amendments(const Observations& observations, const std::vector<Sour
         const std::uint32_t file = message.where.file;
         if (code[file].empty()) code[file] = code_only(files[file].text);
         amend_for_error(message, message.operands, code[file], amendments);
+        if (launches_from_device(message)) amend_child_launch(message.where, code[file], amendments);
         amend_two_sided_function(message, observations, amendments);
     }
 }

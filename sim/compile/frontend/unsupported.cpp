@@ -21,15 +21,18 @@ constexpr const char* own_kernel =
 constexpr const char* leave_out = tr_later("Leave out the code that uses it, or build the program with nvcc.");
 
 constexpr Feature features[] = {
-    {"cuBLAS", "cublas", "cublas CUBLAS_", own_kernel},
+    {tr_later("this part of cuBLAS"), "cublas", "cublas CUBLAS_",
+     tr_later("With cublas_v2.h included, it has gemm, gemv, geam, axpy, dot, scal, nrm2, asum, copy and amax, in "
+              "float and double.")},
     {"cuFFT", "cufft", "cufft", own_kernel},
     {"cuSPARSE", "cusparse", "cusparse", own_kernel},
     {"cuSOLVER", "cusolver", "cusolver", own_kernel},
     {"cuDNN", "cudnn", "cudnn", own_kernel},
     {"NPP", "npp", "nppi npps", own_kernel},
     {"CUTLASS", "cutlass/ cute/", "", own_kernel},
-    {"cuRAND", "curand", "curand",
-     tr_later("Make the random numbers on the host, with rand() or <random>, and copy them over.")},
+    {tr_later("this part of cuRAND"), "curand", "curand CURAND_",
+     tr_later("With curand.h or curand_kernel.h included, it has the default generator, and Philox in kernels, with "
+              "uniform, normal and log-normal numbers.")},
     {"NCCL", "nccl", "nccl", leave_out},
     {tr_later("this part of NVTX"), "nvToolsExt nvtx3/", "nvtx",
      tr_later("It only labels a profile, so the program runs the same without those lines.")},
@@ -53,12 +56,10 @@ constexpr Feature features[] = {
     {tr_later("this part of CUDA graphs"), "",
      "cudaGraph cudaStreamBeginCaptureToGraph cudaStreamUpdateCapture cudaUserObject",
      tr_later("Capture the work from streams, or add kernel, copy, memset and host nodes.")},
-    {tr_later("textures and surfaces"), "texture_ cuda_texture_ surface_ cuda_surface_ channel_descriptor",
-     "texture tex1D tex2D tex3D texCubemap surface surf1D surf2D surf3D cudaTexture cudaSurface cudaBindTexture "
-     "cudaUnbindTexture cudaBindSurface cudaCreateTexture cudaDestroyTexture cudaCreateSurface cudaResourceDesc "
-     "cudaCreateChannelDesc cudaChannelFormat cudaMallocArray cudaMalloc3DArray cudaFreeArray cudaMemcpyToArray "
-     "cudaMemcpy2DToArray",
-     tr_later("Read the data through a pointer from cudaMalloc in their place.")},
+    {tr_later("mipmaps, resource views and surface references"), "",
+     "surface tex1DLod tex2DLod tex3DLod tex1DGrad tex2DGrad tex3DGrad cudaBindSurface cudaMipmapped "
+     "cudaMallocMipmapped cudaResViewFormat",
+     tr_later("Use a texture object or a surface object over a plain array.")},
     {tr_later("memory pools"), "", "cudaMemPool cudaMallocFromPool cudaDeviceGetDefaultMemPool",
      tr_later("Use cudaMalloc or cudaMallocAsync.")},
     {tr_later("memory shared between processes"), "", "cudaIpc", leave_out},
@@ -95,6 +96,9 @@ constexpr OlderName older_names[] = {
     {"__all", "__all_sync", give_mask},
     {"__any", "__any_sync", give_mask},
     {"__ballot", "__ballot_sync", give_mask},
+    {"cudaBindTexture", "cudaCreateTextureObject"},
+    {"cudaBindTexture2D", "cudaCreateTextureObject"},
+    {"cudaBindTextureToArray", "cudaCreateTextureObject"},
     {"cudaMemPrefetchAsync", "cudaMemLocation",
      tr_later("Current code uses a {} and flags in place of the device's number.")},
     {"cudaMemAdvise", "cudaMemLocation", tr_later("Current code uses a {} in place of the device's number.")},
@@ -103,8 +107,8 @@ constexpr OlderName older_names[] = {
 bool starts_with_any(std::string_view text, std::string_view prefixes) {
     while (!prefixes.empty()) {
         const std::string_view prefix = prefixes.substr(0, prefixes.find(' '));
-        // A plain word must match whole: `texture_width` is the program's own name.
-        const bool is_word = prefix == "texture" || prefix == "surface";
+        // A plain word must match whole: `surface_area` is the program's own name.
+        const bool is_word = prefix == "surface";
         if (is_word ? text == prefix : text.starts_with(prefix)) return true;
         prefixes.remove_prefix(std::min(prefix.size() + 1, prefixes.size()));
     }

@@ -85,7 +85,8 @@ std::set<const Value*> runtime_reachers(const Module& module, const Translation&
     for (const Function& function : module) {
         const StringRef name = function.getName();
         if (function.isDeclaration() &&
-            (name.starts_with("cuda") || name.starts_with("__cudaPush") || name.starts_with("__cudaOcc") ||
+            (name.starts_with("cuda") || name.starts_with("cublas") || name.starts_with("curand") ||
+             name.starts_with("__cudaBind") || name.starts_with("__cudaPush") || name.starts_with("__cudaOcc") ||
              name.starts_with("__cudaRange") || name == "printf" || name == "puts" || name == clock_read_symbol)) {
             waiting.push_back(&function);
         }

@@ -6,6 +6,8 @@
 #include "sim/compile/ptx/inline_ptx.h"
 #include "sim/device/rules.h"
 
+#include <llvm/Analysis/ValueTracking.h>
+
 namespace gridlens::ir {
 using namespace llvm;
 
@@ -52,11 +54,16 @@ std::uint64_t bytes_of(const MemoryAccess& access) {
     return length != nullptr ? length->getZExtValue() : 0;
 }
 
+bool is_internal(const Value* pointer) {
+    const auto* global = dyn_cast<GlobalVariable>(getUnderlyingObject(pointer, 0));
+    return global != nullptr && global->hasAttribute(internal_attribute);
+}
+
 bool is_trivially_safe(const MemoryAccess& access, const Value* argument_block) {
     const DataLayout& layout = access.instruction->getDataLayout();
     APInt offset(layout.getIndexTypeSizeInBits(access.pointer()->getType()), 0);
     const Value* object = access.pointer()->stripAndAccumulateConstantOffsets(layout, offset, true);
-    if (object == argument_block) return true;
+    if (object == argument_block || (access.kind == SiteKind::Read && is_internal(access.pointer()))) return true;
     std::uint64_t size = 0;
     if (const auto* local = dyn_cast<AllocaInst>(object))
         size = local->getAllocationSize(layout).value_or(TypeSize::getZero());

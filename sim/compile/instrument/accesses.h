@@ -6,6 +6,9 @@
 
 namespace gridlens::ir {
 
+/// Marks the global of an internal origin. Reads of it are not the user's, and get no hook.
+inline constexpr const char* internal_attribute = "gridlens-internal";
+
 struct MemoryAccess {
     llvm::Instruction* instruction = nullptr;
     unsigned operand = 0; ///< The pointer.

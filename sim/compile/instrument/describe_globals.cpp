@@ -1,4 +1,5 @@
 // Gives every global an origin: a variable, a shared array, or read-only data such as a string.
+#include "sim/compile/instrument/accesses.h"
 #include "sim/compile/instrument/debug_types.h"
 #include "sim/compile/instrument/passes.h"
 #include "sim/compile/ir_tools.h"
@@ -66,6 +67,9 @@ void describe_globals(Preparation& preparation) {
         } else {
             describe_from_ir(global, origin);
         }
+
+        origin.is_internal = origin.name.starts_with("__gridlens_") || origin.type.name.starts_with("texture<");
+        if (origin.is_internal) global.addAttribute(internal_attribute);
 
         if (is_shared && global.isDeclaration()) {
             origin.kind = OriginKind::DynamicShared;

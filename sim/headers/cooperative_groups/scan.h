@@ -32,5 +32,20 @@ __GRIDLENS_DEVICE _T exclusive_scan(const _Group& __group, _T __value, _Operatio
     return __group.thread_rank() == 0 ? _T() : __earlier;
 }
 
+template <unsigned _Size, class _Parent, class _T, class _Operation = plus<_T>, std::enable_if_t<(_Size > 32), int> = 0>
+__GRIDLENS_DEVICE _T inclusive_scan(const thread_block_tile<_Size, _Parent>& __tile, _T __value, _Operation __operation = {}) {
+    const unsigned __warp = __tile.thread_rank() / 32;
+    __value = inclusive_scan(tiled_partition<32>(__tile), __value, __operation);
+    const _T __earlier = __detail::__fold_warps(_Size, __warp, __value, __operation);
+    return __warp == 0 ? __value : __operation(__earlier, __value);
+}
+
+template <unsigned _Size, class _Parent, class _T, class _Operation = plus<_T>, std::enable_if_t<(_Size > 32), int> = 0>
+__GRIDLENS_DEVICE _T exclusive_scan(const thread_block_tile<_Size, _Parent>& __tile, _T __value, _Operation __operation = {}) {
+    const _T __sum = inclusive_scan(__tile, __value, __operation), __left = tiled_partition<32>(__tile).shfl_up(__sum, 1);
+    const _T __warp_before = __detail::__fold_warps(_Size, __tile.thread_rank() / 32, __sum, [](_T, _T __later) { return __later; });
+    return __tile.thread_rank() == 0 ? _T() : __detail::__lane() == 0 ? __warp_before : __left;
+}
+
 } // namespace cooperative_groups
 #endif

@@ -38,6 +38,7 @@ __GRIDLENS_DEVICE void __glibcxx_assert_fail(const char*, int, const char*, cons
 #include "intrinsics.h"
 #include "maths.h"
 #include "rounding.h"
+#include "sampling.h"
 #include "simd.h"
 #include "threads.h"
 #include "warp.h"

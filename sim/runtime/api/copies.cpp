@@ -1,4 +1,5 @@
 // The CUDA functions that copy and fill memory, device variables included.
+#include "sim/runtime/arrays.h"
 #include "sim/runtime/naming.h"
 #include "sim/runtime/transfer.h"
 
@@ -31,13 +32,14 @@ void require_within_slices(cudaPitchedPtr memory, cudaPos position, cudaExtent e
             cudaErrorInvalidPitchValue);
 }
 
-cudaError_t copy_3d(const char* name, const cudaMemcpy3DParms* copy, Queue stream) {
+cudaError_t copy_3d(const char* name, const cudaMemcpy3DParms* asked, Queue stream) {
     return device_call(name, [&](Runtime& runtime) {
-        require(copy != nullptr, tr_later("Its parameters are a null pointer."));
-        require_within_slices(copy->dstPtr, copy->dstPos, copy->extent);
-        require_within_slices(copy->srcPtr, copy->srcPos, copy->extent);
-        copy_memory(runtime, rows_of(copy->dstPtr, copy->dstPos), rows_of(copy->srcPtr, copy->srcPos), copy->extent,
-                    copy->kind, stream);
+        require(asked != nullptr, tr_later("Its parameters are a null pointer."));
+        const cudaMemcpy3DParms copy = without_arrays(*asked);
+        require_within_slices(copy.dstPtr, copy.dstPos, copy.extent);
+        require_within_slices(copy.srcPtr, copy.srcPos, copy.extent);
+        copy_memory(runtime, rows_of(copy.dstPtr, copy.dstPos), rows_of(copy.srcPtr, copy.srcPos), copy.extent,
+                    copy.kind, stream);
     });
 }
 

@@ -1,7 +1,10 @@
 #include "sim/runtime/api/entry_points.h"
 
 #include "sim/device/host_hooks.h"
+#include "sim/headers/cublas_v2.h"
+#include "sim/headers/curand.h"
 #include "sim/headers/gridlens/ranges.h"
+#include "sim/headers/gridlens/texture_api.h"
 #include "sim/runtime/api/kernels.h"
 #include "sim/runtime/host_blocks.h"
 #include "sim/runtime/host_watch.h"
