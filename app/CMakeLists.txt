@@ -1,4 +1,7 @@
 add_subdirectory(protocol)
+add_subdirectory(languages)
+add_subdirectory(stand_in)
+add_subdirectory(guest)
 add_subdirectory(worker)
 add_subdirectory(runner)
 add_subdirectory(options)

@@ -87,8 +87,9 @@ public:
         recorder_.shrink();
         return memory_.allocate(allocation);
     }
+    void forget(Allocation& allocation) override { cross_check_.release(allocation); }
     void release(Allocation& allocation) override {
-        cross_check_.release(allocation);
+        forget(allocation);
         if (enter()) memory_.release(allocation);
     }
     void place_variable(std::uint32_t variable, void* host_address, Allocation& allocation) override {

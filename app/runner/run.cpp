@@ -96,7 +96,8 @@ bool Run::read_trace() {
 }
 
 Activity Run::activity() const {
-    return {child_ != 0 ? waits_for(child_) : Wait::None, builder_.progress(), builder_.trace().launches.size()};
+    const pid_t host = builder_.guest() != 0 ? builder_.guest() : child_;
+    return {host != 0 ? waits_for(host) : Wait::None, builder_.progress(), builder_.trace().launches.size()};
 }
 
 void Run::check_limits() {
@@ -109,7 +110,7 @@ void Run::check_limits() {
     if (!waits_for_input_ || !streams_.is_interactive()) seconds_used_ += passed;
 
     if (!inherited_memory_) inherited_memory_ = memory_in_use(worker_->pid());
-    const std::uint64_t memory = memory_in_use(child_);
+    const std::uint64_t memory = memory_in_use(child_) + (builder_.guest() != 0 ? memory_in_use(builder_.guest()) : 0);
     if (memory > *inherited_memory_ && memory - *inherited_memory_ > limits_.memory_bytes) {
         interrupt(out_of_memory(limits_.memory_bytes), Interruption::Halt);
     }

@@ -23,6 +23,18 @@ void drop_invalid(std::vector<Part>& parts, const Trace& trace, std::string& pro
     });
 }
 
+/// Only what is new is taken, so that whatever was checked against the program still holds.
+Program grown(Program program, const Program& larger) {
+    const auto extend = [](auto& ours, const auto& theirs) {
+        if (theirs.size() > ours.size()) ours.insert(ours.end(), theirs.begin() + ours.size(), theirs.end());
+    };
+    extend(program.files, larger.files);
+    extend(program.kernels, larger.kernels);
+    extend(program.sites, larger.sites);
+    validate(program);
+    return program;
+}
+
 } // namespace
 
 void TraceBuilder::add(const Message& message) {
@@ -57,6 +69,12 @@ void TraceBuilder::add(const Message& message) {
     case MessageKind::End:
         ending_ = message.as<Ending>();
         if (ending_->kind == EndKind::Running) throw BadData("an ending is no ending");
+        break;
+    case MessageKind::GuestStarted:
+        guest_ = message.as<pid_t>();
+        break;
+    case MessageKind::ProgramGrew:
+        trace_.program = grown(trace_.program, message.as<Program>());
         break;
     default:
         throw BadData("a message is of an unknown kind");

@@ -19,6 +19,8 @@ public:
 
     /// Of the launch under way, once it has reported.
     const std::optional<Progress>& progress() const { return progress_; }
+    /// The process of a program in another language; else 0.
+    pid_t guest() const { return guest_; }
     /// The ending that the child gave, if any.
     const std::optional<Ending>& ending() const { return ending_; }
     /// The result is valid, whatever arrived.
@@ -28,6 +30,7 @@ private:
     void add_note(std::string note);
 
     Trace trace_;
+    pid_t guest_ = 0;
     std::optional<Progress> progress_;
     std::optional<Ending> ending_;
 };

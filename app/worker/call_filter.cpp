@@ -131,7 +131,7 @@ void allow_cuda_driver(Rules& rules) {
 
 } // namespace
 
-std::vector<sock_filter> build_call_filter(DeviceKind device) {
+std::vector<sock_filter> build_call_filter(DeviceKind device, bool may_exec) {
     Rules rules;
     for (const char* names : {memory_calls, thread_calls, time_calls, question_calls, descriptor_calls, path_calls}) {
         rules.allow(names);
@@ -139,6 +139,10 @@ std::vector<sock_filter> build_call_filter(DeviceKind device) {
     allow_own_process(rules);
     allow_files(rules);
     if (device == DeviceKind::Cuda) allow_cuda_driver(rules);
+    if (may_exec) {
+        rules.allow("execve");
+        for (const int command : {FIOCLEX, FIONCLEX}) rules.allow("ioctl", {equals(1, command)}); // Python's F_SETFD.
+    }
     return rules.compile();
 }
 

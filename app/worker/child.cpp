@@ -76,6 +76,7 @@ void set_up(const ChildPlan& plan, TraceSink& sink) {
     if (!plan.folder.empty()) std::filesystem::current_path(plan.folder);
     if (!plan.scratch_folder.empty()) setenv("TMPDIR", plan.scratch_folder.c_str(), 1);
     set_backstops(plan.request.limits);
+    plan.program.start_processes(plan.request, plan.scratch_folder);
     if (plan.sandbox == nullptr) return;
     plan.sandbox->enter(plan.scratch_folder);
     note_refusals(sink);

@@ -9,7 +9,7 @@ namespace gridlens::process {
 
 struct ChildPlan {
     const Request& request;
-    CompiledProgram& program;
+    Runnable& program;
     const Sandbox* sandbox;             ///< Null if it is lifted.
     std::span<const Descriptor> pipes;  ///< By RunPipe.
     std::string folder, scratch_folder; ///< An empty `folder` is the worker's own.

@@ -122,7 +122,24 @@ CompiledProgram::CompiledProgram(const Sources& sources, Architecture architectu
     state_->source_diagnostics = translation.program.diagnostics;
 }
 
+CompiledProgram::CompiledProgram(ir::Translation translation, const std::function<void(DeviceCode&)>& amend)
+    : state_(std::make_unique<State>()) {
+    state_->translation = std::move(translation);
+    state_->device_code = checked_device_code(state_->translation);
+    amend(state_->device_code);
+    state_->source_diagnostics = program().diagnostics;
+}
+
 CompiledProgram::~CompiledProgram() = default;
+
+const DeviceModule& CompiledProgram::device_module() const {
+    return state_->device_code.module;
+}
+
+std::unique_ptr<Device> CompiledProgram::open_device(const Request& request, TraceSink& sink,
+                                                     RunControl& control) const {
+    return state_->open_device(request, sink, control);
+}
 
 const Program& CompiledProgram::program() const {
     return state_->translation.program;

@@ -19,7 +19,7 @@ using Cause = LastWords::Cause;
 
 /// A signal handler has no arguments of its own.
 struct {
-    const CompiledProgram* program = nullptr;
+    const Runnable* program = nullptr;
     RunControl* control = nullptr;
     LastWords* words = nullptr;
     std::uintptr_t stack_top = 0;
@@ -140,7 +140,7 @@ void flush_output() {
     funlockfile(stdout);
 }
 
-void catch_signals(const CompiledProgram& program, RunControl& control, LastWords& words) {
+void catch_signals(const Runnable& program, RunControl& control, LastWords& words) {
     watched = {&program, &control, &words, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0))};
     rlimit limit{};
     getrlimit(RLIMIT_STACK, &limit);

@@ -4,6 +4,7 @@
 #include "app/worker/child.h"
 #include "app/worker/program_cache.h"
 #include "cuda/probe.h"
+#include "sim/os/scratch_folder.h"
 #include "sim/text/words.h"
 
 #include <filesystem>
@@ -17,27 +18,6 @@
 
 namespace gridlens::process {
 namespace {
-
-class ScratchFolder {
-public:
-    ScratchFolder() {
-        std::error_code unset;
-        const std::filesystem::path parent = std::filesystem::temp_directory_path(unset);
-        path_ = std::filesystem::absolute(unset ? "/tmp" : parent, unset) / "gridlens-XXXXXX";
-        if (mkdtemp(path_.data()) == nullptr) path_.clear(); // Few programs need one.
-    }
-    ScratchFolder(const ScratchFolder&) = delete;
-    ScratchFolder& operator=(const ScratchFolder&) = delete;
-    ~ScratchFolder() {
-        std::error_code ignored;
-        std::filesystem::remove_all(path_, ignored);
-    }
-
-    const std::string& path() const { return path_; }
-
-private:
-    std::string path_;
-};
 
 Ending could_not_start(std::string_view cause) {
     return {.kind = EndKind::CouldNotStart,
@@ -92,7 +72,7 @@ private:
     Ending prepare_and_run(const Request& request, const std::string& folder) {
         const std::vector<Descriptor> pipes = reader_.take_descriptors();
         if (pipes.size() != RunPipeCount) return could_not_start(tr("too many files are open"));
-        CompiledProgram* program = nullptr;
+        Runnable* program = nullptr;
         const Sandbox* sandbox = nullptr;
         try {
             program = compile(request);
@@ -105,11 +85,11 @@ private:
         return {.kind = EndKind::CouldNotStart, .message = tr("Nothing was run. Fix the first error, and try again.")};
     }
 
-    CompiledProgram* compile(const Request& request) {
+    Runnable* compile(const Request& request) {
         // Nothing watches the socket during a compile, which a bad file can make endless.
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         const Architecture architecture = architectures_.of(request);
-        CompiledProgram* program = cache_.find(request.sources, architecture);
+        Runnable* program = cache_.find(request.sources, architecture);
         if (program == nullptr) {
             if (!send_message(worker_socket, MessageKind::Compiling)) return nullptr;
             program = &cache_.compile(request.sources, architecture);
@@ -121,8 +101,8 @@ private:
         return can_run ? program : nullptr;
     }
 
-    Ending run(const Request& request, CompiledProgram& program, const Sandbox* sandbox,
-               std::span<const Descriptor> pipes, const std::string& folder) {
+    Ending run(const Request& request, Runnable& program, const Sandbox* sandbox, std::span<const Descriptor> pipes,
+               const std::string& folder) {
         const ScratchFolder scratch;
         send_message(worker_socket, MessageKind::Scratch, scratch.path());
         *last_words_ = {};

@@ -1,5 +1,7 @@
 #include "app/worker/program_cache.h"
 
+#include "app/worker/compiled_program.h"
+#include "app/worker/guest_program.h"
 #include "sim/os/descriptor.h"
 
 #include <algorithm>
@@ -30,14 +32,14 @@ bool changed_since(const std::string& path, timespec time) {
 
 } // namespace
 
-CompiledProgram* ProgramCache::find(const Sources& sources, Architecture architecture) const {
+Runnable* ProgramCache::find(const Sources& sources, Architecture architecture) const {
     const auto is_unchanged = [](const auto& file) { return read_source(file.first) == file.second; };
     const bool is_current = !is_stale_ && sources == sources_ && architecture == architecture_ &&
                             std::ranges::all_of(contents_, is_unchanged);
     return is_current ? program_.get() : nullptr;
 }
 
-CompiledProgram& ProgramCache::compile(const Sources& sources, Architecture architecture) {
+Runnable& ProgramCache::compile(const Sources& sources, Architecture architecture) {
     // An editor may save during the compile. So the files named are read before it, and an included one, which is
     // known only afterwards, must be older than it.
     timespec start{};
@@ -48,7 +50,9 @@ CompiledProgram& ProgramCache::compile(const Sources& sources, Architecture arch
     for (const SourceInput& file : sources.files) contents_[file.path] = read_source(file.path);
 
     program_.reset();
-    program_ = std::make_unique<CompiledProgram>(sources, architecture);
+    const FileKind kind = sources.files.empty() ? FileKind::Other : file_kind(sources.files.front().path);
+    program_ =
+        is_guest(kind) ? make_guest_program(kind, sources) : std::make_unique<CompiledProgram>(sources, architecture);
 
     is_stale_ = false;
     for (const SourceFile& file : program_->program().files) {

@@ -30,6 +30,7 @@ public:
     void allow_folder(const std::string& path) { allow(path, ~(execute | make_device)); }
     /// The file, or the files that exist beneath the folder.
     void allow_writing(const std::string& path) { allow(path, write_file | truncate); }
+    void allow_starting(const std::string& file) { allow(file, execute); }
     void enforce() const { check(syscall(LandlockRestrictSelf, ruleset_.get(), 0), "applying the Landlock rules"); }
 
 private:
@@ -61,7 +62,7 @@ void allow_cuda_driver(WriteRules& rules) {
     rules.allow_writing("/proc/self/task"); // The driver names its threads.
 }
 
-void confine_writes(DeviceKind device, const std::string& scratch_folder) {
+void confine_writes(DeviceKind device, const std::string& scratch_folder, const std::string& program) {
     const long version = landlock_version();
     if (version == 0) return;
     WriteRules rules(version);
@@ -71,6 +72,10 @@ void confine_writes(DeviceKind device, const std::string& scratch_folder) {
     // The child compiles too: it vectorises a kernel at its first large launch.
     if (!ir::ir_dump_folder().empty()) rules.allow_folder(ir::ir_dump_folder());
     if (device == DeviceKind::Cuda) allow_cuda_driver(rules);
+    if (!program.empty()) {
+        rules.allow_starting(program);
+        rules.allow_starting("/lib64/ld-linux-x86-64.so.2");
+    }
     rules.enforce();
 }
 
@@ -84,15 +89,15 @@ void filter_calls(std::vector<sock_filter> filter) {
 
 } // namespace
 
-Sandbox::Sandbox(DeviceKind device) : device_(device) {
-    if (has_seccomp()) filter_ = build_call_filter(device);
+Sandbox::Sandbox(DeviceKind device, std::string program) : device_(device), program_(std::move(program)) {
+    if (has_seccomp()) filter_ = build_call_filter(device, !program_.empty());
 }
 
 void Sandbox::enter(const std::string& scratch_folder) const {
     // The driver's usual cache holds code that other programs load, so this one must not write there.
     if (device_ == DeviceKind::Cuda) setenv("CUDA_CACHE_DISABLE", "1", 1);
     check(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "giving up new privileges");
-    confine_writes(device_, scratch_folder);
+    confine_writes(device_, scratch_folder, program_);
     if (!filter_.empty()) filter_calls(filter_);
 }
 

@@ -10,13 +10,15 @@ namespace gridlens::process {
 class Sandbox {
 public:
     /// Builds the filter, which takes longer than a small run, so the worker keeps it.
-    explicit Sandbox(DeviceKind device);
+    /// A process that has yet to become its program may start `program`, in its own place, and no other.
+    explicit Sandbox(DeviceKind device, std::string program = "");
 
     /// Confines this process, which must have one thread, with whatever the kernel offers. Throws std::system_error.
     void enter(const std::string& scratch_folder) const;
 
 private:
     DeviceKind device_;
+    std::string program_;
     std::vector<sock_filter> filter_;
 };
 

@@ -40,9 +40,12 @@ public:
     std::uint64_t total_memory() const override { return machine_.memory.capacity(); }
 
     DeviceError allocate(Allocation& allocation) override { return machine_.memory.allocate(allocation); }
-    void release(Allocation& allocation) override {
+    void forget(Allocation& allocation) override {
         coverage_.settle(allocation);
         executor_.forget(allocation);
+    }
+    void release(Allocation& allocation) override {
+        forget(allocation);
         machine_.memory.release(allocation);
     }
 

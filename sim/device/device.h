@@ -127,6 +127,8 @@ public:
     /// Sets `address` and `storage` from `kind` and `size`; Registered memory has its address already.
     virtual DeviceError allocate(Allocation& allocation) = 0;
     virtual void release(Allocation& allocation) = 0;
+    /// The part of `release` that concerns this device's launches, for memory that another device holds.
+    virtual void forget(Allocation& /*allocation*/) {}
     /// Sets `address` and `storage`, with the variable's initial value there. A managed one lives at `host_address`.
     virtual void place_variable(std::uint32_t variable, void* host_address, Allocation& allocation) = 0;
 

@@ -27,4 +27,15 @@ bool write_all(int descriptor, const void* data, std::size_t size) {
     return true;
 }
 
+bool read_all(int descriptor, void* data, std::size_t size) {
+    for (auto* next = static_cast<char*>(data); size != 0;) {
+        const ssize_t got = read(descriptor, next, size);
+        if (got < 0 && errno == EINTR) continue;
+        if (got <= 0) return false;
+        next += got;
+        size -= got;
+    }
+    return true;
+}
+
 } // namespace gridlens

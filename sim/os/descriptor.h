@@ -28,4 +28,7 @@ private:
 /// Waits until all is written. False, with errno set, if it cannot be.
 bool write_all(int descriptor, const void* data, std::size_t size);
 
+/// Waits until all is read. False if the other end closes first.
+bool read_all(int descriptor, void* data, std::size_t size);
+
 } // namespace gridlens

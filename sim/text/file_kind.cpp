@@ -11,11 +11,11 @@ struct Extension {
 };
 
 // The usual one of each kind comes first. To compilers, a capital .C is C++.
-constexpr Extension extensions[] = {{".cu", FileKind::Cuda},       {".cpp", FileKind::Cpp},  {".cc", FileKind::Cpp},
-                                    {".cxx", FileKind::Cpp},       {".C", FileKind::Cpp},    {".c", FileKind::C},
-                                    {".cuh", FileKind::Header},    {".h", FileKind::Header}, {".hpp", FileKind::Header},
-                                    {".gltrace", FileKind::Trace}, {".png", FileKind::Png},  {".svg", FileKind::Svg},
-                                    {".gif", FileKind::Gif}};
+constexpr Extension extensions[] = {
+    {".cu", FileKind::Cuda},    {".cpp", FileKind::Cpp},       {".cc", FileKind::Cpp},     {".cxx", FileKind::Cpp},
+    {".C", FileKind::Cpp},      {".c", FileKind::C},           {".cuh", FileKind::Header}, {".h", FileKind::Header},
+    {".hpp", FileKind::Header}, {".gltrace", FileKind::Trace}, {".png", FileKind::Png},    {".svg", FileKind::Svg},
+    {".gif", FileKind::Gif},    {".py", FileKind::Python},     {".mojo", FileKind::Mojo}};
 
 } // namespace
 

@@ -7,7 +7,7 @@
 
 namespace gridlens {
 
-enum class FileKind : std::uint8_t { Other, Cuda, Cpp, C, Header, Trace, Png, Svg, Gif };
+enum class FileKind : std::uint8_t { Other, Cuda, Cpp, C, Header, Trace, Png, Svg, Gif, Python, Mojo };
 
 /// By its extension, in any case. The file need not exist.
 FileKind file_kind(const std::filesystem::path& path);
@@ -18,6 +18,11 @@ std::string_view usual_extension(FileKind kind);
 /// Whether such a file is compiled by itself, as a header is not.
 constexpr bool is_source(FileKind kind) {
     return kind == FileKind::Cuda || kind == FileKind::Cpp || kind == FileKind::C;
+}
+
+/// Whether it is a program in another language, whose host code runs in a process of its own.
+constexpr bool is_guest(FileKind kind) {
+    return kind == FileKind::Python || kind == FileKind::Mojo;
 }
 
 } // namespace gridlens

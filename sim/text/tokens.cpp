@@ -82,6 +82,14 @@ SourceToken first_cpp_token(std::string_view text) {
     return {character.code > ' ' && character.code <= '~' ? TokenKind::Punctuation : TokenKind::Other, character.bytes};
 }
 
+SourceToken first_python_token(std::string_view text) {
+    if (text[0] == '#') return {TokenKind::Comment, text.substr(0, text.find('\n'))};
+    if (text.starts_with(R"(""")") || text.starts_with("'''"))
+        return {TokenKind::Quoted, text.substr(0, std::min(text.find(text.substr(0, 3), 3), text.size()) + 3)};
+    if (text.starts_with("//") || text.starts_with("/*")) return {TokenKind::Punctuation, text.substr(0, 2)};
+    return first_cpp_token(text);
+}
+
 std::vector<SourceToken> cpp_code_tokens(std::string_view text) {
     std::vector<SourceToken> tokens;
     while (!text.empty()) {

@@ -1,5 +1,4 @@
 // Splits source text into tokens, without preprocessing it. Any text will do, even a half-typed one.
-// The kinds are no one language's: another language needs only its own function beside `first_cpp_token`.
 #pragma once
 
 #include <cstdint>
@@ -25,6 +24,9 @@ struct SourceToken {
 
 /// Of CUDA C++, in which <<< and >>> are tokens. `text` must not be empty, and the token never is.
 SourceToken first_cpp_token(std::string_view text);
+
+/// The same for Python, and for Mojo.
+SourceToken first_python_token(std::string_view text);
 
 /// Names, numbers, literals and punctuation: what a compiler would see.
 std::vector<SourceToken> cpp_code_tokens(std::string_view text);

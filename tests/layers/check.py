@@ -20,7 +20,7 @@ LAYERS = {
     "contract": Layer("gridlens", "sim/headers sim/device", "model"),
     "compiler": Layer(
         "gridlens::ir",
-        "sim/compile sim/compile/frontend sim/compile/ptx sim/compile/instrument sim/compile/host",
+        "sim/compile sim/compile/frontend sim/compile/ptx sim/compile/instrument sim/compile/host sim/compile/foreign",
         "model contract",
     ),
     "record": Layer("gridlens::record", "sim/record", "model contract"),
@@ -32,8 +32,12 @@ LAYERS = {
         "model contract compiler record",
     ),
     "gpu": Layer("gridlens::gpu", "cuda", "model contract compiler record simulator"),
-    "client": Layer("gridlens::process", "app/protocol app/runner", "model"),
-    "worker": Layer("gridlens::process", "app/worker", "model contract compiler runtime simulator gpu client"),
+    "client": Layer("gridlens::process", "app/protocol app/runner app/languages", "model"),
+    "worker": Layer(
+        "gridlens::process",
+        "app/stand_in app/guest app/worker",
+        "model contract compiler runtime simulator gpu client",
+    ),
     "options": Layer("gridlens::command", "app/options app/lessons app/report", "model"),
     "view": Layer(
         "gridlens::view", "app/canvas app/editor app/scene app/render app/session app/ui", "model client options"

@@ -191,6 +191,10 @@ void validate(const TimelineStep& step, const Trace& trace) {
     check_seconds(step.end);
 }
 
+void validate(const Program& program) {
+    check_program(program);
+}
+
 void validate(const Trace& trace) {
     check_request(trace.request);
     check_program(trace.program);

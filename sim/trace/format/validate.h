@@ -8,6 +8,7 @@ namespace gridlens {
 void validate(const Trace& trace);
 
 // The parts, for a trace that arrives piece by piece. `trace` holds the program and the launches.
+void validate(const Program& program);
 void validate(const Launch& launch, const Program& program);
 void validate(const LaunchCost& cost, const Launch& launch, const Program& program);
 void validate(const Finding& finding, const Trace& trace);

@@ -1,0 +1,2 @@
+gridlens_library(guest USES gridlens_foreign gridlens_languages gridlens_runtime)
+add_dependencies(gridlens_guest gridlens_stand_in)

@@ -1,0 +1,2 @@
+llvm_map_components_to_libnames(foreign_needs asmparser debuginfodwarf)
+gridlens_library(foreign USES gridlens_instrument gridlens_text ${foreign_needs})
