@@ -64,20 +64,24 @@ TEST_CASE("what pasting does to code is named") {
 }
 
 TEST_CASE("what is not supported gets one sentence at its line") {
-    check_each(
-        Severity::Error,
-        {
-            {"\n#include <cufft.h>\nint main() { cufftHandle plan; }", 2, "not support cuFFT"},
-            {"#include <thrust/system/cuda/experimental/pinned_allocator.h>\nint main() { pinned<int> p; }", 1,
-             "not part of CCCL 3.0"},
-            {"#include <cublas_v2.h>\nint main() { cublasHandle_t h; }", 1, "not support cuBLAS"},
-            {"#include <cuda_gl_interop.h>\nint main() { GLuint buffer; }", 1, "not support OpenGL interop"},
-            {"texture<float, 2> t;\n__global__ void k(float* a) {\n *a = tex2D(t, 0, 0); }", 1, "not support textures"},
-            {"__global__ void c() {}\n__global__ void k() { c<<<1, 1>>>(); }", 2, "not support dynamic parallelism"},
-            {"int main() {\n cudaGraphConditionalHandle h; }", 2, "not support this part of CUDA graphs"},
-            {"#include <windows.h>\nint main() { LARGE_INTEGER start; }", 1, "only on Windows"},
-            {"#include \"missing.h\"\nint main() {}", 1, "name that folder with -I"},
-        });
+    check_each(Severity::Error,
+               {
+                   {"\n#include <cufft.h>\nint main() { cufftHandle plan; }", 2, "not support cuFFT"},
+                   {"#include <thrust/system/cuda/experimental/pinned_allocator.h>\nint main() { pinned<int> p; }", 1,
+                    "not part of CCCL 3.0"},
+                   {"#include <cublas_v2.h>\nint main() { cublasStrsm(); }", 2, "not support this part of cuBLAS"},
+                   {"#include <curand_kernel.h>\n__global__ void k(curandStateSobol32* s) {}", 2,
+                    "not support this part of cuRAND"},
+                   {"#include <cuda_gl_interop.h>\nint main() { GLuint buffer; }", 1, "not support OpenGL interop"},
+                   {"int main() {\n cudaMipmappedArray_t levels; }", 2, "not support mipmaps"},
+                   {"template <class T> __global__ void c(T) {}\n__global__ void k() { c<<<1, 1>>>(1); }", 2,
+                    "cannot make this launch"},
+                   {"__global__ void c() {}\n__global__ void k() { c<<<1, 1>>>();\n cudaDeviceSynchronize(); }", 3,
+                    "cannot wait for its children"},
+                   {"int main() {\n cudaGraphConditionalHandle h; }", 2, "not support this part of CUDA graphs"},
+                   {"#include <windows.h>\nint main() { LARGE_INTEGER start; }", 1, "only on Windows"},
+                   {"#include \"missing.h\"\nint main() {}", 1, "name that folder with -I"},
+               });
 }
 
 TEST_CASE("a missing library's header is left out if nothing uses it") {
