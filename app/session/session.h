@@ -53,6 +53,7 @@ public:
     bool can_run() const { return !documents.empty(); }
     /// Of the last run that ended, or of a long one so far. If it could not start, the scene keeps the one before.
     const Trace* latest() const { return latest_.get(); }
+    const std::shared_ptr<const Trace>& latest_shared() const { return latest_; }
     bool is_stale() const { return latest_.get() != scene.trace() && scene.side_count() > 0; }
     const Request& request() const { return request_; }
     /// Null until the answer is known.

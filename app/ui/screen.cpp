@@ -49,6 +49,8 @@ Appearance Screen::appearance() const {
 
 /// As much as it holds, but less the more buffers the stage has to show.
 float Screen::drawer_height(float room) const {
+    // The timeline cannot scroll down.
+    if (work_.shown_tab() == Tab::Timeline) return std::clamp(drawer_.height(), 84.0F, std::max(room * 0.4F, 166.0F));
     const std::size_t buffers = work_.has_launch() ? work_.scene.view().launch().buffers.size() : 0;
     return std::clamp(drawer_.height(), 84.0F,
                       std::max(room * (buffers == 0   ? 0.32F

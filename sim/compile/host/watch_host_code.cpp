@@ -133,19 +133,20 @@ void add_watch(const WatchedAccess& watched, Location where) {
     Value* spans = watched.at->getModule()->getOrInsertGlobal(watched_symbol, ArrayType::get(word, 4));
     const auto field = [&](unsigned number) {
         const unsigned place = (watched.access == HostAccess::Writes ? 2 : 0) + number;
-        LoadInst* load = builder.CreateAlignedLoad(word, builder.CreateConstGEP1_32(word, spans, place), Align(8));
-        load->setAtomic(AtomicOrdering::Unordered);
-        return load;
+        return builder.CreateAlignedLoad(word, builder.CreateConstGEP1_32(word, spans, place), Align(8));
     };
-    Value* bytes = builder.CreateZExtOrTrunc(watched.bytes, word);
-    Value* size = field(1);
+    const auto only_if = [&](Value* condition) {
+        builder.SetInsertPoint(SplitBlockAndInsertIfThen(
+            condition, builder.GetInsertPoint(), false, MDBuilder(builder.getContext()).createUnlikelyBranchWeights()));
+    };
+    // The usual way through is one comparison with memory.
+    only_if(builder.CreateIsNotNull(field(1)));
     // A stretch of memory may begin before the span, so the runtime looks at it whenever there is one.
-    Value* is_watched =
-        watched.is_single
-            ? builder.CreateICmpULT(builder.CreateSub(builder.CreatePtrToInt(watched.pointer, word), field(0)), size)
-            : builder.CreateIsNotNull(size);
-    builder.SetInsertPoint(SplitBlockAndInsertIfThen(is_watched, watched.at, false,
-                                                     MDBuilder(builder.getContext()).createUnlikelyBranchWeights()));
+    if (watched.is_single) {
+        Value* offset = builder.CreateSub(builder.CreatePtrToInt(watched.pointer, word), field(0));
+        only_if(builder.CreateICmpULT(offset, field(1)));
+    }
+    Value* bytes = builder.CreateZExtOrTrunc(watched.bytes, word);
     call_named(builder, host_access_symbol, builder.getVoidTy(),
                {watched.pointer, bytes, builder.getInt32(static_cast<std::uint32_t>(watched.access)),
                 builder.getInt32(where.file), builder.getInt32(where.line)});

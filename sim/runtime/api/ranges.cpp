@@ -17,14 +17,14 @@ std::vector<std::uint64_t>& own_ranges() {
 
 } // namespace
 
-unsigned long __cudaRangeStart(const char* name) {
+size_t __cudaRangeStart(const char* name) {
     const std::lock_guard lock(Runtime::current()->mutex);
     Runtime::current()->timeline.add_range_edge(StepKind::RangeBegin, Runtime::caller(), ++ranges_begun,
                                                 name != nullptr ? name : "");
     return ranges_begun;
 }
 
-void __cudaRangeEnd(unsigned long range) {
+void __cudaRangeEnd(size_t range) {
     const std::lock_guard lock(Runtime::current()->mutex);
     Runtime::current()->timeline.add_range_edge(StepKind::RangeEnd, Runtime::caller(), range, "");
 }
