@@ -101,6 +101,15 @@ void draw_launch_comparer(Workspace& work, Rect& row, std::uint32_t number) {
     is_other ? work.ask(&Session::compare, CompareWith::Nothing) : work.ask(&Session::compare_with_launch, number);
 }
 
+/// How far to indent a launch that a kernel made, which follows its parent in the list.
+int generation_of(const Trace& trace, const Launch& launch) {
+    constexpr int deepest = 8;
+    int generation = 0;
+    for (auto parent = launch.parent; parent && *parent < trace.launches.size() && generation < deepest; ++generation)
+        parent = trace.launches[*parent].parent;
+    return generation;
+}
+
 float draw_launches(Workspace& work, Rect box) {
     constexpr float row_height = 28;
     Ui& ui = work.ui;
@@ -120,14 +129,17 @@ float draw_launches(Workspace& work, Rect box) {
         row = row.grown(-8, 0);
         const bool has_finding =
             std::ranges::any_of(trace->findings, [&](const Finding& finding) { return finding.launch == number; });
-        const std::string state = !launch.refusal.empty() ? tr("refused")
-                                  : has_finding           ? tr("has a finding")
-                                                          : line_name(*trace, launch.where);
+        const std::string state =
+            !launch.refusal.empty() ? tr("refused")
+            : has_finding           ? tr("has a finding")
+            : launch.parent ? tr("child of {}, {}", grouped(*launch.parent + 1), line_name(*trace, launch.where))
+                            : line_name(*trace, launch.where);
         row.cut_right(ui.canvas().text_in(row, state, small_font, has_finding ? ui.theme().fault : ui.theme().muted,
                                           Align::Right),
                       10);
         ui.canvas().text_in(row.cut_left(ui.canvas().width(grouped(trace->launches.size()), small_font) + 14),
                             grouped(number + 1), small_font, ui.theme().muted);
+        row.cut_left(20 * static_cast<float>(generation_of(*trace, launch)));
         ui.canvas().text_in(row, launch_text(trace->program, launch), code_font, ui.theme().text);
         if (pointer.released) work.ask(&Session::show_launch, number);
     }
