@@ -131,6 +131,16 @@ struct cudaMemcpy3DParms {
     enum cudaMemcpyKind kind;
 };
 
+typedef struct CUmemPoolHandle_st* cudaMemPool_t;
+
+// The settings of a pool. They change how fast it is, and no result.
+enum cudaMemPoolAttr : int {
+    cudaMemPoolReuseFollowEventDependencies = 1,
+    cudaMemPoolReuseAllowOpportunistic = 2,
+    cudaMemPoolReuseAllowInternalDependencies = 3,
+    cudaMemPoolAttrReleaseThreshold = 4,
+};
+
 enum cudaLimit : int {
     cudaLimitStackSize = 0,
     cudaLimitPrintfFifoSize = 1,

@@ -60,7 +60,7 @@ constexpr Feature features[] = {
      "surface tex1DLod tex2DLod tex3DLod tex1DGrad tex2DGrad tex3DGrad cudaBindSurface cudaMipmapped "
      "cudaMallocMipmapped cudaResViewFormat",
      tr_later("Use a texture object or a surface object over a plain array.")},
-    {tr_later("memory pools"), "", "cudaMemPool cudaMallocFromPool cudaDeviceGetDefaultMemPool",
+    {tr_later("this part of memory pools"), "", "cudaMemPool cudaMallocFromPool cudaDeviceSetMemPool",
      tr_later("Use cudaMalloc or cudaMallocAsync.")},
     {tr_later("memory shared between processes"), "", "cudaIpc", leave_out},
     {tr_later("the driver API (cuInit, cuLaunchKernel, ...)"), "",
