@@ -6,6 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +20,7 @@ class Run:
     launch_seconds: list[float]
     wall_seconds: float
     peak_bytes: int
+    engine: str
 
 
 def output_of(*command: str | Path, **environment: str) -> str:
@@ -39,7 +42,18 @@ def resident_bytes(process: int) -> int:
     return pages * os.sysconf("SC_PAGE_SIZE") + sum(resident_bytes(int(child)) for child in children)
 
 
-def run_gridlens(program: Path, source: Path, options: str, arguments: str, watch_memory: bool = False) -> Run:
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """Programs that are started meanwhile inherit the limit."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    yield
+    os.sched_setaffinity(0, cores)
+
+
+def run_gridlens(
+    program: Path, source: Path, options: str, arguments: str, watch_memory: bool = False, has_mistake: bool = False
+) -> Run:
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         report = Path(folder) / "report.json"
         command = [str(program), "run", str(source), "--json", str(report), *options.split(), "--", *arguments.split()]
@@ -51,9 +65,14 @@ def run_gridlens(program: Path, source: Path, options: str, arguments: str, watc
         wall = time.perf_counter() - start
         out.seek(0)
         err.seek(0)
-        if process.returncode != 0:
+        if process.returncode not in ((0, 1) if has_mistake else (0,)):
             sys.exit(f"{' '.join(command)} failed:\n{err.read().decode()}")
-        launches = json.loads(report.read_text())["launches"]
-        if "--checks" not in options and any(launch["order"]["verdict"] == "unchecked" for launch in launches):
+        told = json.loads(report.read_text())
+        launches = told["launches"]
+        is_unchecked = any(launch["order"]["verdict"] == "unchecked" for launch in launches)
+        if "--checks" not in options and is_unchecked and not has_mistake:
             sys.exit(f"{' '.join(command)} left a launch unchecked")
-        return Run(out.read().decode().strip(), [launch["seconds"] for launch in launches], wall, peak)
+        if has_mistake and not told["findings"]:
+            sys.exit(f"{' '.join(command)} found no mistake")
+        seconds = [launch["seconds"] for launch in launches]
+        return Run(out.read().decode().strip(), seconds, wall, peak, launches[-1]["engine"]["name"])

@@ -1,5 +1,7 @@
-// Runs a workload of programs/kernels.cu as a plain loop, or through OpenCL. Prints its checksum and median seconds.
+// Runs a workload of programs/kernels.cu as a plain loop, or through OpenCL. Prints its result and median seconds.
 // Usage: gridlens-bench-peer NAME LAUNCHES [KERNELS.cl]
+#include "bench/programs/workloads.h"
+
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
@@ -7,6 +9,7 @@
 #include <array>
 #include <bit>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <fstream>
 #include <sstream>
@@ -14,23 +17,6 @@
 #include <vector>
 
 namespace {
-
-struct Workload {
-    explicit Workload(const std::string& its_name) : name(its_name), is_square(name == "matmul" || name == "stencil") {
-        if (name == "add") n = 1000003;
-        if (is_square) n = name == "matmul" ? 256 : 1024;
-        for (unsigned i = 0; i < static_cast<unsigned>(is_square ? n * n : n); ++i) {
-            a.push_back(static_cast<float>(i * 2654435761U >> 28));
-            b.push_back(static_cast<float>(i * 2246822519U >> 28));
-        }
-        out.resize(a.size());
-    }
-
-    std::string name;
-    bool is_square;
-    int n = 1 << 20;
-    std::vector<float> a, b, out;
-};
 
 double median_seconds(int launches, auto clear, auto launch) {
     std::vector<double> seconds;
@@ -44,21 +30,56 @@ double median_seconds(int launches, auto clear, auto launch) {
     return seconds[seconds.size() / 2];
 }
 
-/// The inputs are small whole numbers, so sums are exact in any order.
+void blur(const float* a, float* out, int n) {
+    for (int y = 0; y < n; ++y) {
+        for (int x = 0; x < n; ++x) {
+            float sum = 0;
+            int count = 0;
+            for (int row = y - 1; row <= y + 1; ++row) {
+                for (int column = x - 1; column <= x + 1; ++column) {
+                    if (column < 0 || column >= n || row < 0 || row >= n) continue;
+                    sum += a[row * n + column];
+                    ++count;
+                }
+            }
+            out[y * n + x] = sum / static_cast<float>(count);
+        }
+    }
+}
+
+void nbody(const Body* bodies, Body* out, int n) {
+    for (int i = 0; i < n; ++i) {
+        const Body own = bodies[i];
+        Body pull{};
+        for (int j = 0; j < n; ++j) {
+            const Body other = bodies[j];
+            const float dx = other.x - own.x, dy = other.y - own.y, dz = other.z - own.z;
+            const float closeness = 1 / std::sqrt(dx * dx + dy * dy + dz * dz + 1);
+            const float strength = other.mass * closeness * closeness * closeness;
+            pull = {pull.x + dx * strength, pull.y + dy * strength, pull.z + dz * strength, 0};
+        }
+        out[i] = pull;
+    }
+}
+
 void run_loop(const std::string& name, const float* __restrict a, const float* __restrict b, float* __restrict out,
               int n) {
     if (name == "add") {
         for (int i = 0; i < n; ++i) out[i] = a[i] + b[i];
-    } else if (name == "reduce") {
+    } else if (name == "reduce" || name == "shuffle") {
         for (int block = 0; block < n / 256; ++block) {
             for (int i = 0; i < 256; ++i) out[block] += a[block * 256 + i];
         }
-    } else if (name == "matmul") {
+    } else if (name == "matmul" || name == "naive") {
         for (int row = 0; row < n; ++row) {
-            for (int k = 0; k < n; ++k) {
-                for (int column = 0; column < n; ++column) out[row * n + column] += a[row * n + k] * b[k * n + column];
+            for (int column = 0; column < n; ++column) {
+                for (int k = 0; k < n; ++k) out[row * n + column] += a[row * n + k] * b[k * n + column];
             }
         }
+    } else if (name == "blur") {
+        blur(a, out, n);
+    } else if (name == "nbody") {
+        nbody(reinterpret_cast<const Body*>(a), reinterpret_cast<Body*>(out), n);
     } else if (name == "stencil") {
         for (int y = 1; y < n - 1; ++y) {
             for (int i = y * n + 1; i < y * n + n - 1; ++i)
@@ -71,7 +92,7 @@ void run_loop(const std::string& name, const float* __restrict a, const float* _
     }
 }
 
-/// A failure anywhere shows as a wrong checksum. The handles last until the process ends.
+/// A failure anywhere shows as a wrong result. The handles last until the process ends.
 double run_opencl(Workload& work, int launches, const char* path) {
     cl_platform_id platform = nullptr;
     cl_device_id device = nullptr;
@@ -117,10 +138,6 @@ int main(int count, char** words) {
                   : median_seconds(
                         launches, [&] { std::ranges::fill(work.out, 0.0F); },
                         [&] { run_loop(work.name, work.a.data(), work.b.data(), work.out.data(), work.n); });
-    unsigned sum = 0;
-    for (const float value : work.out) {
-        const auto bits = std::bit_cast<unsigned>(value);
-        sum = (sum ^ bits ^ bits >> 16) * 16777619U + 1;
-    }
-    std::printf("%u %.9f\n", sum, seconds);
+    work.print_result();
+    std::printf("%.9f\n", seconds);
 }

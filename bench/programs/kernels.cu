@@ -1,8 +1,7 @@
-// The five workloads. Usage: kernels NAME LAUNCHES. Prints the result's checksum, as the peers do.
-#include <cstdio>
+// The workloads. Usage: kernels NAME LAUNCHES [SCALE]. Prints a summary of the result, as the peers do.
+#include "workloads.h"
+
 #include <cstdlib>
-#include <cstring>
-#include <vector>
 
 __global__ void add(const float* a, const float* b, float* out, int n) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -54,37 +53,88 @@ __global__ void histogram(const float* a, const float* b, int* out, int n) {
     atomicAdd(&out[t], bins[t]);
 }
 
-int main(int argc, char** argv) {
-    auto is = [&](const char* name) { return strcmp(argv[1], name) == 0; };
-    const int n = is("add") ? 1000003 : is("matmul") ? 256 : is("stencil") ? 1024 : 1 << 20;
-    const int count = is("matmul") || is("stencil") ? n * n : n;
-    std::vector<float> a(count), b(count), out(count);
-    for (int i = 0; i < count; i++) {
-        a[i] = (i * 2654435761u) >> 28;
-        b[i] = (i * 2246822519u) >> 28;
+__global__ void naive(const float* a, const float* b, float* out, int n) {
+    int row = blockIdx.y * blockDim.y + threadIdx.y, col = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row < n && col < n) {
+        float sum = 0;
+        for (int k = 0; k < n; k++) sum += a[row * n + k] * b[k * n + col];
+        out[row * n + col] = sum;
     }
+}
+
+__device__ float warpSum(float value) {
+    for (int distance = warpSize / 2; distance > 0; distance /= 2) value += __shfl_down_sync(~0u, value, distance);
+    return value;
+}
+
+__global__ void shuffle(const float* a, const float* b, float* out, int n) {
+    __shared__ float ofWarp[32];
+    int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
+    float sum = warpSum(i < n ? a[i] : 0.0f);
+    if (t % warpSize == 0) ofWarp[t / warpSize] = sum;
+    __syncthreads();
+    if (t < warpSize) sum = warpSum(t < blockDim.x / warpSize ? ofWarp[t] : 0.0f);
+    if (t == 0) out[blockIdx.x] = sum;
+}
+
+__global__ void blur(const float* a, const float* b, float* out, int n) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= n || y >= n) return;
+    float sum = 0;
+    int count = 0;
+    for (int dy = -1; dy <= 1; dy++) {
+        for (int dx = -1; dx <= 1; dx++) {
+            int column = x + dx, row = y + dy;
+            if (column >= 0 && column < n && row >= 0 && row < n) {
+                sum += a[row * n + column];
+                count++;
+            }
+        }
+    }
+    out[y * n + x] = sum / count;
+}
+
+__global__ void nbody(const Body* bodies, Body* out, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n) return;
+    Body own = bodies[i], pull = {0, 0, 0, 0};
+    for (int j = 0; j < n; j++) {
+        Body other = bodies[j];
+        float dx = other.x - own.x, dy = other.y - own.y, dz = other.z - own.z;
+        float closeness = rsqrtf(dx * dx + dy * dy + dz * dz + 1);
+        float strength = other.mass * closeness * closeness * closeness;
+        pull.x += dx * strength;
+        pull.y += dy * strength;
+        pull.z += dz * strength;
+    }
+    out[i] = pull;
+}
+
+int main(int argc, char** argv) {
+    Workload work(argv[1], argc > 3 ? atoi(argv[3]) : 1);
+    const std::string& name = work.name;
+    const int n = work.n;
     float *dA, *dB, *dOut;
-    const size_t bytes = count * sizeof(float);
+    const size_t bytes = work.a.size() * sizeof(float);
     cudaMalloc(&dA, bytes);
     cudaMalloc(&dB, bytes);
     cudaMalloc(&dOut, bytes);
-    cudaMemcpy(dA, a.data(), bytes, cudaMemcpyHostToDevice);
-    cudaMemcpy(dB, b.data(), bytes, cudaMemcpyHostToDevice);
+    cudaMemcpy(dA, work.a.data(), bytes, cudaMemcpyHostToDevice);
+    cudaMemcpy(dB, work.b.data(), bytes, cudaMemcpyHostToDevice);
     const dim3 tiles(n / 16, n / 16), tile(16, 16);
+    const int blocks = (n + 255) / 256;
     for (int launch = atoi(argv[2]); launch > 0; launch--) {
         cudaMemset(dOut, 0, bytes);
-        if (is("add")) add<<<(n + 255) / 256, 256>>>(dA, dB, dOut, n);
-        if (is("reduce")) reduce<<<n / 256, 256>>>(dA, dB, dOut, n);
-        if (is("matmul")) matmul<<<tiles, tile>>>(dA, dB, dOut, n);
-        if (is("stencil")) stencil<<<tiles, tile>>>(dA, dB, dOut, n);
-        if (is("histogram")) histogram<<<n / 256, 256>>>(dA, dB, (int*)dOut, n);
+        if (name == "add") add<<<blocks, 256>>>(dA, dB, dOut, n);
+        if (name == "reduce") reduce<<<blocks, 256>>>(dA, dB, dOut, n);
+        if (name == "matmul") matmul<<<tiles, tile>>>(dA, dB, dOut, n);
+        if (name == "stencil") stencil<<<tiles, tile>>>(dA, dB, dOut, n);
+        if (name == "histogram") histogram<<<blocks, 256>>>(dA, dB, (int*)dOut, n);
+        if (name == "naive") naive<<<tiles, tile>>>(dA, dB, dOut, n);
+        if (name == "shuffle") shuffle<<<blocks, 256>>>(dA, dB, dOut, n);
+        if (name == "blur") blur<<<tiles, tile>>>(dA, dB, dOut, n);
+        if (name == "nbody") nbody<<<blocks, 256>>>((Body*)dA, (Body*)dOut, n);
     }
-    cudaMemcpy(out.data(), dOut, bytes, cudaMemcpyDeviceToHost);
-    unsigned sum = 0;
-    for (int i = 0; i < count; i++) {
-        unsigned bits;
-        memcpy(&bits, &out[i], sizeof bits);
-        sum = (sum ^ bits ^ bits >> 16) * 16777619u + 1;
-    }
-    printf("%u\n", sum);
+    cudaMemcpy(work.out.data(), dOut, bytes, cudaMemcpyDeviceToHost);
+    work.print_result();
 }

@@ -47,16 +47,12 @@ std::unique_ptr<LaunchRun> Executor::fall_back(const record::LaunchSetting& sett
 
 std::variant<std::unique_ptr<LaunchRun>, Decline> Executor::try_fast(const record::LaunchSetting& setting,
                                                                      RunOptions options, Snapshot& snapshot) {
-    const auto& compiled = fast_.kernel_for(setting);
-    const auto* kernel = std::get_if<GroupKernel>(&compiled);
+    auto& compiled = fast_.kernel_for(setting, !runs_all_at_once(options));
+    auto* kernel = std::get_if<GroupKernel>(&compiled);
     if (kernel == nullptr) return std::get<Decline>(compiled);
-    const AtomicUse atomics = kernel->traits.atomics;
+    const KernelTraits& traits = kernel->traits;
     // Resolving a pointer adds to tables that the cores would share, and can end an attempt.
-    const bool all_at_once = runs_all_at_once(options) && !kernel->traits.resolves_pointers;
-    const bool keeps_order = atomics <= AtomicUse::AnyOrder ||
-                             (atomics == AtomicUse::OnceEach && options.thread_order.kind == OrderKind::Forward);
-    if (!all_at_once && !keeps_order)
-        return Decline{tr_later("an atomic whose order matters"), kernel->traits.first_atomic};
+    const bool all_at_once = runs_all_at_once(options) && !traits.resolves_pointers && !traits.needs_undo;
     if (!all_at_once) options.snapshot = &snapshot;
 
     // A block that races with none sees the same values whenever it runs, so its story can be taken first.
@@ -65,21 +61,28 @@ std::variant<std::unique_ptr<LaunchRun>, Decline> Executor::try_fast(const recor
     const bool has_focus =
         focus && focus->launch == setting.launch.number && focus->block < setting.launch.grid.count();
     if (options.records && options.checks != Checks::None && (setting.request.detail || (has_focus && !all_at_once))) {
-        if (!setting.request.detail && atomics != AtomicUse::None)
-            return Decline{tr_later("a block in focus, and an atomic"), kernel->traits.first_atomic};
+        if (!setting.request.detail && traits.first_atomic)
+            return Decline{tr_later("a block in focus, and an atomic"), *traits.first_atomic};
         RunOptions telling{options.block_order, options.thread_order, Checks::Bounds, &snapshot};
         if (!setting.request.detail) telling.only_block = focus->block;
         stories = std::move(run_general(setting, telling)->launch.stories);
         snapshot.restore();
     }
 
-    auto run = std::make_unique<LaunchRun>(machine_, setting, options);
-    run->launch.stories = std::move(stories);
-    run->launch.engine.kind = Engine::Fast;
-    const std::optional<Decline> doubt = fast_.run(*run, *kernel, all_at_once);
-    if (!run->given_up || all_at_once) return run;
-    snapshot.restore();
-    return doubt.value_or(Decline{tr_later("the time limit")});
+    Ordering ordering = options.checks == Checks::All || !stories.empty() ? Ordering::Proof : Ordering::Result;
+    if (all_at_once) ordering = Ordering::None;
+    for (;;) {
+        auto run = std::make_unique<LaunchRun>(machine_, setting, options);
+        run->launch.engine.kind = Engine::Fast;
+        const std::optional<FastEngine::Failure> failure = fast_.run(*run, *kernel, ordering);
+        if (!run->given_up || all_at_once) {
+            run->launch.stories = std::move(stories);
+            return run;
+        }
+        snapshot.restore();
+        if (!failure) return Decline{tr_later("the time limit")};
+        if (!failure->may_retry) return failure->why;
+    }
 }
 
 std::unique_ptr<LaunchRun> Executor::run(const record::LaunchSetting& setting, const RunOptions& options,

@@ -10,6 +10,7 @@ struct BothOrders {
 };
 
 std::optional<BothOrders> run_both_orders(LaunchRun& run, const Rerun& rerun) {
+    if (run.any_order_will_do) return BothOrders{};
     // Running again would repeat the kernel's malloc and free.
     if (run.setting.kernel().uses_heap) return {};
     Snapshot& snapshot = *run.options.snapshot;

@@ -1,5 +1,5 @@
 // Seeded kernels with tangled control flow must give the same memory, picture and findings on both engines.
-#include "tests/simulator/rig.h"
+#include "tests/simulator/agreement.h"
 
 #include <doctest/doctest.h>
 #include <fmt/core.h>
@@ -68,31 +68,6 @@ private:
     Dice& dice_;
 };
 
-/// All that is recorded of a launch and that both engines record, as text.
-std::string describe(const Launched& got) {
-    const Launch& launch = got.outcome.launch;
-    std::string text = fmt::format("verdict {} colour {}\n", name_of(launch.order.verdict), launch.colour_buffer);
-    for (const Finding& finding : got.outcome.findings)
-        text += fmt::format("{}: {} {}\n", finding.where.line, name_of(finding.kind), finding.count);
-    for (const Guard& guard : launch.guards)
-        text += fmt::format("guard {} {} {}\n", guard.site, guard.stopped, guard.guarded);
-    for (const LineCount& line : launch.lines) text += fmt::format("line {} {}\n", line.line, line.threads);
-    for (const Buffer& buffer : launch.buffers) {
-        text += fmt::format("{} {} {} {}", buffer.name, buffer.is_read, buffer.is_written, buffer.contested.size());
-        for (const Range range : buffer.written) text += fmt::format(" {}-{}", range.begin, range.end);
-    }
-    return text;
-}
-
-int cells_that_differ(const Launch& one, const Launch& other) {
-    int count = 0;
-    for (std::uint64_t block = 0; block < one.grid.count(); ++block) {
-        for (std::uint32_t thread = 0; thread < one.block.count(); ++thread)
-            count += one.cell_of({block, thread}) == other.cell_of({block, thread}) ? 0 : 1;
-    }
-    return count;
-}
-
 TEST_CASE("the fast engine and the general one agree") {
     constexpr int kernels = 60;
     Dice dice(6);
@@ -136,20 +111,16 @@ TEST_CASE("a race sends a launch back to the general engine, which keeps the thr
 
 TEST_CASE("the fast engine says why it declines, and where") {
     const std::pair<const char*, const char*> kernels[] = {
-        {R"(if (n < 0) printf("never");)", "printf"},
-        {"assert(n > 0);", "assert"},
-        {"out[t] = __shfl_down_sync(~0u, t, 1);", "a warp function"},
-        {"__threadfence();", "a memory fence"},
+        {R"(printf("%s", (char*)in);)", "printf of a string that is no literal"},
+        {"if (t % 2) out[t] = __ballot_sync(~0u, t); out[t]++;", "a warp function that not all of its lanes reach"},
+        {"if (t % 32 < 8) out[t] = __shfl_down_sync(255, t, 1);", "a shuffle from a lane that takes no part"},
         {"free(malloc(4));", "malloc or free"},
         {"out[t] = depth(t % 4);", "a call that cannot be inlined"},
         {"((volatile int*)out)[t] = 1;", "a volatile access or a CAS loop"},
         {"atomicCAS(out, 0, t);", "atomicCAS"},
-        {"((int3*)out)[t] = ((int3*)in)[t];", "a struct copy, memcpy or memset"},
-        {"(t % 2 ? in : out)[t] = 1;", "a pointer whose buffer may differ between threads"},
         {"while (atomicAdd(out, 1) < n) {}", "a loop that uses an atomic's result"},
-        {"atomicAdd(out, 1); atomicExch(in, t);", "an atomic whose order matters"},
-        {"__shared__ int s[64]; out[t] = s[t];", "a read of memory that may be unset"},
-        {"if (t < n) __syncthreads();", "a barrier that not all threads reach"},
+        {"in[t] = atomicAdd(out, 1) + atomicAdd(out, 2);", "an atomic whose order matters"},
+        {"if (t < n) __syncthreads(); out[t] = 1;", "a barrier that not all threads reach"},
         {"out[t / 2] = t;", "a possible race"},
     };
     std::string source = "#include <cassert>\n__device__ int depth(int n) { return n == 0 ? 0 : depth(n - 1) + 1; }\n";

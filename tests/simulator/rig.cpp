@@ -33,8 +33,9 @@ const Allocation& Rig::Session::upload(Allocation*& buffer, const Numbers& numbe
         Allocation wanted{.size = numbers.size() * sizeof(int)};
         device_->allocate(wanted);
         buffer = &allocations_.add(wanted);
-        buffer->initialized.add(0, buffer->size);
     }
+    buffer->initialized = ByteSet(buffer->size);
+    buffer->initialized.add(0, std::min(buffer->size, set_numbers * sizeof(int)));
     if (buffer->size != numbers.size() * sizeof(int)) throw std::logic_error("A session's buffers keep their lengths.");
     device_->write(*buffer, 0, numbers.data(), buffer->size);
     return *buffer;

@@ -30,6 +30,8 @@ public:
     public:
         /// Only a request's checks are fixed when the simulator is made.
         explicit Session(const Rig& rig, Checks checks = Checks::All);
+        /// How many numbers at the start of each buffer count as set, before each launch.
+        std::uint64_t set_numbers = 1U << 30;
         /// The buffers keep the lengths that the first launch gave them.
         Launched launch(const std::string& kernel, Dim3 grid, Dim3 block, Numbers in, Numbers out, int n,
                         const Request& request);

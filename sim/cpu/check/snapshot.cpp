@@ -3,21 +3,29 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <thread>
 
 namespace gridlens::cpu {
 
 void AllocationSnapshot::save(std::uint64_t page) {
+    const std::atomic_ref copy(copies_[page]);
+    if (const std::uint8_t* none = nullptr; !copy.compare_exchange_strong(none, &being_saved)) {
+        while (copy.load(std::memory_order_acquire) == &being_saved) std::this_thread::yield();
+        return;
+    }
     // A fresh output buffer is all zeros, and fresh memory for a copy of it would cost more than the kernel does.
     static constexpr std::array<std::uint8_t, page_bytes> zeros{};
     const bool is_zero = std::memcmp(live(page), zeros.data(), size_of(page)) == 0;
-    copies_[page] = is_zero
-                        ? zeros.data()
-                        : static_cast<std::uint8_t*>(std::memcpy(pool_.take(size_of(page)), live(page), size_of(page)));
+    std::unique_lock lock(mutex_);
+    std::uint8_t* room = is_zero ? nullptr : pool_.take(size_of(page));
     saved_.push_back(page);
+    lock.unlock();
+    if (!is_zero) std::memcpy(room, live(page), size_of(page));
+    copy.store(is_zero ? zeros.data() : room, std::memory_order_release);
 }
 
 AllocationSnapshot& Snapshot::of(const Allocation& allocation) {
-    return parts_.try_emplace(allocation.id, allocation, pool_).first->second;
+    return parts_.try_emplace(allocation.id, allocation, pool_, mutex_).first->second;
 }
 
 Snapshot::Result Snapshot::capture() {

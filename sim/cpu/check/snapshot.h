@@ -5,23 +5,30 @@
 #include "sim/device/allocation.h"
 #include "sim/os/zeroed_array.h"
 
+#include <atomic>
+#include <mutex>
+
 namespace gridlens::cpu {
 
 class AllocationSnapshot {
 public:
     static constexpr std::uint64_t page_bytes = 4096;
 
-    AllocationSnapshot(const Allocation& allocation, PagePool& pool)
-        : allocation_(allocation), pool_(pool), copies_(allocation.size / page_bytes + 1) {}
+    AllocationSnapshot(const Allocation& allocation, PagePool& pool, std::mutex& mutex)
+        : allocation_(allocation), pool_(pool), mutex_(mutex), copies_(allocation.size / page_bytes + 1) {}
 
+    /// Several cores may call it at once.
     void before_write(std::uint64_t offset, std::uint64_t bytes) {
         for (std::uint64_t page = offset / page_bytes; page * page_bytes < offset + bytes; ++page) {
-            if (copies_[page] == nullptr) save(page);
+            const std::uint8_t* copy = std::atomic_ref(copies_[page]).load(std::memory_order_acquire);
+            if (copy == nullptr || copy == &being_saved) save(page);
         }
     }
 
 private:
     friend class Snapshot;
+    static constexpr std::uint8_t being_saved = 0;
+
     void save(std::uint64_t page);
     std::uint64_t size_of(std::uint64_t page) const {
         return std::min(page_bytes, allocation_.size - page * page_bytes);
@@ -30,6 +37,7 @@ private:
 
     const Allocation& allocation_;
     PagePool& pool_;
+    std::mutex& mutex_; ///< For `pool_` and `saved_`.
     ZeroedArray<const std::uint8_t*> copies_;
     std::vector<std::uint64_t> saved_;
 };
@@ -55,6 +63,7 @@ private:
     static const std::uint8_t* page_of(const Result& result, const AllocationSnapshot& part, std::uint64_t page);
 
     PagePool& pool_;
+    std::mutex mutex_;
     std::map<std::uint32_t, AllocationSnapshot> parts_;
 };
 

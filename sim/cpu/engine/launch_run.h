@@ -103,8 +103,9 @@ public:
     RaceLog races;
     IncidentLog incidents;
     Handovers handovers;
-    bool tracks_races;          ///< Turns false if the budget for that runs out.
-    bool blocks_signal = false; ///< Two blocks met through atomics or a hand-over.
+    bool tracks_races;              ///< Turns false if the budget for that runs out.
+    bool blocks_signal = false;     ///< Two blocks met through atomics or a hand-over.
+    bool any_order_will_do = false; ///< It is proved that every order of blocks leaves the same result.
 
     std::uint64_t blocks_done = 0;
     std::string printed, assert_text;

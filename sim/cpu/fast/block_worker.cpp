@@ -6,6 +6,7 @@
 #include "sim/text/words.h"
 
 #include <bit>
+#include <thread>
 
 namespace gridlens::cpu {
 namespace {
@@ -15,19 +16,22 @@ constexpr const char* divergent_barrier = tr_later("a barrier that not all threa
 } // namespace
 
 BlockWorker::BlockWorker(FastLaunch& launch, FiberPool& fibers)
-    : launch_(launch), run_(launch.run),
-      groups_((run_.launch.block.count() + launch.kernel.traits.lanes - 1) / launch.kernel.traits.lanes),
-      recorder_(run_.setting, launch.kernel.traits), windows_(2 * run_.setting.plan().origins.size()),
-      shared_memory_(run_.setting.plan().dynamic_shared_offset + run_.launch.shared_bytes + 128),
+    : launch_(launch), run_(launch.run), traits_(launch.kernel.traits),
+      groups_((run_.launch.block.count() + traits_.lanes - 1) / traits_.lanes), recorder_(run_.setting, traits_),
+      spans_(run_.guard_spans.size()), windows_(2 * run_.setting.plan().origins.size()), clock_(launch.clock),
       records_(run_.options.records && run_.options.checks != Checks::None) {
+    const std::uint64_t shared_bytes = run_.setting.plan().dynamic_shared_offset + run_.launch.shared_bytes;
+    shared_memory_ = ZeroedArray<std::uint8_t>(shared_bytes + 128);
     size = run_.launch.block;
     grid = run_.launch.grid;
     shared = shared_memory_.data() + -reinterpret_cast<std::uintptr_t>(shared_memory_.data()) % 128;
     addresses = run_.addresses.data();
-    shared_clock_.start_launch(static_cast<std::uint32_t>(size.count()));
+    const auto is_shared = [](const Target& target) { return target.space == Space::Shared; };
     add_targets();
+    if (launch.proves() && std::ranges::any_of(targets_, is_shared))
+        shared_proof_.emplace(shared, shared_bytes, launch.footprint.use_where(is_shared), size.count());
 
-    const std::uint32_t lanes = launch.kernel.traits.lanes;
+    const std::uint32_t lanes = traits_.lanes;
     if (run_.costs != nullptr) costs = run_.costs->add_gatherer(shared, lanes, true);
     for (std::uint32_t number = 0; number < groups_.size(); ++number) {
         Group& group = groups_[number];
@@ -35,35 +39,45 @@ BlockWorker::BlockWorker(FastLaunch& launch, FiberPool& fibers)
         for (std::uint32_t lane = 0; lane < lanes && group.first.flat + lane < size.count(); ++lane) {
             const Dim3 position = size.unflatten(group.first.flat + lane);
             group.lanes |= LaneMask{1} << lane;
+            ++group.threads;
             group.index[0][lane] = position.x;
             group.index[1][lane] = position.y;
             group.index[2][lane] = position.z;
         }
         group.masks = recorder_.masks_of(number);
-        group.spans = run_.options.checks == Checks::All ? run_.guard_spans.data() : nullptr;
+        group.spans = run_.options.checks == Checks::All ? spans_.data() : nullptr;
         group.windows = windows_.data();
         group.scratch = &scratch_;
+        group.expected_step = shared_proof_ ? shared_proof_->expected_step() : &no_step_;
         group.worker = this;
         group.record = &recorder_.record_of(number);
-        group.fiber = fibers.take();
+        if (traits_.has_barriers || traits_.has_loops) group.fiber = fibers.take();
     }
 }
 
 void BlockWorker::add_targets() {
     while (targets_.size() < run_.target_count()) {
-        OwnTarget& target = targets_.emplace_back(OwnTarget{run_.target(static_cast<std::uint32_t>(targets_.size()))});
-        if (target.space == Space::Shared)
-            target.begin = target.address = reinterpret_cast<std::uint64_t>(shared) + target.shared_offset;
-        if (launch_.marks == nullptr) continue;
+        const auto origin = static_cast<std::uint32_t>(targets_.size());
+        OwnTarget& target = targets_.emplace_back(OwnTarget{run_.target(origin), origin});
+        target.reads = {};
+        target.was_read = target.was_written = false;
         if (target.space == Space::Shared) {
-            target.marks = &shared_marks_[target.shared_offset];
-            target.clock = &shared_clock_;
-        } else if (target.watch != nullptr) {
-            target.marks = &launch_.marks->by_allocation[target.allocation->id];
-            target.marks->notes_writers = true;
-            target.clock = &launch_.marks->clock;
+            target.begin = target.address = reinterpret_cast<std::uint64_t>(shared) + target.shared_offset;
+            target.memory = &shared_arrays_[target.shared_offset];
+            target.memory->plan.use = launch_.footprint.use_where([&](const Target& other) {
+                return other.space == Space::Shared && other.shared_offset == target.shared_offset;
+            });
+            target.needs_checks = launch_.proves();
+        } else if (target.allocation != nullptr && target.problem == record::PointerProblem::None) {
+            const AllocationPlan& plan = launch_.footprint.plan_for(target);
+            const auto nothing = [&] { return LocationSet(target.size, plan.use.shift); };
+            const auto [memory, is_new] = allocations_.try_emplace(target.allocation->id);
+            if (is_new) memory->second.used = {nothing(), nothing(), nothing()};
+            memory->second.plan = plan;
+            target.memory = &memory->second;
+            target.defers_atomics = plan.use.only_accumulates();
+            target.needs_checks = !target.defers_atomics && (target.watch != nullptr || target.may_be_unset);
         }
-        if (target.marks != nullptr) target.marks->bytes = target.size;
     }
 }
 
@@ -80,6 +94,7 @@ void BlockWorker::run_groups(context::transfer_t from) {
     const std::uint8_t* arguments = worker.run_.setting.launch.arguments.data();
     for (;;) {
         Group& group = *worker.running_;
+        if (worker.traits_.syncs_warps) worker.tick(Tick::NextWarp);
         worker.launch_.kernel.function(&group, arguments);
         group.is_done = true;
         if (worker.started_ == worker.groups_.size()) break;
@@ -104,122 +119,192 @@ void BlockWorker::suspend() {
     switch_to(scheduler_, running_->fiber.resume_at);
 }
 
-std::uint32_t BlockWorker::wait_at_barrier(std::uint32_t site, BarrierOperation operation, LaneMask lanes,
-                                           LaneMask votes) {
-    if (gathering_.groups++ != 0 && gathering_.site != site && launch_.marks != nullptr) doubt(divergent_barrier, site);
+std::uint32_t BlockWorker::wait_at_barrier(Group& group, std::uint32_t site, BarrierOperation operation, LaneMask lanes,
+                                           LaneMask elsewhere, LaneMask votes) {
+    const bool differs = gathering_.groups++ != 0 && gathering_.site != site;
+    if ((differs || elsewhere != 0) && launch_.proves()) doubt(divergent_barrier, site);
+    group.at_barrier = lanes;
     gathering_.site = site;
-    gathering_.threads += std::popcount(lanes);
+    gathering_.threads += lanes == group.lanes ? group.threads : std::popcount(lanes);
     gathering_.votes += votes == 0 ? 0 : std::popcount(votes);
     // Switching straight to the next group halves the context switches. It waits at the same call depth, so the CPU's
     // return-address predictor stays right.
-    if (resumed_ < groups_.size() && !groups_[resumed_].is_done) {
-        Group& own = *std::exchange(running_, &groups_[resumed_++]);
-        switch_to(running_->fiber.resume_at, own.fiber.resume_at);
-    } else {
-        suspend();
+    if (gathering_.groups == groups_.size() && !doubt_) {
+        release_barrier();
+        resumed_ = 0;
     }
+    if (resumed_ >= groups_.size() || groups_[resumed_].is_done) {
+        suspend();
+    } else if (running_ = &groups_[resumed_++]; running_ != &group) {
+        switch_to(running_->fiber.resume_at, group.fiber.resume_at);
+    }
+    group.at_barrier = 0;
+    if (traits_.syncs_warps) tick(Tick::NextWarp);
     return rules::barrier_result(operation, released_.votes, released_.threads);
+}
+
+void BlockWorker::release_barrier() {
+    released_ = std::exchange(gathering_, {});
+    if (released_.threads != launch_.places.size() && run_.options.checks == Checks::All) {
+        const Group& first = *std::ranges::find_if(groups_, &Group::at_barrier);
+        for (Group& group : groups_) {
+            note_fault(group, {.key = {FaultKind::MissedBarrier, released_.site},
+                               .lanes = group.lanes & ~group.at_barrier,
+                               .first_arrived = first.first.flat + std::countr_zero(first.at_barrier),
+                               .arrived = released_.threads});
+        }
+    }
+    end_interval();
+    ++barriers_;
+    tick(Tick::Barrier);
 }
 
 void BlockWorker::poll(Group& group) {
     group.first.fuel = 1 << 14;
-    report();
+    {
+        const std::scoped_lock lock(launch_.mutex);
+        report();
+    }
     is_abandoned_ = launch_.is_over;
     if (is_abandoned_) suspend();
 }
 
 void BlockWorker::doubt(const char* what, std::optional<std::uint32_t> site) {
-    if (!doubt_) doubt_ = Decline{what, site ? run_.setting.program.sites[*site].where : Location{}};
+    if (!doubt_) doubt_ = Doubt{{what, site ? run_.setting.program.sites[*site].where : Location{}}};
 }
 
-void BlockWorker::next_interval(bool starts_block) {
-    if (launch_.marks == nullptr) return;
-    MarkClock& global = launch_.marks->clock;
-    if (!global.advance() || !shared_clock_.advance())
+void BlockWorker::tick(Tick kind) {
+    if (!launch_.proves()) return;
+    clock_.tick(kind);
+    if (shared_proof_ && kind == Tick::Block) shared_proof_->start_block();
+    if (shared_proof_ && kind != Tick::Block) shared_proof_->tick(kind);
+    if (clock_.has_run_out || (shared_proof_ && shared_proof_->has_run_out()))
         doubt(tr_later("more blocks and barriers than the race proof can count"));
-    if (!starts_block) return;
-    global.block = global.interval;
-    if (shared_clock_.interval > 1U << 31) {
-        for (auto& [place, marks] : shared_marks_) marks = {marks.bytes};
-        shared_clock_.interval = 1;
-    }
-    shared_clock_.launch = shared_clock_.block = shared_clock_.interval;
+}
+
+void BlockWorker::end_interval() {
+    ++intervals_;
+    const bool is_known = order_.has_rounds ? order_.parted_warps == 0 && launch_.is_forward : launch_.takes_turns;
+    if (order_.second_site && !is_known)
+        doubt(tr_later("output, an atomic or a mistake whose order depends on how warps run"), order_.second_site);
+    if (order_.has_rounds) order_ = {};
+    order_.first_thread = order_.second_site = std::nullopt;
 }
 
 void BlockWorker::run_on_fibers() {
     for (Group& group : groups_) group.is_done = false;
     resumed_ = groups_.size();
-    for (started_ = 0; started_ < groups_.size() && !is_abandoned_;) {
-        Group& group = groups_[started_++];
-        group.fiber.start(run_groups);
-        resume(group);
-    }
-    while (gathering_.groups != 0 && !is_abandoned_ && !doubt_) {
-        if (gathering_.threads != size.count() && launch_.marks != nullptr) doubt(divergent_barrier, gathering_.site);
-        released_ = std::exchange(gathering_, {});
-        next_interval(false);
-        for (resumed_ = 0; resumed_ < groups_.size() && !is_abandoned_;) {
+    started_ = 0;
+    while (!is_abandoned_ && !doubt_) {
+        if (started_ < groups_.size()) {
+            Group& group = groups_[started_++];
+            group.fiber.start(run_groups);
+            resume(group);
+        } else if (resumed_ < groups_.size()) {
             if (Group& group = groups_[resumed_++]; !group.is_done) resume(group);
+        } else if (gathering_.groups != 0) {
+            release_barrier();
+            resumed_ = 0;
+        } else {
+            return;
         }
     }
 }
 
 void BlockWorker::run_block(record::BlockStart start) {
-    block_ = start.block;
+    start_ = start;
     index =
         grid.y == 1 && grid.z == 1 ? Dim3{static_cast<std::uint32_t>(start.block), 0, 0} : grid.unflatten(start.block);
     recorder_.clear();
     if (costs != nullptr) costs->start_block(start.block);
-    next_interval(true);
-    for (Group& group : groups_) group.in_invalid_accesses.clear();
-    const GroupKernel& kernel = launch_.kernel;
+    barriers_ = 0;
+    tick(Tick::Block);
     // With no barrier to wait at, and no loop to be stopped in, a group needs no stack of its own.
-    if (kernel.traits.has_barriers || kernel.traits.has_loops) {
+    if (traits_.has_barriers || traits_.has_loops) {
         run_on_fibers();
     } else {
-        for (Group& group : groups_) kernel.function(&group, run_.setting.launch.arguments.data());
+        for (Group& group : groups_) {
+            if (traits_.syncs_warps) tick(Tick::NextWarp);
+            launch_.kernel.function(&group, run_.setting.launch.arguments.data());
+        }
     }
-    if (doubt_) report();
-    if (doubt_ || is_abandoned_) return;
+    end_interval();
+    if (!batch_.faults.empty()) {
+        for (Group& group : groups_) group.faulted.clear();
+    }
+    if (std::exchange(sorts_atomics_, false)) {
+        const std::span own = std::span(batch_.atomics).subspan(first_atomic_of_block());
+        const auto turn = [](const DeferredAtomic& atomic) { return std::pair(atomic.moment, atomic.serial); };
+        if (!std::ranges::is_sorted(own, {}, turn)) std::ranges::sort(own, {}, turn);
+    }
 
-    ++blocks_unreported_;
-    if (costs != nullptr) costs->end_block();
-    if (!records_) return;
-    std::optional<record::Picture::Shape> shape = recorder_.known_shape();
-    if (!shape) {
-        const std::scoped_lock lock(launch_.mutex);
-        shape = recorder_.add_shape(run_.picture);
+    const bool has_ended = !doubt_ && !is_abandoned_;
+    if (has_ended && costs != nullptr) costs->end_block();
+    std::optional<record::Picture::Shape> shape;
+    if (has_ended && records_) {
+        shape = recorder_.known_shape();
+        if (!shape) shape = recorder_.add_shape(run_.picture, launch_.mutex);
     }
-    unreported_.emplace_back(start, *shape);
+    batch_.blocks.push_back(
+        {start, has_ended, shape, batch_.atomics.size(), batch_.faults.size(), batch_.prints.size()});
+}
+
+void BlockWorker::run_blocks(std::uint64_t first_rank, std::uint64_t end_rank) {
+    constexpr std::size_t most_bytes = 4 << 20;
+    for (std::uint64_t rank = first_rank; rank < end_rank && !launch_.is_over; ++rank) {
+        if (batch_.blocks.empty()) batch_.first_rank = rank;
+        run_block({launch_.order[rank], static_cast<std::uint32_t>(rank)});
+        if (doubt_ || batch_.bytes() > most_bytes) hand_in();
+    }
+    if (!batch_.blocks.empty()) hand_in();
+}
+
+void BlockWorker::hand_in() {
+    batch_.spans = spans_;
+    std::ranges::fill(spans_, record::GuardSpan{});
+    for (OwnTarget& target : targets_) {
+        if (target.reads.end != 0) batch_.reads.emplace_back(target.origin, std::exchange(target.reads, {}));
+    }
+    std::unique_lock lock(launch_.mutex);
+    while (launch_.log.is_far_ahead(batch_) && !doubt_ && !launch_.is_over) {
+        lock.unlock();
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        lock.lock();
+    }
+    if (!doubt_) launch_.log.hand_in(batch_);
+    batch_.clear();
+    if (run_.printed.size() > most_printed_bytes) doubt(too_much_output);
+    report();
 }
 
 void BlockWorker::report() {
-    const std::scoped_lock lock(launch_.mutex);
-    for (const auto& [start, shape] : unreported_) run_.picture.add_block(start, shape);
-    unreported_.clear();
-    run_.blocks_done += std::exchange(blocks_unreported_, 0);
     if (!launch_.doubt) launch_.doubt = doubt_;
     run_.given_up |= doubt_.has_value();
     if (!run_.may_continue({run_.setting.program.kernels[run_.launch.kernel].where})) launch_.is_over = true;
 }
 
 void BlockWorker::finish() {
-    for (std::uint32_t origin = 0; origin < targets_.size(); ++origin) {
-        run_.target(origin).was_read |= targets_[origin].was_read;
-        run_.target(origin).was_written |= targets_[origin].was_written;
-        run_.target(origin).reads.add(targets_[origin].reads);
+    for (const OwnTarget& target : targets_) {
+        run_.target(target.origin).was_read |= target.was_read;
+        run_.target(target.origin).was_written |= target.was_written;
     }
+    for (auto& [allocation, memory] : allocations_) {
+        if (memory.plan.watch != nullptr) memory.plan.watch->has_atomics |= memory.had_atomics;
+        if (!launch_.footprint.add(allocation, std::move(memory.used))) doubt(possible_race);
+        launch_.any_order_will_do &= !memory.had_atomics || memory.plan.use.commutes;
+    }
+    launch_.any_order_will_do &= !saw_leftovers_;
+    run_.blocks_signal |= blocks_signal_;
+    if (block_atomic_site_) launch_.block_atomic_site = block_atomic_site_;
+    if (doubt_) report();
 }
 
 void* find_group_hook(std::string_view name) {
     const auto address = [](auto* function) { return reinterpret_cast<void*>(function); };
     if (void* counter = find_count_hook(name)) return counter;
-    if (name == group_hooks::whole) {
-        return address(+[](Group* group, std::uint32_t origin, std::uint64_t base, std::uint64_t at,
-                           std::uint32_t flags, LaneMask lanes, std::uint32_t site) {
-            return group->worker->access_whole(*group, origin, base, at, flags, lanes, site);
-        });
-    }
+    if (name == group_hooks::whole) return address(BlockWorker::access_whole);
+    if (name == group_hooks::read_row) return address(BlockWorker::read_work<false>);
+    if (name == group_hooks::read_one) return address(BlockWorker::read_work<true>);
     if (name == group_hooks::each) {
         return address(+[](Group* group, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
                            std::uint64_t base_stride, std::uint32_t flags, LaneMask lanes) {
@@ -227,8 +312,26 @@ void* find_group_hook(std::string_view name) {
         });
     }
     if (name == group_hooks::barrier) {
-        return address(+[](Group* group, std::uint32_t site, std::uint32_t operation, LaneMask lanes, LaneMask votes) {
-            return group->worker->wait_at_barrier(site, static_cast<BarrierOperation>(operation), lanes, votes);
+        return address(+[](Group* group, std::uint32_t site, std::uint32_t operation, LaneMask lanes,
+                           LaneMask elsewhere, LaneMask votes) {
+            return group->worker->wait_at_barrier(*group, site, static_cast<BarrierOperation>(operation), lanes,
+                                                  elsewhere, votes);
+        });
+    }
+    if (name == group_hooks::warp) {
+        return address(+[](Group* group, std::uint32_t site, std::uint32_t flags, LaneMask lanes, LaneMask elsewhere) {
+            group->worker->meet_in_warps(*group, site, flags, lanes, elsewhere);
+        });
+    }
+    if (name == group_hooks::print) {
+        return address(+[](Group* group, std::uint32_t site, LaneMask lanes, std::uint64_t argument_bytes) {
+            group->worker->print(*group, site, lanes, argument_bytes);
+        });
+    }
+    if (name == group_hooks::fail) {
+        return address(+[](Group* group, std::uint32_t site, LaneMask lanes, const char* condition, const char* file,
+                           std::uint32_t line, const char* function) {
+            group->worker->fail(*group, site, lanes, {condition, file, line, function});
         });
     }
     if (name == hooks::resolve)

@@ -2,29 +2,11 @@
 #pragma once
 
 #include "sim/cpu/engine/fiber.h"
-#include "sim/cpu/engine/launch_run.h"
+#include "sim/cpu/fast/fast_launch.h"
 #include "sim/cpu/fast/group_record.h"
-#include "sim/cpu/fast/race_proof.h"
-
-#include <mutex>
+#include "sim/cpu/fast/shared_proof.h"
 
 namespace gridlens::cpu {
-
-struct GroupKernel {
-    void (*function)(GroupContext*, const std::uint8_t* arguments) = nullptr;
-    KernelTraits traits;
-};
-
-/// What the cores of one launch share.
-struct FastLaunch {
-    LaunchRun& run;
-    GroupKernel kernel;
-    MarkStore* marks; ///< Null if the threads may race: they were asked to run all at once.
-    bool has_several_workers;
-    std::mutex mutex; ///< For `run`.
-    std::atomic<bool> is_over = false;
-    std::optional<Decline> doubt; ///< The first that a worker reported.
-};
 
 class BlockWorker;
 
@@ -32,8 +14,10 @@ struct Group : GroupContext {
     BlockWorker* worker = nullptr;
     GroupRecord* record = nullptr;
     Fiber fiber;
+    std::uint32_t threads = 0;
     bool is_done = false;
-    std::vector<LaneMask> in_invalid_accesses; ///< For each entry of the log, the lanes that it counts already.
+    LaneMask at_barrier = 0;
+    std::vector<std::pair<FaultKey, LaneMask>> faulted; ///< The lanes of this block that the batch has heard of.
 };
 
 class BlockWorker : public BlockContext {
@@ -42,73 +26,139 @@ public:
     BlockWorker(const BlockWorker&) = delete;
     BlockWorker& operator=(const BlockWorker&) = delete;
 
-    void run_block(record::BlockStart start);
-    /// Hands the blocks run so far to the picture, and looks whether the launch must end.
-    void report();
-    /// Tells the launch which buffers were used.
+    /// Runs the blocks with these places in the order, and hands in what they did.
+    void run_blocks(std::uint64_t first_rank, std::uint64_t end_rank);
+    /// Tells the launch what memory was used. The caller holds its mutex.
     void finish();
 
-    // These are called on a group's own stack.
-    void* access_whole(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
-                       std::uint32_t flags, LaneMask lanes, std::uint32_t site);
+    // The hooks of group_context.h, which are called on a group's own stack.
+    template <bool is_one_place>
+    static void* read_work(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
+                           std::uint64_t site_and_flags, LaneMask lanes);
+    [[gnu::noinline]] static void* access_whole(Group& group, std::uint32_t origin, std::uint64_t base,
+                                                std::uint64_t address, std::uint64_t site_and_flags, LaneMask lanes);
     void access_each(Group& group, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
                      std::uint64_t base_stride, std::uint32_t flags, LaneMask lanes);
     std::uint32_t resolve(std::uint64_t address);
-    std::uint32_t wait_at_barrier(std::uint32_t site, BarrierOperation operation, LaneMask lanes, LaneMask votes);
+    std::uint32_t wait_at_barrier(Group& group, std::uint32_t site, BarrierOperation operation, LaneMask lanes,
+                                  LaneMask elsewhere, LaneMask votes);
+    void meet_in_warps(const Group& group, std::uint32_t site, std::uint32_t flags, LaneMask lanes, LaneMask elsewhere);
+    void print(const Group& group, std::uint32_t site, LaneMask lanes, std::uint64_t argument_bytes);
+    void fail(Group& group, std::uint32_t site, LaneMask lanes, const FailedAssert& failed);
     void poll(Group& group);
 
 private:
+    /// What this core tracks of an allocation, or of a shared array.
+    struct OwnMemory {
+        AllocationPlan plan;
+        UsedLocations used;
+        bool had_atomics = false;
+        /// Of its atomics in the interval with this number.
+        struct AtomicOrder {
+            std::uint64_t interval = 0;
+            Moment latest = 0;
+            bool is_lost = false, matters = false;
+        } order;
+    };
     /// A worker's own copy, so that cores share nothing that they write.
     struct OwnTarget : Target {
-        Marks* marks = nullptr;
-        MarkClock* clock = nullptr;
+        std::uint32_t origin = 0;
+        OwnMemory* memory = nullptr;
+        bool needs_checks = false;   ///< Beyond its bounds.
+        bool is_plain_input = false; ///< Global memory that needs none, and has been read before.
+        bool defers_atomics = false;
     };
     struct Barrier {
         std::uint32_t site = 0, groups = 0, threads = 0, votes = 0;
     };
+    /// Whether the moments of the interval's prints, atomics and faults can be trusted.
+    struct IntervalOrder {
+        std::array<std::uint32_t, 1024 / warp_size> rounds{}; ///< Warp functions so far, by warp.
+        bool has_rounds = false;
+        std::uint32_t parted_warps = 0;            ///< Only some of their lanes met, which the moments cannot follow.
+        std::optional<std::uint32_t> first_thread; ///< To do something whose order shows.
+        std::optional<std::uint32_t> second_site;  ///< Where another thread did so.
+    };
 
+    // Blocks, barriers and fibers: block_worker.cpp
     static void run_groups(context::transfer_t from);
+    void run_block(record::BlockStart start);
     void run_on_fibers();
+    void release_barrier();
     /// Whatever runs next stores in `own` where this stack stopped.
     void switch_to(context::fcontext_t target, context::fcontext_t& own);
     void resume(Group& group);
     void suspend();
-    /// The result cannot be trusted, so the general engine will run the launch again. `what` is for Decline.
+    /// The result cannot be trusted, so the launch will be undone. `what` is for Decline.
     /// It stays out of line, so that the checks that call it are small enough to be inlined themselves.
     [[gnu::cold, gnu::noinline]] void doubt(const char* what, std::optional<std::uint32_t> site = {});
-    void next_interval(bool starts_block);
+    void tick(Tick kind);
+    void end_interval();
     void add_targets();
+    void hand_in();
+    /// Looks whether the launch must end. The caller holds its mutex.
+    void report();
 
-    void note_use(OwnTarget& target, std::uint32_t origin, std::uint32_t flags);
-    void watch(OwnTarget& target, Shadow::Kind kind, std::uint64_t offset, std::uint64_t bytes);
-    void accept(const OwnTarget& target, const ProofResult& result, std::uint64_t offset, std::uint32_t stride,
-                std::uint32_t size);
-    /// Returns where to perform it after all, or null.
-    void* refuse(Group& group, int lane, record::InvalidAccess access, std::uint64_t address, std::uint32_t size);
+    // Memory: group_accesses.cpp
+    void access_lanes(Group& group, OwnTarget& target, std::uint64_t base, std::uint64_t base_stride,
+                      std::uint32_t flags, std::uint64_t bytes, LaneMask lanes);
+    void note_use(OwnTarget& target, Shadow::Kind kind);
+    void note_work(Group& group, const OwnTarget& target, std::uint32_t flags, LaneMask lanes,
+                   std::optional<std::int64_t> stride);
+    /// For a valid access. These return the lanes that found their memory unset.
+    LaneMask check(Group& group, OwnTarget& target, const LaneAccess& access, bool is_copy);
+    LaneMask check_shared(const OwnTarget& target, LaneAccess access, bool is_copy);
+    LaneMask find_unset_global(const OwnTarget& target, LaneAccess access, bool is_copy) const;
+    void prove_global(OwnMemory& memory, const LaneAccess& access);
+    /// Returns the lanes that perform it after all, at the places that it leaves in the scratch addresses.
+    LaneMask refuse(Group& group, const OwnTarget& target, const LaneAccess& access, FaultKind kind);
+
+    // What must come in the general engine's order: group_events.cpp
+    Moment round_of(std::uint32_t thread) const { return moment_at(barriers_, order_.rounds[thread / warp_size]); }
+    Moment moment_of(std::uint32_t thread) const { return round_of(thread) + launch_.places[thread]; }
+    void note_order_shows(const Group& group, std::uint32_t site, LaneMask lanes);
+    void note_fault(Group& group, Fault fault);
+    void note_access_fault(Group& group, const OwnTarget& target, const LaneAccess& access, FaultKind kind);
+    void follow_atomic_order(const Group& group, OwnMemory& memory, LaneMask lanes, bool found_unset);
+    void defer_atomics(const Group& group, const OwnTarget& target, std::uint32_t flags, LaneMask lanes);
+    std::size_t first_atomic_of_block() const { return batch_.blocks.empty() ? 0 : batch_.blocks.back().atomics_end; }
+
+    // Warp functions: group_warps.cpp
+    /// `lanes` are those of one warp, whose lane 0 is `start` in the group.
+    void meet(std::uint32_t site, std::uint32_t flags, std::uint32_t start, std::uint32_t lanes);
 
     FastLaunch& launch_;
     LaunchRun& run_;
-    std::uint64_t block_ = 0;
+    const KernelTraits& traits_;
+    record::BlockStart start_;
     std::vector<Group> groups_;
     BlockRecorder recorder_;
-    std::vector<std::pair<record::BlockStart, record::Picture::Shape>> unreported_;
-    std::uint64_t blocks_unreported_ = 0;
+    Batch batch_;
+    std::vector<record::GuardSpan> spans_;
     std::vector<OwnTarget> targets_;
+    std::map<std::uint32_t, OwnMemory> allocations_;
+    std::map<std::uint64_t, OwnMemory> shared_arrays_; ///< By place in shared memory.
     std::vector<AccessWindow> windows_;
     LaneValues scratch_{};
     ZeroedArray<std::uint8_t> shared_memory_;
-    std::map<std::uint64_t, Marks> shared_marks_; ///< By place in shared memory.
-    MarkClock shared_clock_;
+    std::optional<SharedProof> shared_proof_;
+    const SharedStep* no_step_ = &no_shared_step;
+    MarkClock clock_;
 
     context::fcontext_t scheduler_ = nullptr;
     context::fcontext_t* leaving_ = nullptr;
     Group* running_ = nullptr;
     std::size_t started_ = 0, resumed_ = 0;
     Barrier gathering_, released_;
+    std::uint32_t barriers_ = 0;  ///< Passed in this block.
+    std::uint64_t intervals_ = 1; ///< Counted on across blocks.
+    IntervalOrder order_;
+    bool sorts_atomics_ = false; ///< The order of this block's deferred ones matters.
+
     std::uint32_t access_site_ = 0; ///< Of the access being checked.
-    std::optional<Decline> doubt_;
+    std::optional<Doubt> doubt_;
     std::optional<std::uint32_t> block_atomic_site_; ///< Of an atomic of block scope on global memory.
-    bool records_, is_abandoned_ = false;
+    bool records_, is_abandoned_ = false, blocks_signal_ = false, saw_leftovers_ = false;
 };
 
 /// Null if there is no such hook.

@@ -1,7 +1,5 @@
 #include "sim/cpu/fast/fast_engine.h"
 
-#include "sim/cpu/engine/sequence.h"
-
 #include <sched.h>
 
 #include <algorithm>
@@ -15,17 +13,64 @@ std::uint64_t usable_cores() {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::uint64_t>(CPU_COUNT(&cores)) : 1;
 }
 
+/// Whether threads can see what another block's atomics leave, so that blocks must run one after another.
+bool sees_atomics(FastLaunch& launch) {
+    for (std::uint32_t origin = 0; origin < launch.run.target_count(); ++origin) {
+        const Target& target = launch.run.target(origin);
+        if (target.watch == nullptr) continue;
+        const MemoryUse& use = launch.footprint.plan_for(target).use;
+        if (use.atomic && !use.only_accumulates()) return true;
+    }
+    return false;
+}
+
+std::uint64_t cores_for(FastLaunch& launch) {
+    const GroupKernel& kernel = launch.kernel;
+    // Resolving a pointer adds to tables that the cores would share.
+    if (launch.proves() && (kernel.needs_one_core || kernel.traits.resolves_pointers || sees_atomics(launch))) return 1;
+    const std::uint64_t most = std::min(usable_cores(), launch.order.size());
+    if (kernel.seconds_a_block == 0 || launch.run.setting.request.engine == Engine::Fast) return most;
+    constexpr double worth_a_thread = 1e-4;
+    const double shares = kernel.seconds_a_block * static_cast<double>(launch.order.size()) / worth_a_thread;
+    return static_cast<std::uint64_t>(std::clamp(shares, 1.0, static_cast<double>(most)));
+}
+
+/// Large enough that cores seldom meet at the lock, and small enough that they end together.
+std::uint64_t blocks_a_batch(const FastLaunch& launch, std::uint64_t cores) {
+    constexpr double seconds_a_batch = 1e-4, most = 1024;
+    const GroupKernel& kernel = launch.kernel;
+    double blocks = kernel.traits.has_loops ? 16 : 128;
+    if (kernel.seconds_a_block != 0) blocks = std::clamp(seconds_a_batch / kernel.seconds_a_block, 1.0, most);
+    return std::clamp<std::uint64_t>(launch.order.size() / (8 * cores), 1, static_cast<std::uint64_t>(blocks));
+}
+
 } // namespace
 
-const std::variant<GroupKernel, Decline>& FastEngine::kernel_for(const record::LaunchSetting& setting) {
+FastLaunch::FastLaunch(LaunchRun& its_run, const GroupKernel& its_kernel, MarkStore* store)
+    : run(its_run), kernel(its_kernel), order(run.options.block_order, run.launch.grid.count()),
+      places(run.launch.block.count()), is_forward(run.options.thread_order.kind == OrderKind::Forward),
+      takes_turns(is_forward || run.options.thread_order.kind == OrderKind::Reverse ||
+                  run.options.thread_order.kind == OrderKind::Shuffle ||
+                  run.options.thread_order.kind == OrderKind::Listed),
+      footprint(run, kernel.traits, store, !kernel.rewrites), log(run, places) {
+    const Sequence threads(run.options.thread_order, places.size());
+    for (std::uint32_t place = 0; place < places.size(); ++place) places[threads[place]] = place;
+    if (store == nullptr) return;
+    clock = {.next_number = &store->next_number,
+             .span = MarkClock::span_for(places.size()),
+             .launch = static_cast<std::uint32_t>(store->next_number)};
+}
+
+std::variant<GroupKernel, Decline>& FastEngine::kernel_for(const record::LaunchSetting& setting, bool expects_proof) {
     const auto [known, is_new] = kernels_.try_emplace(key_of(setting));
     if (is_new) {
         const Stopwatch watch;
-        auto result = vectorise(setting.plan(), setting.launch.kernel, setting.launch.block);
+        auto result = vectorise(setting.plan(), setting.launch.kernel, setting.launch.block, expects_proof);
         if (auto* made = std::get_if<VectorisedKernel>(&result)) {
             void* function = machine_.code.add(std::move(made->module), group_kernel_passes, ir::Jit::Effort::Full,
                                                group_kernel_symbol, find_group_hook);
-            known->second = GroupKernel{reinterpret_cast<decltype(GroupKernel::function)>(function), made->traits};
+            known->second =
+                GroupKernel{reinterpret_cast<decltype(GroupKernel::function)>(function), std::move(made->traits)};
         } else {
             known->second = std::get<Decline>(result);
         }
@@ -34,52 +79,62 @@ const std::variant<GroupKernel, Decline>& FastEngine::kernel_for(const record::L
     return known->second;
 }
 
-void FastEngine::prepare_marks(const LaunchRun& run) {
-    // Start the numbers again while a launch still has most of them to use.
-    if (marks_.clock.interval > 1U << 29) marks_ = {};
-    marks_.clock.start_launch(static_cast<std::uint32_t>(run.launch.block.count()));
-}
-
-std::optional<Decline> FastEngine::run(LaunchRun& run, const GroupKernel& kernel, bool all_at_once) {
-    const Sequence order(run.options.block_order, run.launch.grid.count());
-    const std::uint64_t cores = all_at_once ? std::min(usable_cores(), order.size()) : 1;
-    if (!all_at_once) prepare_marks(run);
-    FastLaunch launch{run, kernel, all_at_once ? nullptr : &marks_, cores > 1, {}};
+double FastEngine::run_on_cores(FastLaunch& launch, std::uint64_t cores) {
     constexpr std::uint64_t spill_bytes = 256 << 10;
-    fibers_.reset(2 * most_lanes * run.setting.kernel().frame_bytes + spill_bytes);
-
-    const std::uint64_t batch =
-        std::clamp<std::uint64_t>(order.size() / (16 * cores), 1, kernel.traits.has_loops ? 16 : 128);
-    std::atomic<std::uint64_t> next = 0;
-    const auto work = [&] {
+    fibers_.reset(2 * most_lanes * launch.run.setting.kernel().frame_bytes + spill_bytes);
+    const std::uint64_t batch = blocks_a_batch(launch, cores), blocks = launch.order.size();
+    std::atomic<std::uint64_t> next = cores * batch;
+    const auto work = [&](std::uint64_t core) {
         // Made on its own thread, so that its memory shares no cache line with another's.
         std::unique_lock lock(launch.mutex);
         BlockWorker worker(launch, fibers_);
         lock.unlock();
-        for (std::uint64_t first = next.fetch_add(batch); first < order.size() && !launch.is_over;
-             first = next.fetch_add(batch)) {
-            for (std::uint64_t rank = first; rank < std::min(first + batch, order.size()) && !launch.is_over; ++rank) {
-                worker.run_block({order[rank], static_cast<std::uint32_t>(rank)});
-            }
-            worker.report();
+        const Stopwatch watch;
+        std::uint64_t count = 0;
+        for (std::uint64_t first = core * batch; first < blocks && !launch.is_over; first = next.fetch_add(batch)) {
+            worker.run_blocks(first, std::min(first + batch, blocks));
+            count += std::min(batch, blocks - first);
         }
+        const double seconds = watch.seconds();
         lock.lock();
         worker.finish();
+        return seconds / static_cast<double>(std::max<std::uint64_t>(count, 1));
     };
-    {
-        std::vector<std::jthread> others;
-        for (std::size_t core = 1; core < cores; ++core) others.emplace_back(work);
-        work();
-    }
+    std::vector<std::jthread> others;
+    for (std::uint64_t core = 1; core < cores; ++core) others.emplace_back(work, core);
+    return work(0);
+}
 
-    for (std::uint32_t origin = 0; origin < run.target_count(); ++origin) {
-        const Allocation* allocation = run.target(origin).allocation;
-        const auto used = marks_.by_allocation.find(allocation != nullptr ? allocation->id : 0);
-        if (used != marks_.by_allocation.end()) used->second.in_use = {};
+std::optional<FastEngine::Failure> FastEngine::run(LaunchRun& run, GroupKernel& kernel, Ordering ordering) {
+    // Start the numbers again while a launch still has most of them to use.
+    if (marks_.next_number > 1U << 29) {
+        marks_.by_allocation.clear();
+        marks_.next_number = 1;
     }
-    // Marks as coarse as an earlier kernel's accesses may be what failed.
-    if (run.given_up) marks_ = {};
-    return launch.doubt;
+    FastLaunch launch(run, kernel, ordering == Ordering::None ? nullptr : &marks_);
+    const std::uint64_t cores = cores_for(launch);
+    launch.has_several_workers = cores > 1;
+    launch.clock.forgets_blocks = ordering == Ordering::Result && cores == 1;
+    const double seconds_a_block = run_on_cores(launch, cores);
+    if (!launch.doubt) launch.log.finish();
+
+    // The proof keeps no scopes, so it cannot tell whether it is this atomic that blocks meet at.
+    if (!launch.doubt && ordering == Ordering::Proof && launch.block_atomic_site && run.blocks_signal) {
+        run.given_up = true;
+        return Failure{
+            {tr_later("an atomic of block scope"), run.setting.program.sites[*launch.block_atomic_site].where}};
+    }
+    if (!launch.doubt) {
+        launch.footprint.finish();
+        run.any_order_will_do = ordering == Ordering::Proof && launch.any_order_will_do;
+        kernel.seconds_a_block = seconds_a_block;
+        return {};
+    }
+    // Only one core gives the first doubt of the order, and some doubts do not arise there.
+    const bool is_rewrite = launch.doubt->is_rewrite;
+    kernel.rewrites |= is_rewrite;
+    if (!is_rewrite) kernel.needs_one_core = cores > 1;
+    return Failure{launch.doubt->why, is_rewrite || cores > 1};
 }
 
 } // namespace gridlens::cpu

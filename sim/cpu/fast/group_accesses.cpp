@@ -2,7 +2,6 @@
 #include "sim/cpu/fast/block_worker.h"
 #include "sim/cpu/fast/lane_atomics.h"
 #include "sim/device/rules.h"
-#include "sim/text/words.h"
 
 #include <cstring>
 
@@ -11,7 +10,7 @@ namespace {
 
 namespace bits = hooks::access;
 
-constexpr const char* unset_read = tr_later("a read of memory that may be unset");
+using Addresses = std::array<std::uint64_t, most_lanes>;
 
 Shadow::Kind kind_of(std::uint32_t flags) {
     if ((flags & group_hooks::is_atomic) != 0) return Shadow::Atomics;
@@ -26,74 +25,173 @@ LaneTouches& touches_of(const Group& group, std::uint32_t flags) {
     return (flags & bits::writes) != 0 ? group.record->write : group.record->read;
 }
 
-template <class Bits>
-void perform_lanes(std::uint32_t flags, LaneMask lanes, const std::array<void*, most_lanes>& places,
-                   std::uint8_t* values, bool is_contended) {
-    const Shadow::Kind kind = kind_of(flags);
+/// An index that is clamped, chosen or loaded is often evenly spaced after all, in most groups.
+std::optional<std::int64_t> common_stride(const Addresses& addresses, LaneMask lanes, std::uint32_t flags) {
+    if (is_one_lane(lanes)) return 0;
+    const int first = std::countr_zero(lanes), second = std::countr_zero(lanes & (lanes - 1));
+    auto stride = static_cast<std::int64_t>(addresses[second] - addresses[first]);
+    if (stride != static_cast<std::int32_t>(stride)) return {};
+    if (second != first + 1) stride /= second - first;
+    if (!rules::is_aligned(static_cast<std::uint64_t>(stride), flags)) return {};
+    const std::uint64_t start = addresses[first] - first * stride;
     for (; lanes != 0; lanes &= lanes - 1) {
-        const int lane = std::countr_zero(lanes);
-        std::uint8_t* own = values + lane * sizeof(Bits);
-        if (places[lane] == nullptr) {
-            std::memset(own, 0, sizeof(Bits));
-        } else if (kind == Shadow::Reads) {
-            std::memcpy(own, places[lane], sizeof(Bits));
-        } else if (kind == Shadow::Writes) {
-            std::memcpy(places[lane], own, sizeof(Bits));
-        } else if constexpr (sizeof(Bits) >= 4) {
+        if (addresses[std::countr_zero(lanes)] != start + std::countr_zero(lanes) * stride) return {};
+    }
+    return stride;
+}
+
+template <class Bits>
+void perform_lanes(std::uint32_t flags, LaneMask lanes, LaneValues& scratch, std::int64_t to_storage,
+                   bool is_contended) {
+    const auto for_each_place = [&](auto perform) {
+        for_each_lane(lanes, [&](int lane) {
+            perform(reinterpret_cast<Bits*>(scratch.addresses[lane] + to_storage),
+                    &scratch.values[lane * sizeof(Bits)]);
+        });
+    };
+    const Shadow::Kind kind = kind_of(flags);
+    if (kind == Shadow::Reads) {
+        for_each_place([](const void* place, void* own) { std::memcpy(own, place, sizeof(Bits)); });
+    } else if (kind == Shadow::Writes) {
+        for_each_place([](void* place, const void* own) { std::memcpy(place, own, sizeof(Bits)); });
+    } else if constexpr (sizeof(Bits) >= 4) {
+        const auto operation = static_cast<LaneAtomic>(flags >> group_hooks::operation_shift);
+        for_each_place([&](Bits* place, void* own) {
             Bits value = 0;
             std::memcpy(&value, own, sizeof value);
-            value = perform_atomic(static_cast<LaneAtomic>(flags >> group_hooks::operation_shift),
-                                   *static_cast<Bits*>(places[lane]), value, is_contended);
+            value = perform_atomic(operation, *place, value, is_contended);
             std::memcpy(own, &value, sizeof value);
-        }
+        });
     }
 }
+
+/// Copying a struct copies its padding, which nothing sets. So short copies are let off.
+constexpr std::uint64_t shortest_checked_copy = 8;
 
 } // namespace
 
-void BlockWorker::note_use(OwnTarget& target, std::uint32_t origin, std::uint32_t flags) {
-    const Shadow::Kind kind = kind_of(flags);
+void BlockWorker::note_use(OwnTarget& target, Shadow::Kind kind) {
     target.was_read |= kind != Shadow::Writes;
     target.was_written |= kind != Shadow::Reads;
+    if (target.needs_checks) return;
+    target.is_plain_input = target.was_read && target.space == Space::Global && target.gives_elements;
     // Where later accesses need only a bounds check, open a window, so that the generated code checks them inline.
-    if (origin >= windows_.size() / 2 || target.marks != nullptr || target.may_be_unset) return;
-    if (target.space == Space::Global && run_.setting.plan().origins[origin].kind != OriginKind::Parameter) return;
-    windows_[2 * origin + (kind == Shadow::Reads ? 0 : 1)] = {target.begin, target.size, target.to_storage};
+    if (target.origin >= windows_.size() / 2) return;
+    if (target.space == Space::Global && run_.setting.plan().origins[target.origin].kind != OriginKind::Parameter)
+        return;
+    windows_[2 * target.origin + (kind == Shadow::Reads ? 0 : 1)] = {target.begin, target.size, target.to_storage};
 }
 
-void BlockWorker::watch(OwnTarget& target, Shadow::Kind kind, std::uint64_t offset, std::uint64_t bytes) {
-    if (kind != Shadow::Writes && target.may_be_unset && !target.allocation->initialized.contains(offset, bytes) &&
-        (target.watch == nullptr || !target.watch->written.contains(offset, bytes))) {
-        doubt(unset_read, access_site_);
-    }
-    if (kind == Shadow::Reads || target.watch == nullptr) return;
-    target.watch->snapshot->before_write(offset, bytes);
-    target.watch->written.add(offset, bytes);
-    target.watch->has_atomics |= kind == Shadow::Atomics;
+LaneMask BlockWorker::check_shared(const OwnTarget& target, LaneAccess access, bool is_copy) {
+    if (!shared_proof_) return 0;
+    access.offset += target.begin;
+    const SharedProof::Result result = shared_proof_->check(target.origin, access);
+    if (result.in_doubt) doubt(possible_race, access_site_);
+    if (result.unset.partly == 0) return 0;
+    // It holds what the block before left there, and only one core runs the blocks one after another.
+    saw_leftovers_ = true;
+    if (launch_.has_several_workers) doubt(tr_later("a read of memory that may be unset"), access_site_);
+    return is_copy && access.size < shortest_checked_copy ? 0 : result.unset.wholly;
 }
 
-/// It runs for each lane of a gather, where a call shows in the benchmarks.
-[[gnu::always_inline]] inline void BlockWorker::accept(const OwnTarget& target, const ProofResult& result,
-                                                       std::uint64_t offset, std::uint32_t stride,
-                                                       std::uint32_t bytes) {
-    if (result.in_doubt) doubt(tr_later("a possible race"), access_site_);
-    if (result.unset != 0 && target.space == Space::Shared) doubt(unset_read, access_site_);
-    run_.blocks_signal |= result.blocks_signal;
-    if (target.watch == nullptr) return;
-    for (LaneMask lanes = result.contested; lanes != 0; lanes &= lanes - 1) {
-        target.watch->contested.add(offset + static_cast<std::uint64_t>(std::countr_zero(lanes)) * stride, bytes);
+LaneMask BlockWorker::find_unset_global(const OwnTarget& target, LaneAccess access, bool is_copy) const {
+    const ByteSet& initialized = target.allocation->initialized;
+    const LocationSet& written = target.memory->used.written;
+    if (is_copy && access.size < shortest_checked_copy) return 0;
+    if (is_copy) access.size = 1;
+    const std::uint64_t begin = access.begin(), end = access.end();
+    if (const std::optional<Range>& set = target.memory->plan.set_range) {
+        if (begin >= set->begin && end <= set->end) return 0;
+        if (written.empty() && (begin >= set->end || end <= set->begin) && access.kind == Shadow::Reads)
+            return access.lanes;
     }
+    if (access.has_no_gaps() && (written.holds_bytes(begin, end) || initialized.contains(begin, end - begin))) return 0;
+    // Of the atomics at one place, only the first finds it unset.
+    if (access.kind == Shadow::Atomics && access.stride == 0) access.lanes &= -access.lanes;
+    return lanes_that(access.lanes, [&](int lane) {
+        const std::uint64_t offset = access.offset_of(lane);
+        if (initialized.contains(offset, access.size)) return false;
+        for (std::uint64_t byte = offset; byte < offset + access.size; ++byte) {
+            if (!written.holds_byte(byte) && !initialized.contains(byte, 1)) return true;
+        }
+        return false;
+    });
 }
+
+void BlockWorker::prove_global(OwnMemory& memory, const LaneAccess& access) {
+    const AllocationPlan& plan = memory.plan;
+    if (access.kind != Shadow::Reads) {
+        if (static_cast<std::uint64_t>(std::abs(access.stride)) <= AllocationSnapshot::page_bytes) {
+            plan.watch->snapshot->before_write(access.begin(), access.end() - access.begin());
+        } else {
+            for_each_lane(access.lanes,
+                          [&](int lane) { plan.watch->snapshot->before_write(access.offset_of(lane), access.size); });
+        }
+    }
+    if (((access.offset | access.stride | access.size) & ((1U << plan.use.shift) - 1)) != 0)
+        return doubt(possible_race, access_site_);
+    if (access.kind == Shadow::Reads) {
+        if (launch_.has_several_workers) memory.used.read.add(access);
+    } else if (memory.used.written.add(access) && plan.marks == nullptr && !doubt_) {
+        doubt_ = Doubt{{possible_race}, true};
+    }
+    if (plan.marks == nullptr) return;
+    const ProofResult result = prove(*plan.marks, clock_, access);
+    if (result.in_doubt) doubt(possible_race, access_site_);
+    blocks_signal_ |= result.blocks_signal;
+    if (result.contested == 0) return;
+    LaneAccess contested = access;
+    contested.lanes = result.contested;
+    memory.used.contested.add(contested);
+}
+
+inline LaneMask BlockWorker::check(Group& group, OwnTarget& target, const LaneAccess& access, bool is_copy) {
+    LaneMask unset = 0;
+    if (target.space == Space::Shared) {
+        unset = check_shared(target, access, is_copy);
+    } else {
+        if (access.kind != Shadow::Writes && target.may_be_unset) unset = find_unset_global(target, access, is_copy);
+        if (target.watch != nullptr) prove_global(*target.memory, access);
+    }
+    if (unset == 0 || run_.options.checks != Checks::All) return 0;
+    note_access_fault(group, target, {access.kind, access.first, unset, access.offset, access.stride, access.size},
+                      FaultKind::UnsetRead);
+    return unset;
+}
+
+template <bool is_one_place>
+void* BlockWorker::read_work(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
+                             std::uint64_t site_and_flags, LaneMask lanes) {
+    OwnTarget& target = group.worker->targets_[origin];
+    const auto flags = static_cast<std::uint32_t>(site_and_flags);
+    const std::uint64_t offset = address - target.begin, size = bits::size(flags);
+    const std::uint64_t bytes = is_one_place ? size : size * group.threads;
+    LaneTouches& touches = group.record->read;
+    if (!target.is_plain_input || (!is_one_place && (lanes != group.lanes || size != target.element_size)) ||
+        !rules::is_inside(offset, bytes, target.size) || !rules::is_aligned(address, flags) ||
+        !touches.add_if_regular(target.buffer, lanes, target.element_of(address), is_one_place ? 0 : 1)) [[unlikely]] {
+        return access_whole(group, origin, base, address, site_and_flags, lanes);
+    }
+    group.record->worked |= lanes;
+    target.reads.add(offset, bytes);
+    return reinterpret_cast<void*>(address + target.to_storage);
+}
+
+template void* BlockWorker::read_work<false>(Group&, std::uint32_t, std::uint64_t, std::uint64_t, std::uint64_t,
+                                             LaneMask);
+template void* BlockWorker::read_work<true>(Group&, std::uint32_t, std::uint64_t, std::uint64_t, std::uint64_t,
+                                            LaneMask);
 
 void* BlockWorker::access_whole(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
-                                std::uint32_t flags, LaneMask lanes, std::uint32_t site) {
-    access_site_ = site;
-    OwnTarget& target = targets_[origin];
-    const std::uint32_t bytes = bits::size(flags), stride = (flags & group_hooks::same_address) != 0 ? 0 : bytes;
-    const std::uint64_t offset = address - target.begin - (target.space == Space::Local ? base : 0);
-    const std::uint64_t lowest = offset + static_cast<std::uint64_t>(std::countr_zero(lanes)) * stride;
-    const std::uint64_t end = offset + static_cast<std::uint64_t>(std::bit_width(lanes) - 1) * stride + bytes;
-    if (!rules::is_inside(lowest, end - lowest, target.size) || !rules::is_aligned(address, flags)) return nullptr;
+                                std::uint64_t site_and_flags, LaneMask lanes) {
+    BlockWorker& worker = *group.worker;
+    OwnTarget& target = worker.targets_[origin];
+    const auto flags = static_cast<std::uint32_t>(site_and_flags);
+    const std::uint32_t size = bits::size(flags), stride = (flags & group_hooks::same_address) != 0 ? 0 : size;
+    const LaneAccess access{(flags & bits::writes) != 0 ? Shadow::Writes : Shadow::Reads,       group.first.flat, lanes,
+                            address - target.begin - (target.space == Space::Local ? base : 0), stride,           size};
+    const std::uint64_t begin = access.begin(), bytes = access.end() - begin;
+    if (!rules::is_inside(begin, bytes, target.size) || !rules::is_aligned(address, flags)) return nullptr;
     if (is_work(target, flags)) {
         if (target.gives_elements) {
             if (stride != 0 && stride != target.element_size) return nullptr;
@@ -101,108 +199,151 @@ void* BlockWorker::access_whole(Group& group, std::uint32_t origin, std::uint64_
         }
         group.record->worked |= lanes;
     }
-    const Shadow::Kind kind = kind_of(flags);
-    if (!(kind == Shadow::Reads ? target.was_read : target.was_written)) note_use(target, origin, flags);
-    if (kind == Shadow::Reads && target.allocation != nullptr) {
-        const bool is_unbroken = (lanes & (lanes + (lanes & -lanes))) == 0;
-        target.reads.add(lowest, is_unbroken ? end - lowest : bytes);
-    }
-
-    if (target.watch != nullptr || target.may_be_unset) {
-        if (stride == 0 || (lanes & (lanes + (lanes & -lanes))) == 0) {
-            watch(target, kind, lowest, end - lowest);
-        } else {
-            for (LaneMask left = lanes; left != 0; left &= left - 1)
-                watch(target, kind, offset + static_cast<std::uint64_t>(std::countr_zero(left)) * stride, bytes);
-        }
-    }
-    if (target.marks != nullptr &&
-        (kind != Shadow::Reads || !is_widely_read(*target.marks, *target.clock, lowest, end))) {
-        const auto prove = stride != 0 ? prove_contiguous : prove_same_place;
-        accept(target, prove(*target.marks, *target.clock, kind, group.first.flat, lanes, offset, bytes), offset,
-               stride, bytes);
+    const bool reads = access.kind == Shadow::Reads;
+    if (!(reads ? target.was_read : target.was_written)) worker.note_use(target, access.kind);
+    if (reads && target.allocation != nullptr) target.reads.add(begin, access.has_no_gaps() ? bytes : size);
+    if (target.needs_checks) {
+        worker.access_site_ = static_cast<std::uint32_t>(site_and_flags >> 32);
+        worker.check(group, target, access, false);
     }
     return reinterpret_cast<void*>(address + target.to_storage);
 }
 
-void* BlockWorker::refuse(Group& group, int lane, record::InvalidAccess access, std::uint64_t address,
-                          std::uint32_t bytes) {
+LaneMask BlockWorker::refuse(Group& group, const OwnTarget& target, const LaneAccess& access, FaultKind kind) {
     // A loaded pointer such as `a - 1` can still give valid accesses. Only the general engine looks each one up again.
-    if (access.region.problem == record::PointerProblem::Host && access.region.is_resolved)
-        doubt(tr_later("a loaded pointer that lies in no buffer"), access.site);
-    const std::scoped_lock lock(launch_.mutex);
-    if (run_.options.checks == Checks::None) {
-        // Unchecked, an invalid access is performed and may hit another buffer, where the race proof would miss it.
-        if (launch_.marks != nullptr) doubt(tr_later("an invalid access with checks off"), access.site);
-        return launch_.marks != nullptr ? nullptr
-                                        : run_.land_unchecked(access.region, address, bytes, access.misaligned);
+    if (target.problem == record::PointerProblem::Host && target.is_resolved)
+        doubt(tr_later("a loaded pointer that lies in no buffer"), access_site_);
+    if (run_.options.checks != Checks::None) {
+        group.record->faulted |= access.lanes;
+        note_access_fault(group, target, access, kind);
+        return 0;
     }
-    const LaneMask own = LaneMask{1} << lane;
-    group.record->faulted |= own;
-    access.thread = {block_, group.first.flat + lane};
-    const std::size_t entry = run_.invalid_accesses.add(access);
-    if (entry >= group.in_invalid_accesses.size()) group.in_invalid_accesses.resize(entry + 1);
-    if ((group.in_invalid_accesses[entry] & own) == 0) run_.invalid_accesses[entry].threads.add(access.thread);
-    group.in_invalid_accesses[entry] |= own;
-    return nullptr;
+    // Unchecked, an invalid access is performed and may hit another buffer, where the race proof would miss it.
+    if (launch_.proves()) {
+        doubt(tr_later("an invalid access with checks off"), access_site_);
+        return 0;
+    }
+    const std::scoped_lock lock(launch_.mutex);
+    return lanes_that(access.lanes, [&](int lane) {
+        std::uint64_t& address = scratch_.addresses[lane];
+        void* place = run_.land_unchecked(*target.region, address, access.size, kind == FaultKind::Misaligned);
+        address = reinterpret_cast<std::uint64_t>(place) - target.to_storage;
+        return place != nullptr;
+    });
+}
+
+void BlockWorker::note_work(Group& group, const OwnTarget& target, std::uint32_t flags, LaneMask lanes,
+                            std::optional<std::int64_t> stride) {
+    group.record->worked |= lanes;
+    LaneTouches& touches = touches_of(group, flags);
+    if (!target.gives_elements || !touches.matters(target.buffer, lanes)) return;
+    if (stride && *stride % target.element_size == 0) {
+        const int lane = std::countr_zero(lanes);
+        const std::int64_t step = *stride / target.element_size;
+        return touches.add_strided(target.buffer, lanes, target.element_of(scratch_.addresses[lane]) - lane * step,
+                                   static_cast<std::int32_t>(step));
+    }
+    std::array<std::int64_t, most_lanes> elements{};
+    for_each_lane(lanes, [&](int lane) { elements[lane] = target.element_of(scratch_.addresses[lane]); });
+    touches.add_each(target.buffer, lanes, elements);
+}
+
+void BlockWorker::access_lanes(Group& group, OwnTarget& target, std::uint64_t base, std::uint64_t base_stride,
+                               std::uint32_t flags, std::uint64_t bytes, LaneMask lanes) {
+    Addresses& addresses = scratch_.addresses;
+    const Shadow::Kind kind = kind_of(flags);
+    const bool is_copy = bits::size(flags) == 0;
+    if (target.space != Space::Local) base = base_stride = 0;
+    const auto offset_of = [&](int lane) { return addresses[lane] - target.begin - base - lane * base_stride; };
+    const auto is_inside = [&](int lane) { return rules::is_inside(offset_of(lane), bytes, target.size); };
+    const std::optional<std::int64_t> stride = common_stride(addresses, lanes, flags);
+    // Evenly spaced lanes go as one access, and others one by one.
+    const auto for_each_part = [&](LaneMask some, auto visit) {
+        if (stride && !is_one_lane(some)) {
+            const std::int64_t step = *stride - static_cast<std::int64_t>(base_stride);
+            const int lane = std::countr_zero(some);
+            visit(LaneAccess{kind, group.first.flat, some, offset_of(lane) - lane * step, step, bytes});
+        } else {
+            for_each_lane(some, [&](int lane) {
+                visit(LaneAccess{kind, group.first.flat, LaneMask{1} << lane, offset_of(lane), 0, bytes});
+            });
+        }
+    };
+
+    LaneMask valid = lanes, landed = 0;
+    if (!stride || !is_inside(std::countr_zero(lanes)) || !is_inside(last_lane(lanes)) ||
+        !rules::is_aligned(addresses[std::countr_zero(lanes)], flags)) {
+        valid =
+            lanes_that(lanes, [&](int lane) { return is_inside(lane) && rules::is_aligned(addresses[lane], flags); });
+    }
+    if (valid != lanes) [[unlikely]] {
+        const LaneMask misaligned = lanes_that(lanes & ~valid, is_inside);
+        for (const FaultKind fault : {FaultKind::OutOfBounds, FaultKind::Misaligned}) {
+            for_each_part(fault == FaultKind::Misaligned ? misaligned : lanes & ~valid & ~misaligned,
+                          [&](const LaneAccess& access) { landed |= refuse(group, target, access, fault); });
+        }
+    }
+
+    LaneMask performed = valid | landed;
+    if (valid != 0) {
+        if (!target.was_read || !target.was_written) note_use(target, kind);
+        if (records_ && is_work(target, flags)) note_work(group, target, flags, valid, stride);
+        if (kind == Shadow::Reads && target.allocation != nullptr) {
+            target.reads.add(offset_of(std::countr_zero(valid)), bytes);
+            target.reads.add(offset_of(last_lane(valid)), bytes);
+        }
+        LaneMask unset = 0;
+        if (target.needs_checks)
+            for_each_part(valid, [&](const LaneAccess& access) { unset |= check(group, target, access, is_copy); });
+        if (kind == Shadow::Atomics && target.memory != nullptr) {
+            target.memory->had_atomics = true;
+            if ((flags & bits::block_scope) != 0 && target.space == Space::Global) block_atomic_site_ = access_site_;
+            if (target.defers_atomics) {
+                defer_atomics(group, target, flags, valid);
+                performed = landed;
+            } else if (launch_.proves()) {
+                follow_atomic_order(group, *target.memory, valid, unset != 0);
+            }
+        }
+    }
+
+    if (is_copy) {
+        for_each_lane(lanes, [&](int lane) {
+            addresses[lane] = (performed >> lane & 1) != 0 ? addresses[lane] + target.to_storage : 0;
+        });
+        return;
+    }
+    for_each_lane(lanes & ~(valid | landed), [&](int lane) { std::memset(&scratch_.values[lane * bytes], 0, bytes); });
+    static constexpr std::array performers{perform_lanes<std::uint8_t>, perform_lanes<std::uint16_t>,
+                                           perform_lanes<std::uint32_t>, perform_lanes<std::uint64_t>};
+    performers[std::countr_zero(bytes)](flags, performed, scratch_, target.to_storage,
+                                        launch_.has_several_workers && target.space == Space::Global);
 }
 
 void BlockWorker::access_each(Group& group, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
                               std::uint64_t base_stride, std::uint32_t flags, LaneMask lanes) {
     access_site_ = site;
-    OwnTarget& target = targets_[origin];
-    const std::uint32_t bytes = bits::size(flags);
-    const Shadow::Kind kind = kind_of(flags);
-    if (target.space != Space::Local) base = base_stride = 0;
-    const bool is_watched = target.watch != nullptr || target.may_be_unset;
-    std::array<void*, most_lanes> places;
-    LaneMask valid = lanes;
-    for (LaneMask left = lanes; left != 0; left &= left - 1) {
-        const int lane = std::countr_zero(left);
-        const std::uint64_t address = scratch_.addresses[lane], start = base + lane * base_stride,
-                            offset = address - target.begin - start;
-        const bool is_inside = rules::is_inside<std::uint64_t>(offset, bytes, target.size);
-        if (!is_inside || !rules::is_aligned(address, flags)) [[unlikely]] {
-            valid &= ~(LaneMask{1} << lane);
-            places[lane] = refuse(
-                group, lane,
-                {{}, site, *target.region, static_cast<std::int64_t>(address - target.address - start), is_inside},
-                address, bytes);
-            continue;
-        }
-        places[lane] = reinterpret_cast<void*>(address + target.to_storage);
-        if (is_watched) watch(target, kind, offset, bytes);
-        if (target.marks != nullptr) {
-            accept(target,
-                   prove_same_place(*target.marks, *target.clock, kind, group.first.flat, LaneMask{1} << lane, offset,
-                                    bytes),
-                   offset, 0, bytes);
-        }
-    }
+    const bool is_mixed = (flags & group_hooks::mixed_origins) != 0;
+    if (!is_mixed && bits::size(flags) != 0)
+        return access_lanes(group, targets_[origin], base, base_stride, flags, bits::size(flags), lanes);
 
-    // The marks keep no scopes, so they cannot tell whether it is this atomic that blocks meet at.
-    if ((flags & bits::block_scope) != 0 && target.space == Space::Global) block_atomic_site_ = site;
-    if (block_atomic_site_ && run_.blocks_signal) doubt(tr_later("an atomic of block scope"), block_atomic_site_);
-
-    if (valid != 0) note_use(target, origin, flags);
-    if (valid != 0 && kind == Shadow::Reads && target.allocation != nullptr) {
-        target.reads.add(scratch_.addresses[std::countr_zero(valid)] - target.begin, bytes);
-        target.reads.add(scratch_.addresses[std::bit_width(valid) - 1] - target.begin, bytes);
-    }
-    if (valid != 0 && records_ && is_work(target, flags)) {
-        group.record->worked |= valid;
-        if (LaneTouches& touches = touches_of(group, flags);
-            target.gives_elements && touches.matters(target.buffer, valid)) {
-            std::array<std::int64_t, most_lanes> elements{};
-            for (LaneMask left = valid; left != 0; left &= left - 1)
-                elements[std::countr_zero(left)] = target.element_of(scratch_.addresses[std::countr_zero(left)]);
-            touches.add_each(target.buffer, valid, elements);
+    const auto key_of = [&](int lane) {
+        std::uint64_t bytes = bits::size(flags);
+        if (bytes == 0) std::memcpy(&bytes, &scratch_.values[lane * sizeof bytes], sizeof bytes);
+        return is_mixed ? std::tuple(scratch_.words[lane], scratch_.bases[lane], bytes)
+                        : std::tuple(origin, base, bytes);
+    };
+    while (lanes != 0) {
+        const auto key = key_of(std::countr_zero(lanes));
+        const LaneMask alike = lanes_that(lanes, [&](int lane) { return key_of(lane) == key; });
+        const auto [its_origin, its_base, bytes] = key;
+        if (bytes == 0) {
+            for_each_lane(alike, [&](int lane) { scratch_.addresses[lane] = 0; });
+        } else {
+            access_lanes(group, targets_[its_origin], its_base, is_mixed ? 0 : base_stride, flags, bytes, alike);
         }
+        lanes &= ~alike;
     }
-    constexpr std::array performers{perform_lanes<std::uint8_t>, perform_lanes<std::uint16_t>,
-                                    perform_lanes<std::uint32_t>, perform_lanes<std::uint64_t>};
-    performers[std::countr_zero(bytes)](flags, lanes, places, scratch_.values.data(),
-                                        launch_.has_several_workers && target.space == Space::Global);
 }
 
 } // namespace gridlens::cpu

@@ -45,7 +45,7 @@ void LaneTouches::add_each(std::uint16_t buffer, LaneMask lanes, const std::arra
     }
 }
 
-BlockRecorder::BlockRecorder(const record::LaunchSetting& setting, KernelTraits traits)
+BlockRecorder::BlockRecorder(const record::LaunchSetting& setting, const KernelTraits& traits)
     : threads_(setting.launch.block.count()), lanes_(traits.lanes), guards_(setting.kernel().guards.size()),
       steps_(setting.kernel().steps.size()), masks_a_group_(2 * guards_ + steps_), has_loops_(traits.has_loops),
       records_((threads_ + lanes_ - 1) / lanes_), masks_(records_.size() * masks_a_group_),
@@ -91,7 +91,7 @@ std::optional<record::Picture::Shape> BlockRecorder::known_shape() {
     return record::Picture::Shape{shape.number, shape.write_base + write_base_, shape.read_base + read_base_};
 }
 
-record::Picture::Shape BlockRecorder::add_shape(record::Picture& picture) {
+record::Picture::Shape BlockRecorder::add_shape(record::Picture& picture, std::mutex& mutex) {
     for (std::size_t group = 0, thread = 0; group < records_.size(); ++group) {
         const GroupRecord& record = records_[group];
         const LaneMask* masks = masks_of(group);
@@ -104,7 +104,9 @@ record::Picture::Shape BlockRecorder::add_shape(record::Picture& picture) {
                 thread_steps_[thread * steps_ + step] = masks[guards_ + step] >> lane & 1;
         }
     }
+    std::unique_lock lock(mutex);
     const record::Picture::Shape shape = picture.add_shape(thread_records_, thread_steps_, !has_loops_);
+    lock.unlock();
     if (is_signed_) {
         Known& known = known_.make_room();
         known.signature = signature_;

@@ -5,6 +5,8 @@
 #include "sim/cpu/vectorise/vectorise.h"
 #include "sim/record/picture.h"
 
+#include <mutex>
+
 namespace gridlens::cpu {
 
 class LaneTouches {
@@ -23,15 +25,21 @@ public:
         is_regular_ = true;
     }
 
-    void add_strided(std::uint16_t buffer, LaneMask lanes, std::int64_t first, std::int32_t stride) {
-        if (is_regular_ && regular_.lanes == 0) {
+    /// Does nothing, and returns false, if the elements would not stay evenly spaced.
+    bool add_if_regular(std::uint16_t buffer, LaneMask lanes, std::int64_t first, std::int32_t stride) {
+        if (!is_regular_) return false;
+        if (regular_.lanes == 0) {
             regular_ = {lanes, first, stride, buffer, 1};
             latest_first_ = first;
-        } else if (is_regular_ && buffer == regular_.buffer && lanes == regular_.lanes && stride == regular_.stride) {
+        } else if (buffer == regular_.buffer && lanes == regular_.lanes && stride == regular_.stride) {
             rules::count_touch(regular_.count, latest_first_, first);
-        } else if (matters(buffer, lanes)) {
-            add_apart(buffer, lanes, first, stride);
+        } else {
+            return !matters(buffer, lanes);
         }
+        return true;
+    }
+    void add_strided(std::uint16_t buffer, LaneMask lanes, std::int64_t first, std::int32_t stride) {
+        if (!add_if_regular(buffer, lanes, first, stride)) add_apart(buffer, lanes, first, stride);
     }
 
     /// Whether an access could change the record.
@@ -63,7 +71,7 @@ struct GroupRecord {
 /// Adds blocks to the picture from their groups' records, and spots repeats without looking at single threads.
 class BlockRecorder {
 public:
-    BlockRecorder(const record::LaunchSetting& setting, KernelTraits traits);
+    BlockRecorder(const record::LaunchSetting& setting, const KernelTraits& traits);
 
     /// For GroupContext::masks.
     LaneMask* masks_of(std::size_t group) { return masks_.data() + group * masks_a_group_; }
@@ -72,8 +80,8 @@ public:
 
     /// The shape of the block just run, if an earlier one had it too.
     std::optional<record::Picture::Shape> known_shape();
-    /// Call after known_shape has failed.
-    record::Picture::Shape add_shape(record::Picture& picture);
+    /// Call after known_shape has failed. `mutex` guards the picture.
+    record::Picture::Shape add_shape(record::Picture& picture, std::mutex& mutex);
 
 private:
     struct Known {

@@ -1,6 +1,7 @@
 #include "sim/cpu/fast/race_proof.h"
 
 #include <bit>
+#include <utility>
 
 namespace gridlens::cpu {
 namespace {
@@ -9,13 +10,18 @@ using Mark = std::uint32_t;
 
 /// Plain numbers and no branches, so that a loop over lanes compiles to vector code.
 struct Judge {
-    Mark launch, block, interval, span;
+    Mark launch, block, barrier, warp, interval, span;
 
-    bool is_foreign(Mark mark) const { return mark - launch < block - launch; }
+    bool is_earlier_block(Mark mark) const { return mark - launch < block - launch; }
+    /// By a thread that nothing orders before this group: of an earlier block, or of a warp that ran since the barrier.
+    bool is_foreign(Mark mark) const {
+        const bool by_block = is_earlier_block(mark), by_warp = mark - barrier < warp - barrier;
+        return by_block | by_warp;
+    }
     bool conflicts(Mark mark, Mark own) const {
         const bool is_anothers = (mark != own) | (own == interval + span - 1);
-        const bool is_earlier_block = is_foreign(mark);
-        return is_earlier_block | ((mark >= interval) & is_anothers);
+        const bool is_unordered = is_foreign(mark);
+        return is_unordered | ((mark >= interval) & is_anothers);
     }
     bool is_other_writer(Mark mark, Mark own) const { return (mark >= block) & (((mark - own) & (span - 1)) != 0); }
     /// The mark for a location that several threads accessed. An interval (the stretch between two barriers) has more
@@ -27,7 +33,7 @@ struct Judge {
     }
 };
 
-enum Outcome : Mark { in_doubt = 1, signals = 2, unset = 4, contested = 8 };
+enum Outcome : Mark { in_doubt = 1, signals = 2, contested = 4 };
 
 /// `own` goes up by `step` with each location. Kinds that are not in use are null.
 template <Shadow::Kind kind>
@@ -53,11 +59,8 @@ template <Shadow::Kind kind>
         return outcome;
     }
     Mark* __restrict joined = kind == Shadow::Reads ? reads : atomics;
-    if (writes == nullptr) outcome |= unset;
-    for (std::size_t at = 0; writes != nullptr && at < count; ++at)
-        outcome |= writes[at] < judge.block ? unset : Outcome{};
     for (std::size_t at = 0; at < count; ++at) {
-        if (kind == Shadow::Atomics) outcome |= judge.is_foreign(joined[at]) ? signals : Outcome{};
+        if (kind == Shadow::Atomics) outcome |= judge.is_earlier_block(joined[at]) ? signals : Outcome{};
         joined[at] = judge.joined(joined[at], own + static_cast<Mark>(at) * step);
     }
     return outcome;
@@ -97,93 +100,129 @@ Mark judge_run(Shadow::Kind kind, const Judge& judge, const std::array<Mark*, 3>
     return judge_pieces(kind, judge, marks, count, own);
 }
 
-[[gnu::noinline]] void start_using(Marks& marks, Shadow::Kind kind, int shift) {
-    if (marks.shift < 0) marks.shift = shift;
-    const std::uint64_t bytes = ((marks.bytes >> marks.shift) + 1) * sizeof(Mark);
-    if (marks.by_kind[kind].data() == nullptr) marks.by_kind[kind] = Mapping(bytes, bytes >= PagePool::chunk_bytes);
-    marks.in_use[kind] = true;
-}
-
-/// False if the access is finer than the marks.
-[[gnu::always_inline]] inline bool prepare(Marks& marks, MarkClock& clock, Shadow::Kind kind, std::uint64_t offset,
-                                           std::uint32_t size) {
-    const int shift = std::countr_zero(offset | size);
-    if (!marks.in_use[kind]) start_using(marks, kind, shift);
-    clock.touched = true;
-    return shift >= marks.shift;
-}
-
 [[gnu::always_inline]] inline std::array<Mark*, 3> marks_at(const Marks& marks, std::uint64_t offset) {
-    std::array<Mark*, 3> found{};
-    for (std::size_t kind = 0; kind < found.size(); ++kind) {
-        if (marks.in_use[kind])
-            found[kind] = reinterpret_cast<Mark*>(marks.by_kind[kind].data()) + (offset >> marks.shift);
-    }
+    std::array<Mark*, 3> found = marks.by_kind;
+    for (Mark*& of_kind : found) of_kind += of_kind != nullptr ? offset >> marks.shift : 0;
     return found;
+}
+
+/// Whether several threads have read all these bytes in this interval, so that one more read changes nothing.
+bool is_widely_read(const Marks& marks, Mark several, std::uint64_t begin, std::uint64_t end) {
+    const Mark* at = marks.by_kind[Shadow::Reads] + (begin >> marks.shift);
+    const Mark* last = marks.by_kind[Shadow::Reads] + ((end - 1) >> marks.shift);
+    if (*last != several) return false;
+    Mark others = 0;
+    for (; at + 7 <= last; at += 8) {
+        for (int index = 0; index < 8; ++index) others |= at[index] ^ several;
+    }
+    for (; at < last; ++at) others |= *at ^ several;
+    return others == 0;
 }
 
 void add(ProofResult& result, Mark outcome, LaneMask lanes) {
     result.in_doubt |= (outcome & in_doubt) != 0;
     result.blocks_signal |= (outcome & signals) != 0;
-    result.unset |= (outcome & unset) != 0 ? lanes : 0;
     result.contested |= (outcome & contested) != 0 ? lanes : 0;
+}
+
+/// For lanes that each have one location, next to their neighbours'.
+ProofResult prove_runs(const Marks& marks, const Judge& judge, const LaneAccess& access) {
+    ProofResult result;
+    for (LaneMask lanes = access.lanes; lanes != 0; lanes &= lanes + (lanes & -lanes)) {
+        const int lane = std::countr_zero(lanes), count = std::countr_one(lanes >> lane);
+        const std::array<Mark*, 3> found = marks_at(marks, access.offset_of(lane));
+        const Mark own = judge.interval + access.first + lane;
+        // Writing forgets the earlier writer, so contested lanes are picked out first. In a block's first interval
+        // any other writer is a race.
+        LaneMask others = 0;
+        if (access.kind == Shadow::Writes && judge.interval != judge.block) {
+            for (int at = 0; at < count; ++at)
+                others |= LaneMask{judge.is_other_writer(found[Shadow::Writes][at], own + at)} << at;
+        }
+        add(result, judge_run(access.kind, judge, found, count, own), others << lane);
+    }
+    return result;
 }
 
 } // namespace
 
-void MarkClock::start_launch(std::uint32_t threads) {
-    advance();
-    launch = block = interval;
-    span = std::bit_ceil(threads + 1);
-}
-
-bool MarkClock::advance() {
-    if (std::exchange(touched, false)) interval += span;
-    return interval < 0xffff0000;
-}
-
-ProofResult prove_same_place(Marks& marks, MarkClock& clock, Shadow::Kind kind, std::uint32_t first, LaneMask lanes,
-                             std::uint64_t offset, std::uint32_t size) {
-    const bool is_alone = std::has_single_bit(lanes);
-    if (!prepare(marks, clock, kind, offset, size) || (kind == Shadow::Writes && !is_alone)) return {.in_doubt = true};
-    const Judge judge{clock.launch, clock.block, clock.interval, clock.span};
-    const std::array<Mark*, 3> found = marks_at(marks, offset);
-    const std::size_t count = size >> marks.shift;
-    const Mark own = is_alone ? clock.interval + first + std::countr_zero(lanes) : judge.several();
-    const Mark outcome =
-        count == 1 ? judge_kind(kind, judge, found, 1, own, 0) : judge_kind(kind, judge, found, count, own, 0);
-    ProofResult result;
-    add(result, outcome, lanes);
-    return result;
-}
-
-ProofResult prove_contiguous(Marks& marks, MarkClock& clock, Shadow::Kind kind, std::uint32_t first, LaneMask lanes,
-                             std::uint64_t offset, std::uint32_t size) {
-    if (!prepare(marks, clock, kind, offset, size)) return {.in_doubt = true};
-    const Judge judge{clock.launch, clock.block, clock.interval, clock.span};
-    const std::size_t width = size >> marks.shift;
-    ProofResult result;
-    while (lanes != 0) {
-        const int lane = std::countr_zero(lanes), count = width == 1 ? std::countr_one(lanes >> lane) : 1;
-        const LaneMask run = (~LaneMask{0} >> (most_lanes - count)) << lane;
-        const std::array<Mark*, 3> found = marks_at(marks, offset + static_cast<std::uint64_t>(lane) * size);
-        const Mark own = clock.interval + first + lane;
-        // Writing forgets the earlier writer, so contested lanes are picked out first.
-        const auto writers = [&] {
-            LaneMask others = 0;
-            for (int at = 0; at < count; ++at)
-                others |= LaneMask{judge.is_other_writer(found[Shadow::Writes][at], own + at)} << at;
-            return others << lane;
-        };
-        const LaneMask others =
-            kind == Shadow::Writes && clock.interval != clock.block && marks.notes_writers ? writers() : run;
-        const Mark outcome =
-            width == 1 ? judge_run(kind, judge, found, count, own) : judge_kind(kind, judge, found, width, own, 0);
-        add(result, outcome & ~contested, run);
-        add(result, outcome & contested, others);
-        lanes &= ~run;
+void Marks::start_launch(std::uint64_t bytes, const MemoryUse& use) {
+    shift = use.shift;
+    const std::uint64_t needed = ((bytes >> shift) + 1) * sizeof(Mark);
+    const std::array<bool, 3> is_used{use.writes, use.reads, use.atomic.has_value()};
+    static_assert(Shadow::Writes == 0 && Shadow::Reads == 1 && Shadow::Atomics == 2);
+    for (std::size_t kind = 0; kind < is_used.size(); ++kind) {
+        if (is_used[kind] && capacity_[kind] < needed) {
+            storage_[kind] = Mapping(needed, needed >= PagePool::chunk_bytes);
+            capacity_[kind] = needed;
+        }
+        by_kind[kind] = is_used[kind] ? reinterpret_cast<Mark*>(storage_[kind].data()) : nullptr;
     }
+}
+
+void MarkClock::renumber() {
+    touched = false;
+    if (end - interval > span) {
+        interval += span;
+        return;
+    }
+    const std::uint32_t count = 64 * span;
+    const std::uint64_t first = next_number->fetch_add(count, std::memory_order_relaxed);
+    has_run_out = first + count > 0xffff0000;
+    if (has_run_out) return;
+    interval = static_cast<std::uint32_t>(first);
+    end = interval + count;
+}
+
+ProofResult prove(const Marks& marks, MarkClock& clock, const LaneAccess& access) {
+    clock.touched = true;
+    const Judge judge{clock.launch, clock.block, clock.barrier, clock.warp, clock.interval, clock.span};
+    const Shadow::Kind kind = access.kind;
+    if (kind == Shadow::Reads && access.has_no_gaps() &&
+        is_widely_read(marks, judge.several(), access.begin(), access.end())) {
+        return {};
+    }
+    const std::size_t width = access.size >> marks.shift;
+    if (access.is_contiguous() && width == 1) return prove_runs(marks, judge, access);
+
+    ProofResult result;
+    const auto prove_place = [&](std::uint64_t offset, Mark own, LaneMask lanes) {
+        const std::array<Mark*, 3> found = marks_at(marks, offset);
+        add(result,
+            width == 1 ? judge_kind(kind, judge, found, 1, own, 0) : judge_kind(kind, judge, found, width, own, 0),
+            lanes);
+    };
+    const bool is_crowded = access.stride == 0 && !is_one_lane(access.lanes);
+    if (is_crowded && kind == Shadow::Writes) return {.in_doubt = true};
+    for_each_lane(is_crowded ? 1 : access.lanes, [&](int lane) {
+        prove_place(access.offset_of(lane), is_crowded ? judge.several() : clock.interval + access.first + lane,
+                    LaneMask{1} << lane);
+    });
     return result;
+}
+
+UnsetLanes find_unset(const Marks& marks, const MarkClock& clock, const LaneAccess& access) {
+    const Mark* writes = marks.by_kind[Shadow::Writes];
+    const Mark* atomics = marks.by_kind[Shadow::Atomics];
+    const auto count_unset = [&](std::uint64_t begin, std::uint64_t end) {
+        std::uint64_t count = 0;
+        for (std::uint64_t at = begin >> marks.shift; at < end >> marks.shift; ++at) {
+            const bool is_set =
+                (writes != nullptr && writes[at] >= clock.block) || (atomics != nullptr && atomics[at] >= clock.block);
+            count += is_set ? 0 : 1;
+        }
+        return count;
+    };
+    if (access.has_no_gaps() && count_unset(access.begin(), access.end()) == 0) return {};
+    UnsetLanes unset;
+    // Of the atomics at one place, only the first finds it unset.
+    const bool has_first = access.kind == Shadow::Atomics && access.stride == 0;
+    for_each_lane(has_first ? access.lanes & -access.lanes : access.lanes, [&](int lane) {
+        const std::uint64_t count = count_unset(access.offset_of(lane), access.offset_of(lane) + access.size);
+        unset.partly |= count != 0 ? LaneMask{1} << lane : 0;
+        unset.wholly |= count == access.size >> marks.shift ? LaneMask{1} << lane : 0;
+    });
+    return unset;
 }
 
 } // namespace gridlens::cpu

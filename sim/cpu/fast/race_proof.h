@@ -3,70 +3,80 @@
 // It keeps one number a location for each kind of access: the thread's, counted on across barriers, blocks and
 // launches. So nothing needs clearing, and whole groups compare at once. It names no witness: on any doubt the
 // general engine runs the launch again.
+//
+// Cores share the marks without locks. So the marks are exact only for a location that one core uses, and
+// fast/launch_footprint.h answers for the others.
 #pragma once
 
-#include "sim/cpu/check/shadow.h"
-#include "sim/cpu/vectorise/group_context.h"
+#include "sim/cpu/fast/lane_access.h"
+#include "sim/cpu/vectorise/kernel_traits.h"
 #include "sim/os/mapping.h"
 
+#include <atomic>
 #include <map>
 
 namespace gridlens::cpu {
 
-/// The marks of one allocation or shared array.
+/// The marks of one allocation, or of a block's shared memory.
 struct Marks {
-    std::uint64_t bytes = 0;
-    int shift = -1;             ///< A location is `1 << shift` bytes; -1 before the first access.
-    bool notes_writers = false; ///< Whether ProofResult::contested is wanted.
-    std::array<Mapping, 3> by_kind;
-    std::array<bool, 3> in_use{}; ///< In this launch.
-};
+    int shift = 0;                           ///< A location is `1 << shift` bytes.
+    std::array<std::uint32_t*, 3> by_kind{}; ///< Null for a kind that the launch cannot make.
 
-/// Hands out the threads' numbers.
-struct MarkClock {
-    std::uint32_t launch = 1, block = 1, interval = 1; ///< The first number of each that is under way.
-    std::uint32_t span = 0;                            ///< Numbers an interval: a power of two, above the block's size.
-    bool touched = false;
+    /// What earlier launches left is ignored, so each can choose its own size of location.
+    void start_launch(std::uint64_t bytes, const MemoryUse& use);
 
-    void start_launch(std::uint32_t threads);
-    /// False if the numbers have run out.
-    bool advance();
+private:
+    std::array<Mapping, 3> storage_;
+    std::array<std::uint64_t, 3> capacity_{};
 };
 
 /// Kept between launches.
 struct MarkStore {
     std::map<std::uint32_t, Marks> by_allocation;
-    MarkClock clock;
+    std::atomic<std::uint64_t> next_number = 1;
+};
+
+/// Where the threads get new numbers, the widest first. Only kernels with __syncwarp have the last two.
+enum class Tick : std::uint8_t { Block, Barrier, NextWarp, WarpSync };
+
+/// Hands out the numbers of one core's threads.
+struct MarkClock {
+    std::atomic<std::uint64_t>* next_number = nullptr; ///< All cores draw on it.
+    std::uint32_t span = 0;                            ///< Numbers an interval: a power of two, above the block's size.
+    bool forgets_blocks = false;                       ///< Earlier blocks count as earlier launches.
+    /// The first number of the launch, and the first since the latest Tick of each kind or a wider one.
+    std::uint32_t launch = 0, block = 0, barrier = 0, warp = 0, interval = 0;
+    std::uint32_t end = 0; ///< Of the numbers drawn.
+    bool touched = true, has_run_out = false;
+
+    static std::uint32_t span_for(std::uint64_t threads) {
+        return static_cast<std::uint32_t>(std::bit_ceil(threads + 1));
+    }
+    void tick(Tick kind) {
+        if (touched) renumber();
+        if (kind <= Tick::NextWarp) warp = interval;
+        if (kind <= Tick::Barrier) barrier = interval;
+        if (kind == Tick::Block) block = interval;
+        if (forgets_blocks) launch = block;
+    }
+
+private:
+    void renumber();
 };
 
 struct ProofResult {
     bool in_doubt = false;
     bool blocks_signal = false; ///< An atomic met another block's.
-    LaneMask unset = 0;         ///< Lanes that found no write of this block.
     LaneMask contested = 0;     ///< Lanes that overwrote another thread's write.
 };
 
-/// Whether several threads have read all these bytes since the last barrier, so that one more read changes nothing.
-inline bool is_widely_read(const Marks& marks, const MarkClock& clock, std::uint64_t begin, std::uint64_t end) {
-    if (!marks.in_use[Shadow::Reads]) return false;
-    const auto* reads = reinterpret_cast<const std::uint32_t*>(marks.by_kind[Shadow::Reads].data());
-    const std::uint32_t several = clock.interval + clock.span - 1;
-    const std::uint32_t* at = reads + (begin >> marks.shift);
-    const std::uint32_t* last = reads + ((end - 1) >> marks.shift);
-    if (*last != several) return false;
-    std::uint32_t others = 0;
-    for (; at + 7 <= last; at += 8) {
-        for (int index = 0; index < 8; ++index) others |= at[index] ^ several;
-    }
-    for (; at < last; ++at) others |= *at ^ several;
-    return others == 0;
-}
+/// The access must consist of whole locations.
+ProofResult prove(const Marks& marks, MarkClock& clock, const LaneAccess& access);
 
-/// `first` is the flat number of lane 0, and lane N accesses `size` bytes at `offset + N * size`.
-ProofResult prove_contiguous(Marks& marks, MarkClock& clock, Shadow::Kind kind, std::uint32_t first, LaneMask lanes,
-                             std::uint64_t offset, std::uint32_t size);
-/// All the lanes access `size` bytes at `offset`.
-ProofResult prove_same_place(Marks& marks, MarkClock& clock, Shadow::Kind kind, std::uint32_t first, LaneMask lanes,
-                             std::uint64_t offset, std::uint32_t size);
+/// Lanes that would find some, or all, of their bytes not yet set by this block.
+struct UnsetLanes {
+    LaneMask partly = 0, wholly = 0;
+};
+UnsetLanes find_unset(const Marks& marks, const MarkClock& clock, const LaneAccess& access);
 
 } // namespace gridlens::cpu

@@ -48,4 +48,17 @@ inline llvm::Value* read_geometry(llvm::IRBuilder<>& builder, const ir::DeviceOp
     }
 }
 
+/// The thread's lane, its warp or one of its lane masks, from its flat number in the block.
+inline llvm::Value* read_lane_register(llvm::IRBuilder<>& builder, ir::BuiltIn which, llvm::Value* flat) {
+    using ir::BuiltIn;
+    if (which == BuiltIn::Warp) return builder.CreateLShr(flat, 5);
+    llvm::Value* lane = builder.CreateAnd(flat, warp_size - 1);
+    if (which == BuiltIn::Lane) return lane;
+    llvm::Value* own = builder.CreateShl(builder.getInt32(1), lane);
+    if (which == BuiltIn::OwnLane) return own;
+    llvm::Value* below = builder.CreateSub(own, builder.getInt32(1));
+    if (which == BuiltIn::LanesUpTo || which == BuiltIn::LanesAbove) below = builder.CreateOr(below, own);
+    return which == BuiltIn::LanesBelow || which == BuiltIn::LanesUpTo ? below : builder.CreateNot(below);
+}
+
 } // namespace gridlens::cpu

@@ -17,11 +17,40 @@ struct AccessWindow {
     std::int64_t to_storage = 0;
 };
 
-/// An argument to, or a result of, a hook: one value for each lane, packed at the value's own size.
+using LaneWords = std::array<std::uint32_t, most_lanes>;
+
+/// The arguments and results of a hook that differ from lane to lane.
 struct LaneValues {
-    alignas(64) std::array<std::uint64_t, most_lanes> addresses;
-    alignas(64) std::array<std::uint8_t, 8 * most_lanes> values;
+    alignas(64) std::array<std::uint64_t, most_lanes> addresses, bases;
+    alignas(64) std::array<std::uint8_t, 8 * most_lanes> values; ///< Packed at the value's own size.
+    alignas(64) LaneWords words;
+    alignas(64) std::array<LaneWords, 3> operands;
 };
+
+/// One thing that a group did with shared memory. See fast/shared_proof.h.
+struct SharedStep {
+    std::uint64_t address = 0; ///< Lane 0's.
+    LaneMask lanes = 0;
+    std::uint64_t tag = 0; ///< A `shared_tag`, plus the number of the group's first thread.
+    bool operator==(const SharedStep&) const = default;
+};
+
+inline constexpr std::uint32_t most_origins = 1 << 15;
+
+/// For an access that lies within shared memory, which has less than `1 << 18` bytes. `kind` is a Shadow::Kind.
+constexpr std::uint64_t shared_tag(std::uint32_t origin, std::uint32_t kind, std::uint64_t size, std::int64_t stride) {
+    return static_cast<std::uint64_t>(stride) << 45 | size << 27 | std::uint64_t{origin} << 12 | kind << 10;
+}
+
+struct SharedTag {
+    std::uint32_t first, kind;
+    std::uint64_t size;
+    std::int64_t stride;
+};
+constexpr SharedTag read_shared_tag(std::uint64_t tag) {
+    return {static_cast<std::uint32_t>(tag & 1023), static_cast<std::uint32_t>(tag >> 10 & 3), tag >> 27 & 0x3ffff,
+            static_cast<std::int64_t>(tag) >> 45};
+}
 
 /// The ThreadContext is lane 0's.
 struct GroupContext {
@@ -33,7 +62,8 @@ struct GroupContext {
     record::GuardSpan* spans = nullptr;
     AccessWindow* windows = nullptr; ///< For each origin, one for reads and one for writes.
     LaneValues* scratch = nullptr;
-    alignas(64) std::array<std::array<std::uint32_t, most_lanes>, 3> index{};
+    const SharedStep** expected_step = nullptr; ///< An access that equals it needs no check, and moves it on.
+    alignas(64) std::array<LaneWords, 3> index{};
 };
 
 enum class LaneAtomic : std::uint8_t {
@@ -56,16 +86,33 @@ enum class LaneAtomic : std::uint8_t {
 namespace group_hooks {
 inline constexpr std::uint32_t same_address = 1 << 20; ///< All lanes use one address, not consecutive ones.
 inline constexpr std::uint32_t is_atomic = 1 << 21;
-inline constexpr std::uint32_t operation_shift = 24; ///< A LaneAtomic.
+inline constexpr std::uint32_t operation_shift = 28; ///< A LaneAtomic.
+/// The lanes' origins are in `words`, and their bases in `bases`.
+inline constexpr std::uint32_t mixed_origins = 1 << 27;
 
-/// `ptr (i32 origin, i64 base, i64 address, i32 flags, i64 mask, i32 site)`: checks and records an access by lane 0's
-/// address. Returns where lane 0's bytes are, or null if `each` must look at it lane by lane.
+/// `ptr (i32 origin, i64 base, i64 address, i64 site << 32 | flags, i64 mask)`: checks and records an access by lane
+/// 0's address. Returns where lane 0's bytes are, or null if `each` must look at it lane by lane.
 inline constexpr const char* whole = "__gl_whole";
-/// `void (i32 site, i32 origin, i64 base, i64 base_stride, i32 flags, i64 mask)`: checks, records and performs it in
-/// `scratch`.
+/// The same, for a read that is work. One is for consecutive addresses, and one for `same_address`.
+inline constexpr const char* read_row = "__gl_read_row";
+inline constexpr const char* read_one = "__gl_read_one";
+/// `void (i32 site, i32 origin, i64 base, i64 base_stride, i32 flags, i64 mask)`: checks, records and performs an
+/// access at `addresses`, with `values`. A range has its lengths in `values`, and is not performed: `addresses` gets
+/// its places.
 inline constexpr const char* each = "__gl_each";
-/// `i32 (i32 site, i32 operation, i64 mask, i64 votes)`
+
+/// `i32 (i32 site, i32 operation, i64 mask, i64 elsewhere, i64 votes)`. `elsewhere` has the group's other lanes that
+/// have something left to do; the rest have exited.
 inline constexpr const char* barrier = "__gl_group_barrier";
+/// `void (i32 site, i32 flags, i64 mask, i64 elsewhere)`: `flags` has the WarpOperation. The masks, lanes and clamps
+/// are in `operands`, the values in `words`, and the results go to `values`.
+inline constexpr const char* warp = "__gl_group_warp";
+inline constexpr std::uint32_t wide_values = 1 << 8;   ///< They have 64 bits, and are in `addresses`.
+inline constexpr std::uint32_t same_operands = 1 << 9; ///< In all lanes.
+/// `void (i32 site, i64 mask, i64 argument_bytes)`: formats in `addresses`, arguments in `bases`, results in `words`.
+inline constexpr const char* print = "__gl_group_print";
+/// `void (i32 site, i64 mask, ptr condition, ptr file, i32 line, ptr function)`: those lanes end.
+inline constexpr const char* fail = "__gl_group_fail";
 } // namespace group_hooks
 
 } // namespace gridlens::cpu

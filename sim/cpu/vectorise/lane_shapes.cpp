@@ -143,6 +143,8 @@ LaneShape LaneShapes::compute(const Instruction& instruction) const {
     }
     const ir::DeviceOperation& operation = ir::operation_of(&instruction);
     if (operation.kind == ir::OperationKind::Barrier) return {};
+    if (operation.kind == ir::OperationKind::Warp || operation.kind == ir::OperationKind::Print) return varying;
+    if (const auto* hook = dyn_cast<ir::AccessHook>(&instruction); hook != nullptr && hook->is_range()) return varying;
     if (operation.built_in == ir::BuiltIn::ThreadIndex)
         return in_rows_ ? LaneShape{operation.axis == 0 ? 1 : 0} : varying;
     if (all_of(instruction.operands(), [&](const Value* operand) { return of(operand).is_uniform(); })) return {};

@@ -38,15 +38,13 @@ const char* obstacle_in_operation(const ir::DeviceOperation& operation, const In
                    ? tr_later("a maths function that takes a pointer")
                    : nullptr;
     case ir::OperationKind::Warp:
-        return tr_later("a warp function");
-    case ir::OperationKind::Fence:
-        return tr_later("a memory fence");
     case ir::OperationKind::Print:
-        return tr_later("printf");
-    case ir::OperationKind::Assert:
-        return tr_later("assert");
     case ir::OperationKind::Trap:
-        return tr_later("a trap");
+        return nullptr;
+    case ir::OperationKind::Assert:
+        return all_of(cast<CallInst>(instruction).args(), [](const Value* at) { return isa<Constant>(at); })
+                   ? nullptr
+                   : unknown_operation;
     case ir::OperationKind::Allocate:
     case ir::OperationKind::Release:
         return tr_later("malloc or free");
@@ -56,7 +54,8 @@ const char* obstacle_in_operation(const ir::DeviceOperation& operation, const In
 }
 
 const char* obstacle_in_hook(const ir::HookCall& hook, const LaneShapes& shapes) {
-    if (isa<ir::ResolveHook>(hook)) return shapes.of(&hook).is_uniform() ? nullptr : mixed_pointers;
+    if (const auto* count = dyn_cast<CountHook>(&hook))
+        return shapes.of(count->origin()).is_uniform() ? nullptr : mixed_pointers;
     if (const auto* guard = dyn_cast<ir::GuardHook>(&hook)) {
         const auto* outcome = dyn_cast<ZExtInst>(guard->outcome());
         const bool is_flag =
@@ -64,12 +63,11 @@ const char* obstacle_in_hook(const ir::HookCall& hook, const LaneShapes& shapes)
         return is_flag ? nullptr : unknown_operation;
     }
     if (const auto* access = dyn_cast<ir::AccessHook>(&hook)) {
-        if (access->is_range()) return tr_later("a struct copy, memcpy or memset");
-        if ((access->flags() & hooks::access::is_volatile) != 0) return tr_later("a volatile access or a CAS loop");
-        return shapes.of(access->origin()).is_uniform() && shapes.of(access->base()).stride ? nullptr : mixed_pointers;
+        const bool is_volatile = (access->flags() & hooks::access::is_volatile) != 0;
+        return is_volatile ? tr_later("a volatile access or a CAS loop") : nullptr;
     }
     // A SiteHook's operation is judged for itself.
-    return isa<ir::StepHook, ir::SiteHook, CountHook>(hook) ? nullptr : unknown_operation;
+    return isa<ir::StepHook, ir::SiteHook, ir::ResolveHook>(hook) ? nullptr : unknown_operation;
 }
 
 const char* obstacle_in_atomic(const AtomicRMWInst& atomic, const LaneShapes& shapes) {
@@ -86,7 +84,6 @@ const char* obstacle_in(const Instruction& instruction, const LaneShapes& shapes
         if (const char* what = obstacle_in_operation(operation, instruction)) return what;
     }
     if (!is_lane_type(instruction.getType())) return unknown_type;
-    // A checked MemIntrinsic is declined at its hook; the others set up local arrays.
     if (operation.kind != ir::OperationKind::None || isa<MemIntrinsic>(instruction)) return nullptr;
     if (const auto* hook = dyn_cast<ir::HookCall>(&instruction)) return obstacle_in_hook(*hook, shapes);
     if (const auto* call = dyn_cast<CallInst>(&instruction)) {
@@ -103,6 +100,8 @@ const char* obstacle_in(const Instruction& instruction, const LaneShapes& shapes
     if (const auto* atomic = dyn_cast<AtomicRMWInst>(&instruction)) return obstacle_in_atomic(*atomic, shapes);
     if (const auto* local = dyn_cast<AllocaInst>(&instruction))
         return local->isStaticAlloca() ? nullptr : tr_later("a local array of varying size");
+    if (isa<UnreachableInst>(instruction))
+        return any_of(*instruction.getParent(), ends_thread) ? nullptr : unknown_operation;
     const bool is_plain = isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst, PHINode,
                               FreezeInst, BranchInst, ReturnInst>(instruction);
     return is_plain ? nullptr : unknown_operation;
@@ -117,8 +116,7 @@ Decline find_planned_obstacle(Function& thread) {
     }
     for (const Instruction& instruction : instructions(thread)) {
         const ir::DeviceOperation& operation = ir::operation_of(&instruction);
-        if (operation.kind == ir::OperationKind::Fence || operation.uses_heap())
-            return {obstacle_in_operation(operation, instruction), ir::source_line(instruction)};
+        if (operation.uses_heap()) return {obstacle_in_operation(operation, instruction), ir::source_line(instruction)};
     }
     return {remaining_call};
 }

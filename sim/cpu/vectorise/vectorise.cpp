@@ -3,12 +3,15 @@
 #include "sim/compile/device_operations.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/compile/named_passes.h"
+#include "sim/cpu/lower/context_fields.h"
 #include "sim/cpu/lower/lower_for_cpu.h"
 #include "sim/cpu/vectorise/obstacles.h"
 #include "sim/cpu/vectorise/widener.h"
 #include "sim/text/words.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include <bit>
 
 namespace gridlens::cpu {
 using namespace llvm;
@@ -22,31 +25,61 @@ struct GroupShape {
     bool in_rows;
 };
 
+bool calls_warp_function(Function& thread, std::optional<WarpOperation> which = {}) {
+    return any_of(instructions(thread), [&](const Instruction& instruction) {
+        const ir::DeviceOperation& operation = ir::operation_of(&instruction);
+        return operation.kind == ir::OperationKind::Warp && operation.warp == which.value_or(operation.warp);
+    });
+}
+
 /// Groups that stay within a row of the block have consecutive threadIdx.x, and so mostly consecutive addresses.
-GroupShape group_shape(Dim3 block) {
+/// Warp functions need whole warps in a group, and the proof follows __syncwarp only if a group is one warp.
+GroupShape group_shape(Function& thread, Dim3 block) {
     const bool is_one_row = block.x == block.count();
-    for (const std::uint32_t lanes : {64U, 32U, 16U}) {
+    const std::uint32_t most = calls_warp_function(thread, WarpOperation::Sync) ? warp_size : most_lanes;
+    const std::uint32_t fewest = calls_warp_function(thread) ? warp_size : 16;
+    for (std::uint32_t lanes = most; lanes >= fewest; lanes /= 2) {
         if (block.x % lanes == 0 || (is_one_row && block.x > lanes / 2)) return {lanes, true};
     }
     return {block.count() > 16 ? 32U : 16U, is_one_row};
 }
 
+/// Null for a register that is not known from the block's size and the thread's place in it.
+Value* special_register(IRBuilder<>& builder, const ir::DeviceOperation& operation, Dim3 block) {
+    const std::array sizes{block.x, block.y, block.z};
+    const std::uint32_t size = sizes.at(operation.axis);
+    if (operation.built_in == ir::BuiltIn::WarpSize) return builder.getInt32(warp_size);
+    if (operation.built_in == ir::BuiltIn::BlockSize) return builder.getInt32(size);
+    if (operation.built_in == ir::BuiltIn::ThreadIndex && size == 1) return builder.getInt32(0);
+    if (operation.built_in < ir::BuiltIn::Lane || operation.built_in > ir::BuiltIn::LanesFrom) return nullptr;
+
+    Value* flat = builder.getInt32(0);
+    for (int axis = 2; axis >= 0; --axis) {
+        if (sizes.at(axis) == 1) continue;
+        const std::string name = fmt::format("llvm.nvvm.read.ptx.sreg.tid.{}", "xyz"[axis]);
+        flat = builder.CreateAdd(builder.CreateMul(flat, builder.getInt32(sizes.at(axis))),
+                                 ir::call_named(builder, name.c_str(), builder.getInt32Ty(), {}));
+    }
+    return read_lane_register(builder, operation.built_in, flat);
+}
+
 /// Puts in what the launch fixes: the block's size, and that no guard is switched off.
 void specialise(Function& function, Dim3 block) {
-    const std::array sizes{block.x, block.y, block.z};
-    for (CallInst* call : ir::instructions_of<CallInst>(function)) {
-        if (const auto* guard = dyn_cast<ir::GuardHook>(call)) call->replaceAllUsesWith(guard->outcome());
-        const ir::DeviceOperation& operation = ir::operation_of(call);
-        const std::uint32_t size = sizes.at(operation.axis);
-        IRBuilder<> builder(call);
-        Value* replacement = nullptr;
-        if (operation.kind == ir::OperationKind::Atomic) replacement = ir::emit_atomic(builder, *call);
-        if (operation.built_in == ir::BuiltIn::WarpSize) replacement = builder.getInt32(warp_size);
-        if (operation.built_in == ir::BuiltIn::BlockSize) replacement = builder.getInt32(size);
-        if (operation.built_in == ir::BuiltIn::ThreadIndex && size == 1) replacement = builder.getInt32(0);
+    for (Instruction* instruction : ir::instructions_of(function)) {
+        if (const auto* guard = dyn_cast<ir::GuardHook>(instruction)) instruction->replaceAllUsesWith(guard->outcome());
+        const ir::DeviceOperation& operation = ir::operation_of(instruction);
+        // The proof knows no hand-overs. Threads that pass it need no fence.
+        if (operation.kind == ir::OperationKind::Fence) {
+            instruction->eraseFromParent();
+            continue;
+        }
+        IRBuilder<> builder(instruction);
+        Value* replacement = operation.kind == ir::OperationKind::Atomic
+                                 ? ir::emit_atomic(builder, cast<CallInst>(*instruction))
+                                 : special_register(builder, operation, block);
         if (replacement == nullptr) continue;
-        call->replaceAllUsesWith(replacement);
-        call->eraseFromParent();
+        instruction->replaceAllUsesWith(replacement);
+        instruction->eraseFromParent();
     }
 }
 
@@ -59,63 +92,77 @@ void canonicalise(Function& thread) {
     ir::run_passes(*thread.getParent(), "function(loop-simplify,lcssa)", nullptr);
 }
 
-AtomicUse atomic_use(Function& function, const LoopInfo& loops) {
-    const std::vector<AtomicRMWInst*> atomics = ir::instructions_of<AtomicRMWInst>(function);
-    if (atomics.empty()) return AtomicUse::None;
-    const auto family = [](const AtomicRMWInst* atomic) {
-        return std::pair(lane_atomic(*atomic) == LaneAtomic::Subtract ? LaneAtomic::Add : *lane_atomic(*atomic),
-                         atomic->getType());
-    };
-    const LaneAtomic first = family(atomics.front()).first;
-    if (first != LaneAtomic::Exchange && first < LaneAtomic::AddFloat &&
-        all_of(
-            atomics,
-            [&](const AtomicRMWInst* atomic) {
-                return atomic->use_empty() && family(atomic) == family(atomics.front());
-            })) {
-        return AtomicUse::AnyOrder;
+MemoryUse use_by(const ir::AccessHook& hook, const AtomicRMWInst* atomic) {
+    namespace bits = hooks::access;
+    std::uint64_t bytes = bits::size(hook.flags());
+    if (hook.is_range()) bytes = fixed_length(hook).value_or(1);
+    MemoryUse use;
+    use.shift = std::min(use.shift, std::countr_zero(bytes | (bits::alignment_mask(hook.flags()) + 1)));
+    if (atomic == nullptr) {
+        ((hook.flags() & bits::writes) != 0 ? use.writes : use.reads) = true;
+        return use;
     }
-    const bool once = atomics.size() == 1 && loops.getLoopFor(atomics.front()->getParent()) == nullptr;
-    return once ? AtomicUse::OnceEach : AtomicUse::Reordered;
+    const LaneAtomic operation = *lane_atomic(*atomic);
+    use.atomic = {operation == LaneAtomic::Subtract ? LaneAtomic::Add : operation, bits::size(hook.flags())};
+    use.uses_results = !atomic->use_empty();
+    use.commutes = !use.uses_results && operation != LaneAtomic::Exchange && operation < LaneAtomic::AddFloat;
+    return use;
 }
 
-KernelTraits traits_of(Function& thread, const LoopInfo& loops, std::uint32_t lanes) {
-    KernelTraits traits{lanes, atomic_use(thread, loops), !loops.empty()};
+KernelTraits traits_of(Function& thread, const DevicePlan& plan, const LoopInfo& loops, std::uint32_t lanes) {
+    KernelTraits traits{.lanes = lanes,
+                        .uses = std::vector<MemoryUse>(plan.origins.size()),
+                        .has_loops = !loops.empty(),
+                        .syncs_warps = calls_warp_function(thread, WarpOperation::Sync)};
     for (const Instruction& instruction : instructions(thread)) {
+        const ir::OperationKind kind = ir::operation_of(&instruction).kind;
         traits.resolves_pointers |= isa<ir::ResolveHook>(instruction);
-        traits.has_barriers |= ir::operation_of(&instruction).kind == ir::OperationKind::Barrier;
-        if (isa<AtomicRMWInst>(instruction) && traits.first_atomic.line == 0)
-            traits.first_atomic = ir::source_line(instruction);
+        traits.has_barriers |= kind == ir::OperationKind::Barrier;
+        traits.needs_undo |=
+            kind == ir::OperationKind::Warp || kind == ir::OperationKind::Print || ends_thread(instruction);
+        const auto* atomic = dyn_cast<AtomicRMWInst>(&instruction);
+        if (atomic != nullptr && !traits.first_atomic) traits.first_atomic = ir::source_line(instruction);
+
+        const auto* hook = dyn_cast<ir::AccessHook>(&instruction);
+        if (hook != nullptr && !hook->is_range()) continue; // It counts at its access.
+        if (isa<LoadInst, StoreInst, AtomicRMWInst>(instruction)) hook = access_hook_of(instruction);
+        if (hook == nullptr) continue;
+        const auto* origin = dyn_cast<ConstantInt>(hook->origin());
+        const bool is_known = origin != nullptr && origin->getZExtValue() < traits.uses.size();
+        (is_known ? traits.uses[origin->getZExtValue()] : traits.unknown_use).add(use_by(*hook, atomic));
     }
     return traits;
 }
 
 } // namespace
 
-std::variant<VectorisedKernel, Decline> vectorise(const DevicePlan& plan, std::uint32_t kernel, Dim3 block) {
+std::variant<VectorisedKernel, Decline> vectorise(const DevicePlan& plan, std::uint32_t kernel, Dim3 block,
+                                                  bool expects_proof) {
     const KernelPlan& kernel_plan = plan.kernels[kernel];
     if (kernel_plan.frame_bytes > largest_frame) return Decline{tr_later("more than 16 KB of local arrays")};
+    if (plan.origins.size() > most_origins) return Decline{tr_later("a very long kernel")};
     ir::OwnedModule owned =
         isolate_kernel(plan, kernel, fmt::format("fast-kernel{}-{}x{}x{}", kernel, block.x, block.y, block.z));
     Module& module = *owned.module;
     Function& thread = *module.getFunction(kernel_plan.body);
-    if (kernel_plan.has_calls || kernel_plan.has_fence || kernel_plan.uses_heap) return find_planned_obstacle(thread);
+    if (kernel_plan.has_calls || kernel_plan.uses_heap) return find_planned_obstacle(thread);
 
     // Before the analysis: a constant block size is what gives an index its stride.
     ir::run_named_pass(owned, "specialise", [&] { specialise(thread, block); });
     // Before the search for obstacles, so that code which those constants rule out is no obstacle.
     ir::run_named_pass(owned, "canonicalise", [&] { canonicalise(thread); });
-    const GroupShape group = group_shape(block);
+    const GroupShape group = group_shape(thread, block);
     const LaneShapes shapes(thread, group.in_rows);
     if (const auto obstacle = find_obstacle(thread, shapes)) return *obstacle;
 
-    const KernelTraits traits = traits_of(thread, shapes.loops(), group.lanes);
+    KernelTraits traits = traits_of(thread, plan, shapes.loops(), group.lanes);
+    traits.needs_undo |= kernel_plan.has_fence;
     ir::run_named_pass(owned, "widen", [&] {
-        Widener(plan, kernel_plan, thread, shapes, group.lanes).run();
+        Widener(plan, kernel_plan, thread, shapes, group.lanes, expects_proof).run();
         thread.eraseFromParent();
         export_static_data(module);
     });
-    return VectorisedKernel{std::move(owned), traits};
+    return VectorisedKernel{std::move(owned), std::move(traits)};
 }
 
 } // namespace gridlens::cpu

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/compile/jit.h"
+#include "sim/cpu/vectorise/kernel_traits.h"
 #include "sim/device/plan.h"
 
 #include <variant>
@@ -14,23 +15,6 @@ inline constexpr const char* group_kernel_passes =
     "function(mem2reg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,correlated-propagation,jump-threading,"
     "loop-mssa(licm),instcombine<no-verify-fixpoint>,simplifycfg,adce)";
 
-/// What running a kernel's atomics in step does to their order.
-enum class AtomicUse : std::uint8_t {
-    None,
-    AnyOrder, ///< They commute, and nothing reads their results.
-    OnceEach, ///< A thread makes one at most, so lane order is forward thread order.
-    Reordered,
-};
-
-struct KernelTraits {
-    std::uint32_t lanes = 0;
-    AtomicUse atomics = AtomicUse::None;
-    bool has_loops = false;
-    bool resolves_pointers = false;
-    bool has_barriers = false;
-    Location first_atomic;
-};
-
 struct VectorisedKernel {
     ir::OwnedModule module;
     KernelTraits traits;
@@ -42,6 +26,8 @@ struct Decline {
     Location where;
 };
 
-std::variant<VectorisedKernel, Decline> vectorise(const DevicePlan& plan, std::uint32_t kernel, Dim3 block);
+/// The code works with or without the race proof; `expects_proof` says which of the two it is fastest for.
+std::variant<VectorisedKernel, Decline> vectorise(const DevicePlan& plan, std::uint32_t kernel, Dim3 block,
+                                                  bool expects_proof);
 
 } // namespace gridlens::cpu

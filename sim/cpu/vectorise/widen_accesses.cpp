@@ -28,68 +28,109 @@ std::optional<LaneAtomic> lane_atomic(const AtomicRMWInst& atomic) {
     return static_cast<LaneAtomic>(found - order.begin());
 }
 
+std::optional<std::uint64_t> fixed_length(const ir::AccessHook& range) {
+    const auto* length = dyn_cast<ConstantInt>(range.bytes());
+    return length != nullptr ? std::optional(length->getZExtValue()) : std::nullopt;
+}
+
 /// An access that needed no hook: to the argument block, a literal, or a fixed place in a local variable.
 void Widener::emit_unchecked_access(Instruction& access) {
     Value* pointer = address_of(access);
     if (shapes_.of(pointer).is_uniform()) return set(&access, FirstLane, emit_scalar(access));
-    if (auto* store = dyn_cast<StoreInst>(&access)) {
-        builder_.CreateMaskedScatter(vector(store->getValueOperand()), vector(pointer), store->getAlign(),
-                                     as_lanes(mask_));
-    } else {
-        set(&access, AllLanes,
-            builder_.CreateMaskedGather(widened(access.getType()), vector(pointer), cast<LoadInst>(access).getAlign(),
-                                        as_lanes(mask_)));
+    // Without AVX-512, LLVM would spell a masked gather out with a branch for each lane.
+    if (Value* loaded = emit_lane_by_lane(access)) set(&access, AllLanes, loaded);
+}
+
+/// Whether the access is the one that an earlier block, which passed all checks, made at this point.
+Value* Widener::repeats_step(std::uint32_t origin, Value* address, std::uint32_t flags) {
+    Type* word = builder_.getInt64Ty();
+    const std::uint32_t size = bits::size(flags);
+    const std::uint64_t tag = shared_tag(origin, (flags & bits::writes) != 0 ? 0 : 1, size,
+                                         (flags & group_hooks::same_address) != 0 ? 0 : size);
+    Value* first = builder_.CreateZExt(context_field(builder_.getInt32Ty(), offsetof(ThreadContext, flat)), word);
+    Value* cursor = context_field(builder_.getPtrTy(), offsetof(GroupContext, expected_step));
+    Value* step = builder_.CreateLoad(builder_.getPtrTy(), cursor);
+    Value* differences = builder_.CreateAnd(address, bits::alignment_mask(flags));
+    for (const auto& [offset, value] : {std::pair(offsetof(SharedStep, address), address),
+                                        {offsetof(SharedStep, lanes), mask_},
+                                        {offsetof(SharedStep, tag), builder_.CreateOr(first, tag)}}) {
+        Value* expected = builder_.CreateLoad(word, field_address(builder_, step, offset));
+        differences = builder_.CreateOr(differences, builder_.CreateXor(expected, value));
     }
+    Value* repeats = builder_.CreateIsNull(differences);
+    when(repeats, [&] { builder_.CreateStore(field_address(builder_, step, sizeof(SharedStep)), cursor); });
+    return repeats;
 }
 
 Value* Widener::find_whole(ir::AccessHook& hook, std::uint32_t flags, std::uint64_t bytes) {
     Type* word = builder_.getInt64Ty();
     Value* address = builder_.CreatePtrToInt(scalar(hook.address()), word);
     Value* base = builder_.CreatePtrToInt(scalar(hook.base()), word);
-    const auto ask = [&] {
-        return ir::call_named(builder_, group_hooks::whole, builder_.getPtrTy(),
-                              {group_->getArg(0), scalar(hook.origin()), base, address, builder_.getInt32(flags), mask_,
-                               builder_.getInt32(hook.site())});
+    const auto ask = [&](const char* name) {
+        return ir::call_named(builder_, name, builder_.getPtrTy(),
+                              {group_->getArg(0), scalar(hook.origin()), base, address,
+                               builder_.getInt64(std::uint64_t{hook.site()} << 32 | flags), mask_});
     };
-    const auto* origin = dyn_cast<ConstantInt>(hook.origin());
-    if (origin == nullptr) return ask();
-    const OriginKind kind = plan_.origins[origin->getZExtValue()].kind;
+    const auto* constant = dyn_cast<ConstantInt>(hook.origin());
+    if (constant == nullptr) return ask(group_hooks::whole);
+    const auto origin = static_cast<std::uint32_t>(constant->getZExtValue());
+    const OriginKind kind = plan_.origins[origin].kind;
+    const bool writes = (flags & bits::writes) != 0;
     // Work has to be recorded. A variable in global memory is never given a window, so it reaches the hook too.
-    if (rules::is_work(kind == OriginKind::Parameter, flags)) return ask();
+    if (rules::is_work(kind == OriginKind::Parameter, flags)) {
+        if (writes) return ask(group_hooks::whole);
+        return ask((flags & group_hooks::same_address) != 0 ? group_hooks::read_one : group_hooks::read_row);
+    }
 
-    Value* windows = context_field(builder_.getPtrTy(), offsetof(GroupContext, windows));
-    const std::size_t window =
-        (2 * origin->getZExtValue() + ((flags & bits::writes) != 0 ? 1 : 0)) * sizeof(AccessWindow);
-    const auto field = [&](std::size_t offset) {
-        return builder_.CreateLoad(word, field_address(builder_, windows, window + offset));
-    };
-    const bool is_based = kind != OriginKind::Parameter && kind != OriginKind::Variable;
-    Value* offset = builder_.CreateSub(address, is_based ? base : field(offsetof(AccessWindow, begin)));
-    Value* size = field(offsetof(AccessWindow, size));
-    const Emitted is_valid = rules::is_inside(emitted(offset), emitted(builder_.getInt64(bytes)), emitted(size)) &&
-                             rules::is_aligned(emitted(address), flags);
-
-    set(&hook, FirstLane,
-        builder_.CreateIntToPtr(is_based ? address
-                                         : builder_.CreateAdd(address, field(offsetof(AccessWindow, to_storage))),
-                                builder_.getPtrTy()));
-    when((~is_valid).value, [&] { set(&hook, FirstLane, ask()); }, true);
+    Value* place = address;
+    Value* is_valid = nullptr;
+    if (expects_proof_ && (kind == OriginKind::Shared || kind == OriginKind::DynamicShared)) {
+        is_valid = repeats_step(origin, address, flags);
+    } else {
+        Value* windows = context_field(builder_.getPtrTy(), offsetof(GroupContext, windows));
+        const std::size_t window = (2 * std::size_t{origin} + (writes ? 1 : 0)) * sizeof(AccessWindow);
+        const auto field = [&](std::size_t offset) {
+            return builder_.CreateLoad(word, field_address(builder_, windows, window + offset));
+        };
+        const bool is_based = kind != OriginKind::Parameter && kind != OriginKind::Variable;
+        Value* offset = builder_.CreateSub(address, is_based ? base : field(offsetof(AccessWindow, begin)));
+        Value* size = field(offsetof(AccessWindow, size));
+        is_valid = (rules::is_inside(emitted(offset), emitted(builder_.getInt64(bytes)), emitted(size)) &&
+                    rules::is_aligned(emitted(address), flags))
+                       .value;
+        if (!is_based) place = builder_.CreateAdd(address, field(offsetof(AccessWindow, to_storage)));
+    }
+    set(&hook, FirstLane, builder_.CreateIntToPtr(place, builder_.getPtrTy()));
+    when(builder_.CreateNot(is_valid), [&] { set(&hook, FirstLane, ask(group_hooks::whole)); }, true);
     return get(&hook, FirstLane);
 }
 
-/// Returns where the lanes' results are.
-Value* Widener::call_each(Instruction& access, ir::AccessHook& hook, std::uint32_t flags) {
-    Value* scratch = context_field(builder_.getPtrTy(), offsetof(GroupContext, scratch));
-    Value* values = field_address(builder_, scratch, offsetof(LaneValues, values));
-    builder_.CreateAlignedStore(vector(hook.address()),
-                                field_address(builder_, scratch, offsetof(LaneValues, addresses)), Align(64));
-    if (Value* stored = stored_value(access)) builder_.CreateAlignedStore(vector(stored), values, Align(64));
-    Value* base = hook.base();
+/// Returns where the lanes' results are. `values` is what the lanes store, or the lengths of a range.
+Value* Widener::call_each(ir::AccessHook& hook, std::uint32_t flags, Value* values) {
+    pass_lanes(vector(hook.address()), offsetof(LaneValues, addresses));
+    if (values != nullptr) pass_lanes(vector(values), offsetof(LaneValues, values));
+    Value* origin = builder_.getInt32(0);
+    Value* base = builder_.getInt64(0);
+    const std::optional<std::int64_t> base_stride = shapes_.of(hook.base()).stride;
+    if (shapes_.of(hook.origin()).is_uniform() && base_stride) {
+        origin = scalar(hook.origin());
+        base = builder_.CreatePtrToInt(scalar(hook.base()), builder_.getInt64Ty());
+    } else {
+        flags |= group_hooks::mixed_origins;
+        pass_lanes(vector(hook.origin()), offsetof(LaneValues, words));
+        pass_lanes(vector(hook.base()), offsetof(LaneValues, bases));
+    }
     ir::call_named(builder_, group_hooks::each, builder_.getVoidTy(),
-                   {group_->getArg(0), builder_.getInt32(hook.site()), scalar(hook.origin()),
-                    builder_.CreatePtrToInt(scalar(base), builder_.getInt64Ty()),
-                    builder_.getInt64(*shapes_.of(base).stride), builder_.getInt32(flags), mask_});
-    return values;
+                   {group_->getArg(0), builder_.getInt32(hook.site()), origin, base,
+                    builder_.getInt64(base_stride.value_or(0)), builder_.getInt32(flags), mask_});
+    return scratch_field(offsetof(LaneValues, values));
+}
+
+/// The copy that follows works on the places that this gives, lane by lane.
+void Widener::emit_range(ir::AccessHook& hook) {
+    call_each(hook, hook.flags(), hook.bytes());
+    set(&hook, AllLanes,
+        builder_.CreateAlignedLoad(widened(hook.getType()), scratch_field(offsetof(LaneValues, addresses)), Align(64)));
 }
 
 void Widener::emit_access(Instruction& access) {
@@ -106,11 +147,16 @@ void Widener::emit_access(Instruction& access) {
 
     const bool is_contiguous = address.stride == size && bits::alignment_mask(flags) < size;
     const bool can_be_whole = atomic == nullptr && shapes_.of(hook->base()).is_uniform() &&
+                              shapes_.of(hook->origin()).is_uniform() &&
                               (is_contiguous || (address.is_uniform() && isa<LoadInst>(access)));
     if (!can_be_whole) {
-        Value* results = call_each(access, *hook, flags);
-        if (!isa<StoreInst>(access))
-            set(&access, AllLanes, builder_.CreateAlignedLoad(widened(access.getType()), results, Align(64)));
+        Value* results = call_each(*hook, flags, stored_value(access));
+        if (isa<StoreInst>(access)) return;
+        if (shapes_.of(&access).is_uniform()) {
+            Value* first = builder_.CreateGEP(access.getType(), results, first_lane());
+            return set(&access, FirstLane, builder_.CreateLoad(access.getType(), first));
+        }
+        set(&access, AllLanes, builder_.CreateAlignedLoad(widened(access.getType()), results, Align(64)));
         return;
     }
 
@@ -123,16 +169,16 @@ void Widener::emit_access(Instruction& access) {
                 is_full, [&] { builder_.CreateAlignedStore(vector(stored), place, Align(1)); },
                 [&] { builder_.CreateMaskedStore(vector(stored), place, Align(1), as_lanes(mask_)); });
         });
-        when(builder_.CreateIsNull(place), [&] { call_each(access, *hook, flags); }, true);
+        when(builder_.CreateIsNull(place), [&] { call_each(*hook, flags, stored); }, true);
         return;
     }
     set(hook, FirstLane, place);
     when(
         builder_.CreateIsNull(place),
         [&] {
-            Value* results = call_each(access, *hook, flags);
-            Value* first = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, mask_, builder_.getTrue());
-            set(hook, FirstLane, address.is_uniform() ? builder_.CreateGEP(access.getType(), results, first) : results);
+            Value* results = call_each(*hook, flags, nullptr);
+            set(hook, FirstLane,
+                address.is_uniform() ? builder_.CreateGEP(access.getType(), results, first_lane()) : results);
         },
         true);
     if (address.is_uniform())

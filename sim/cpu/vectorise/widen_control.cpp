@@ -11,14 +11,15 @@ namespace gridlens::cpu {
 using namespace llvm;
 
 Widener::Widener(const DevicePlan& plan, const KernelPlan& kernel, Function& thread, const LaneShapes& shapes,
-                 std::uint32_t lanes)
-    : plan_(plan), kernel_(kernel), thread_(thread), shapes_(shapes), lanes_(lanes),
+                 std::uint32_t lanes, bool expects_proof)
+    : plan_(plan), kernel_(kernel), thread_(thread), shapes_(shapes), lanes_(lanes), expects_proof_(expects_proof),
       group_(Function::Create(thread.getFunctionType(), GlobalValue::ExternalLinkage, group_kernel_symbol,
                               thread.getParent())),
       builder_(BasicBlock::Create(thread.getContext(), "", group_)) {
     group_->addFnAttr(Attribute::NoUnwind);
     group_->addFnAttr(Attribute::NullPointerIsValid);
     append_range(order_, ReversePostOrderTraversal<Function*>(&thread));
+    find_last_blocks();
 }
 
 void Widener::run() {
@@ -131,8 +132,10 @@ void Widener::emit_block(BasicBlock& block) {
         }
     }
     const auto emit_body = [&] {
-        for (Instruction& instruction : make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator()))
+        for (Instruction& instruction : make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator())) {
             emit(instruction);
+            if (ends_thread(instruction)) return; // Its lanes are handed to no other block.
+        }
         if (auto* branch = dyn_cast<BranchInst>(block.getTerminator())) emit_branch(*branch);
     };
     if (block.isEntryBlock()) {

@@ -3,7 +3,6 @@
 #include "sim/compile/ir_tools.h"
 #include "sim/cpu/lower/context_fields.h"
 #include "sim/cpu/vectorise/widener.h"
-#include "sim/device/rules.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -61,6 +60,10 @@ Value* Widener::as_lanes(Value* mask) {
                                   widened(builder_.getInt1Ty()));
 }
 
+Value* Widener::first_lane() {
+    return builder_.CreateBinaryIntrinsic(Intrinsic::cttz, mask_, builder_.getTrue());
+}
+
 void Widener::emit(Instruction& instruction) {
     if (isa<LoadInst, StoreInst, AtomicRMWInst>(instruction)) return emit_access(instruction);
     if (auto* call = dyn_cast<CallInst>(&instruction); call != nullptr && emit_hook(*call)) return;
@@ -69,7 +72,10 @@ void Widener::emit(Instruction& instruction) {
         return;
     }
     // A checked pointer is used only by its access, which works from the hook's arguments.
-    if (isa<AddrSpaceCastInst>(instruction) && isa<ir::AccessHook>(instruction.getOperand(0))) return;
+    if (isa<AddrSpaceCastInst>(instruction)) {
+        const auto* hook = dyn_cast<ir::AccessHook>(instruction.getOperand(0));
+        if (hook != nullptr && !hook->is_range()) return;
+    }
     for (const Form form : forms_of(instruction))
         set(&instruction, form, form == FirstLane ? emit_scalar(instruction) : emit_vector(instruction));
 }
@@ -104,6 +110,42 @@ Value* Widener::emit_division(BinaryOperator& division) {
     return builder_.CreateSub(dividend, builder_.CreateMul(quotient, divisor));
 }
 
+/// LLVM would convert these one lane at a time.
+Value* Widener::emit_saturation(CallInst& conversion) {
+    const bool is_signed = conversion.getIntrinsicID() == Intrinsic::fptosi_sat;
+    Value* number = vector(conversion.getArgOperand(0));
+    Type* type = widened(conversion.getType());
+    const auto real = [&](double value) { return ConstantFP::get(number->getType(), value); };
+    Value* lowest = real(is_signed ? -0x1p31 : 0);
+    Value* too_high = builder_.CreateFCmpOGE(number, real(is_signed ? 0x1p31 : 0x1p32));
+    number = builder_.CreateSelect(builder_.CreateFCmpOLT(number, lowest), lowest, number);
+    number =
+        builder_.CreateSelect(builder_.CreateOr(builder_.CreateFCmpUNO(number, number), too_high), real(0), number);
+    return builder_.CreateSelect(
+        too_high, ConstantInt::get(type, is_signed ? 0x7fffffff : 0xffffffff),
+        builder_.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, number, type));
+}
+
+Value* Widener::emit_vector_call(CallInst& call) {
+    const Intrinsic::ID id = call.getIntrinsicID();
+    Type* type = widened(call.getType());
+    if ((id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat) && call.getType()->isIntegerTy(32))
+        return emit_saturation(call);
+    if (id == Intrinsic::abs)
+        return builder_.CreateBinaryIntrinsic(id, vector(call.getArgOperand(0)), builder_.getFalse());
+    // Doubles round every float's reciprocal root as math/device_math.cpp does.
+    if (ir::callee_name(&call) == "__nv_rsqrtf") {
+        Type* wide = widened(builder_.getDoubleTy());
+        Value* root =
+            builder_.CreateUnaryIntrinsic(Intrinsic::sqrt, builder_.CreateFPExt(vector(call.getArgOperand(0)), wide));
+        return builder_.CreateFPTrunc(builder_.CreateFDiv(ConstantFP::get(wide, 1), root), type);
+    }
+    if (!widens_directly(id)) return nullptr;
+    SmallVector<Value*> arguments;
+    for (Value* argument : call.args()) arguments.push_back(vector(argument));
+    return builder_.CreateIntrinsic(id, {type}, arguments);
+}
+
 Value* Widener::emit_vector(Instruction& instruction) {
     Type* type = widened(instruction.getType());
     if (const ir::DeviceOperation& operation = ir::operation_of(&instruction); operation.is_geometry()) {
@@ -120,10 +162,8 @@ Value* Widener::emit_vector(Instruction& instruction) {
     }
     if (instruction.getOpcode() == Instruction::FRem) return emit_lane_by_lane(instruction);
     if (auto* call = dyn_cast<CallInst>(&instruction)) {
-        if (!widens_directly(call->getIntrinsicID())) return emit_lane_by_lane(instruction);
-        SmallVector<Value*> arguments;
-        for (Value* argument : call->args()) arguments.push_back(vector(argument));
-        return builder_.CreateIntrinsic(call->getIntrinsicID(), {type}, arguments);
+        Value* all = emit_vector_call(*call);
+        return all != nullptr ? all : emit_lane_by_lane(instruction);
     }
     Instruction* copy = instruction.clone();
     copy->mutateType(type);
@@ -188,70 +228,12 @@ Value* Widener::emit_lane_by_lane(Instruction& instruction) {
                                 widened(instruction.getType()));
 }
 
-void Widener::update_mask(std::size_t number, Value* lanes) {
-    Value* place = field_address(builder_, context_field(builder_.getPtrTy(), offsetof(GroupContext, masks)),
-                                 number * sizeof(LaneMask));
-    builder_.CreateStore(builder_.CreateOr(builder_.CreateLoad(builder_.getInt64Ty(), place), lanes), place);
-}
-
-void Widener::emit_guard(const ir::GuardHook& guard) {
-    const std::size_t slot = guard.flags() & hooks::test::slot_mask;
-    Value* outcome = guard.outcome();
-    Value* found_true = lanes_where(isa<Constant>(outcome) ? builder_.getInt1(!cast<Constant>(outcome)->isZeroValue())
-                                                           : cast<ZExtInst>(outcome)->getOperand(0));
-    const Emitted failed = rules::fails_guard(guard.flags(), emitted(mask_), emitted(found_true));
-    Type* word = builder_.getInt64Ty();
-    Value* passed_before = builder_.getInt64(0);
-    if (kernel_.guards[slot].ends_loop) { // No other guard needs to remember who passed.
-        const std::size_t passed = kernel_.guards.size() + kernel_.steps.size() + slot;
-        Value* masks = context_field(builder_.getPtrTy(), offsetof(GroupContext, masks));
-        passed_before = builder_.CreateLoad(word, field_address(builder_, masks, passed * sizeof(LaneMask)));
-        update_mask(passed, builder_.CreateXor(mask_, failed.value));
-    }
-    update_mask(slot, rules::turned_away(guard.flags(), failed, emitted(passed_before)).value);
-
-    Value* index = guard.index();
-    Value* limit = guard.limit();
-    Value* spans = context_field(builder_.getPtrTy(), offsetof(GroupContext, spans));
-    when(builder_.CreateIsNotNull(spans), [&] {
-        const auto field = [&](std::size_t offset) {
-            return field_address(builder_, spans, slot * sizeof(record::GuardSpan) + offset);
-        };
-        const auto fold = [&](Value* values, std::size_t offset, bool lowest) {
-            Value* known = builder_.CreateLoad(word, field(offset));
-            Value* all =
-                builder_.CreateSelect(as_lanes(mask_), vector(values), builder_.CreateVectorSplat(lanes_, known));
-            Value* extreme = lowest ? builder_.CreateIntMinReduce(all, true) : builder_.CreateIntMaxReduce(all, true);
-            builder_.CreateStore(
-                builder_.CreateBinaryIntrinsic(lowest ? Intrinsic::smin : Intrinsic::smax, known, extreme),
-                field(offset));
-        };
-        fold(index, offsetof(record::GuardSpan, lowest), true);
-        fold(index, offsetof(record::GuardSpan, highest), false);
-        if (shapes_.of(limit).is_uniform())
-            builder_.CreateStore(scalar(limit), field(offsetof(record::GuardSpan, limit)));
-    });
-}
-
 bool Widener::emit_hook(CallInst& call) {
     if (const auto* guard = dyn_cast<ir::GuardHook>(&call)) emit_guard(*guard);
     if (const auto* count = dyn_cast<CountHook>(&call)) emit_count(*count);
     if (const auto* step = dyn_cast<ir::StepHook>(&call)) update_mask(kernel_.guards.size() + step->step(), mask_);
-    const ir::DeviceOperation& operation = ir::operation_of(&call);
-    if (operation.kind != ir::OperationKind::Barrier) return isa<ir::HookCall>(call) && !isa<ir::ResolveHook>(call);
-
-    Value* votes = builder_.getInt64(0);
-    if (operation.barrier != BarrierOperation::Wait) {
-        Value* cast_votes = builder_.CreateFreeze(builder_.CreateIsNotNull(vector(call.getArgOperand(0))));
-        votes = builder_.CreateAnd(
-            mask_,
-            builder_.CreateZExt(builder_.CreateBitCast(cast_votes, builder_.getIntNTy(lanes_)), builder_.getInt64Ty()));
-    }
-    Value* result = ir::call_named(builder_, group_hooks::barrier, builder_.getInt32Ty(),
-                                   {group_->getArg(0), builder_.getInt32(ir::marked_site(call)),
-                                    builder_.getInt32(static_cast<std::uint32_t>(operation.barrier)), mask_, votes});
-    if (!call.getType()->isVoidTy()) set(&call, FirstLane, result);
-    return true;
+    if (auto* access = dyn_cast<ir::AccessHook>(&call); access != nullptr && access->is_range()) emit_range(*access);
+    return isa<ir::HookCall>(call) ? !isa<ir::ResolveHook>(call) : emit_operation(call);
 }
 
 } // namespace gridlens::cpu

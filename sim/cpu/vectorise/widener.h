@@ -15,12 +15,15 @@
 // Memory. A unit-stride access, or a load from a uniform address, is checked once for the group and becomes one
 // (masked) vector or scalar access. The check is inline if nothing has to be recorded, else a call of
 // group_hooks::whole. Any other access, and any that fails that check, is a gather or scatter in group_hooks::each.
+// A struct copy is checked there too, and then performed lane by lane.
 //
-// Hooks and barriers. Guards and steps become updates of lane masks. A barrier stays a call, on which the group's fiber
-// yields, so the function need not be split into barrier regions. Running in lockstep equals running thread by thread
-// only if the threads do not race, which fast/race_proof.h checks at run time.
+// Hooks and calls. Guards and steps become updates of lane masks. A barrier stays a call, on which the group's fiber
+// yields, so the function need not be split into barrier regions. Warp functions, printf and assert are one call for
+// the group. Running in lockstep equals running thread by thread only if the threads do not race, which
+// fast/race_proof.h checks at run time.
 #pragma once
 
+#include "sim/compile/device_operations.h"
 #include "sim/cpu/lower/count_hook.h"
 #include "sim/cpu/vectorise/emitted.h"
 #include "sim/cpu/vectorise/group_context.h"
@@ -33,11 +36,19 @@ namespace gridlens::cpu {
 
 /// Empty for an operation that the lanes' hook lacks.
 std::optional<LaneAtomic> lane_atomic(const llvm::AtomicRMWInst& atomic);
+/// Empty if only the running kernel knows it.
+std::optional<std::uint64_t> fixed_length(const ir::AccessHook& range);
+
+/// A failed assert, or a trap.
+inline bool ends_thread(const llvm::Instruction& instruction) {
+    const ir::OperationKind kind = ir::operation_of(&instruction).kind;
+    return kind == ir::OperationKind::Assert || kind == ir::OperationKind::Trap;
+}
 
 class Widener {
 public:
     Widener(const DevicePlan& plan, const KernelPlan& kernel, llvm::Function& thread, const LaneShapes& shapes,
-            std::uint32_t lanes);
+            std::uint32_t lanes, bool expects_proof);
     void run();
 
 private:
@@ -64,6 +75,7 @@ private:
     llvm::Value* vector(llvm::Value* value);
     llvm::Value* lanes_where(llvm::Value* condition);
     llvm::Value* as_lanes(llvm::Value* mask);
+    llvm::Value* first_lane();
     llvm::Type* widened(llvm::Type* type) const { return llvm::FixedVectorType::get(type, lanes_); }
     Emitted emitted(llvm::Value* value) { return {&builder_, value}; }
     llvm::Value* context_field(llvm::Type* type, std::size_t offset);
@@ -73,15 +85,36 @@ private:
     llvm::Value* emit_lane_by_lane(llvm::Instruction& instruction);
     llvm::AllocaInst* lane_array(unsigned number);
     llvm::Value* emit_division(llvm::BinaryOperator& division);
+    llvm::Value* emit_saturation(llvm::CallInst& conversion);
+    /// Null for a function that has no vector form.
+    llvm::Value* emit_vector_call(llvm::CallInst& call);
     bool emit_hook(llvm::CallInst& call);
+
+    // Barriers, warp functions, printf and assert: widen_calls.cpp
+    bool emit_operation(llvm::CallInst& call);
+    void emit_barrier(llvm::CallInst& call, BarrierOperation operation);
+    void emit_warp_call(llvm::CallInst& call, WarpOperation operation);
+    void emit_print(llvm::CallInst& call);
+    void emit_failure(llvm::CallInst& call);
+    void find_last_blocks();
+    /// The lanes that wait in another block, and have something left to do.
+    llvm::Value* lanes_elsewhere();
+    /// `offset` is that of a field of LaneValues.
+    llvm::Value* scratch_field(std::size_t offset);
+    void pass_lanes(llvm::Value* values, std::size_t offset);
+
+    // Guards and steps: widen_guards.cpp
     void emit_guard(const ir::GuardHook& guard);
+    void widen_span(llvm::Value* span, llvm::Value* index);
     void update_mask(std::size_t number, llvm::Value* lanes);
 
     // Memory: widen_accesses.cpp
     void emit_access(llvm::Instruction& access);
     void emit_unchecked_access(llvm::Instruction& access);
     llvm::Value* find_whole(ir::AccessHook& hook, std::uint32_t flags, std::uint64_t bytes);
-    llvm::Value* call_each(llvm::Instruction& access, ir::AccessHook& hook, std::uint32_t flags);
+    llvm::Value* repeats_step(std::uint32_t origin, llvm::Value* address, std::uint32_t flags);
+    llvm::Value* call_each(ir::AccessHook& hook, std::uint32_t flags, llvm::Value* values);
+    void emit_range(ir::AccessHook& hook);
 
     // Costs: widen_counts.cpp
     void emit_count(const CountHook& hook);
@@ -91,9 +124,11 @@ private:
     llvm::Function& thread_;
     const LaneShapes& shapes_;
     std::uint32_t lanes_;
+    bool expects_proof_;
     llvm::Function* group_;
     llvm::IRBuilder<> builder_;
     std::vector<llvm::BasicBlock*> order_;
+    llvm::SmallPtrSet<const llvm::BasicBlock*, 8> last_blocks_; ///< A lane that waits in one has as good as exited.
     llvm::DenseMap<std::pair<const llvm::Value*, unsigned>, llvm::AllocaInst*> variables_;
     llvm::DenseMap<unsigned, llvm::AllocaInst*> lane_arrays_;
     llvm::Value* mask_ = nullptr; ///< The lanes in the block being built, as an i64.

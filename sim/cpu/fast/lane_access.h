@@ -1,0 +1,48 @@
+// An access by some lanes of a group, at evenly spaced places.
+#pragma once
+
+#include "sim/cpu/check/shadow.h"
+#include "sim/cpu/vectorise/group_context.h"
+
+#include <bit>
+
+namespace gridlens::cpu {
+
+template <class Mask>
+[[gnu::always_inline]] inline void for_each_lane(Mask lanes, auto visit) {
+    for (; lanes != 0; lanes &= lanes - 1) visit(std::countr_zero(lanes));
+}
+
+/// Those of the lanes that pass the test.
+template <class Mask>
+[[gnu::always_inline]] inline Mask lanes_that(Mask lanes, auto test) {
+    Mask found = 0;
+    for (; lanes != 0; lanes &= lanes - 1) found |= test(std::countr_zero(lanes)) ? lanes & -lanes : 0;
+    return found;
+}
+
+inline int last_lane(LaneMask lanes) {
+    return static_cast<int>(std::bit_width(lanes)) - 1;
+}
+inline bool is_one_lane(LaneMask lanes) {
+    return (lanes & (lanes - 1)) == 0;
+}
+
+/// Lane N accesses `size` bytes at `offset + N * stride`.
+struct LaneAccess {
+    Shadow::Kind kind = Shadow::Reads;
+    std::uint32_t first = 0; ///< The flat number of the thread in lane 0.
+    LaneMask lanes = 0;
+    std::uint64_t offset = 0;
+    std::int64_t stride = 0;
+    std::uint64_t size = 0;
+
+    std::uint64_t offset_of(int lane) const { return offset + static_cast<std::uint64_t>(lane * stride); }
+    std::uint64_t begin() const { return offset_of(stride >= 0 ? std::countr_zero(lanes) : last_lane(lanes)); }
+    std::uint64_t end() const { return offset_of(stride > 0 ? last_lane(lanes) : std::countr_zero(lanes)) + size; }
+    bool is_contiguous() const { return static_cast<std::uint64_t>(stride) == size; }
+    /// Whether every byte from `begin` to `end` is accessed.
+    bool has_no_gaps() const { return stride == 0 || (is_contiguous() && (lanes & (lanes + (lanes & -lanes))) == 0); }
+};
+
+} // namespace gridlens::cpu

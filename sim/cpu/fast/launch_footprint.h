@@ -1,0 +1,52 @@
+// What a launch's cores did with global memory, and whether two of them met there.
+//
+// If no core used a location that another wrote, each saw just what it would have seen alone. So the result is that of
+// any order of blocks, and the marks, which the cores share, were exact wherever they mattered.
+#pragma once
+
+#include "sim/cpu/engine/launch_run.h"
+#include "sim/cpu/fast/location_set.h"
+#include "sim/cpu/fast/race_proof.h"
+
+namespace gridlens::cpu {
+
+/// How a launch treats one allocation.
+struct AllocationPlan {
+    MemoryUse use; ///< Under all its names.
+    Watch* watch = nullptr;
+    /// Null if it is watched but only written: a second write to a location is then a doubt, whoever makes it.
+    const Marks* marks = nullptr;
+    std::optional<Range> set_range; ///< The bytes that were set before the launch, if they are one range.
+};
+
+struct UsedLocations {
+    LocationSet written, contested;
+    LocationSet read; ///< Kept only on several cores.
+};
+
+class LaunchFootprint {
+public:
+    /// `store` is null if the threads may race.
+    LaunchFootprint(LaunchRun& run, const KernelTraits& traits, MarkStore* store, bool expects_single_writes)
+        : run_(run), traits_(traits), store_(store), expects_single_writes_(expects_single_writes) {}
+
+    /// For a target that has an allocation.
+    const AllocationPlan& plan_for(const Target& target);
+    /// What the kernel can do through the origins that pass the test.
+    MemoryUse use_where(const std::function<bool(const Target&)>& test) const;
+
+    /// Takes what one core used. False if it met an earlier core.
+    bool add(std::uint32_t allocation, UsedLocations used);
+    /// Tells the launch what was written.
+    void finish();
+
+private:
+    LaunchRun& run_;
+    const KernelTraits& traits_;
+    MarkStore* store_;
+    bool expects_single_writes_;
+    std::map<std::uint32_t, AllocationPlan> plans_;
+    std::map<std::uint32_t, UsedLocations> used_;
+};
+
+} // namespace gridlens::cpu

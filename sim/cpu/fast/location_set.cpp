@@ -1,0 +1,90 @@
+#include "sim/cpu/fast/location_set.h"
+
+#include <algorithm>
+
+namespace gridlens::cpu {
+namespace {
+
+/// Calls `visit` with each word's number, and those of its bits that lie from `begin` to `end`.
+[[gnu::always_inline]] inline void for_each_word(std::uint64_t begin, std::uint64_t end, auto visit) {
+    while (begin < end) {
+        const std::uint64_t count = std::min(end - begin, 64 - begin % 64);
+        visit(begin / 64, ~std::uint64_t{0} >> (64 - count) << begin % 64);
+        begin += count;
+    }
+}
+
+} // namespace
+
+inline bool LocationSet::add_to_word(std::uint64_t word, std::uint64_t bits) {
+    std::unique_ptr<Page>& page = pages_[word / page_words];
+    if (page == nullptr) [[unlikely]]
+        page = std::make_unique<Page>();
+    std::uint64_t& known = (*page)[word % page_words];
+    return (std::exchange(known, known | bits) & bits) != 0;
+}
+
+inline bool LocationSet::add_bytes(std::uint64_t begin, std::uint64_t end) {
+    bool repeats = false;
+    for_each_word(begin >> shift_, end >> shift_,
+                  [&](std::uint64_t word, std::uint64_t bits) { repeats |= add_to_word(word, bits); });
+    return repeats;
+}
+
+bool LocationSet::add(const LaneAccess& access) {
+    if (pages_.empty()) pages_.resize(page_count_);
+    if (access.is_contiguous() && access.size >> shift_ == 1) {
+        const int lane = std::countr_zero(access.lanes);
+        const std::uint64_t first = access.offset_of(lane) >> shift_, bits = access.lanes >> lane;
+        const std::uint64_t in_next_word = bits >> 1 >> (63 - first % 64);
+        const bool repeats = add_to_word(first / 64, bits << first % 64);
+        return (in_next_word != 0 && add_to_word(first / 64 + 1, in_next_word)) || repeats;
+    }
+    if (access.has_no_gaps())
+        return add_bytes(access.begin(), access.end()) || (access.stride == 0 && !is_one_lane(access.lanes));
+    bool repeats = false;
+    for_each_lane(access.lanes, [&](int lane) {
+        repeats |= add_bytes(access.offset_of(lane), access.offset_of(lane) + access.size);
+    });
+    return repeats;
+}
+
+bool LocationSet::holds_bytes(std::uint64_t begin, std::uint64_t end) const {
+    std::uint64_t missing = 0;
+    for_each_word(begin >> shift_, ((end - 1) >> shift_) + 1,
+                  [&](std::uint64_t word, std::uint64_t bits) { missing |= bits & ~word_at(word); });
+    return missing == 0;
+}
+
+bool LocationSet::meets(const LocationSet& other) const {
+    std::uint64_t common = 0;
+    for (std::size_t page = 0; page < std::min(pages_.size(), other.pages_.size()); ++page) {
+        if (pages_[page] == nullptr || other.pages_[page] == nullptr) continue;
+        for (std::size_t word = 0; word < page_words; ++word)
+            common |= (*pages_[page])[word] & (*other.pages_[page])[word];
+    }
+    return common != 0;
+}
+
+void LocationSet::take(LocationSet other) {
+    if (empty()) std::swap(*this, other);
+    for (std::size_t page = 0; page < other.pages_.size(); ++page) {
+        if (pages_[page] == nullptr) std::swap(pages_[page], other.pages_[page]);
+        if (other.pages_[page] == nullptr) continue;
+        for (std::size_t word = 0; word < page_words; ++word) (*pages_[page])[word] |= (*other.pages_[page])[word];
+    }
+}
+
+void LocationSet::copy_to(ByteSet& bytes) const {
+    for (std::uint64_t page = 0; page < pages_.size(); ++page) {
+        for (std::uint64_t word = 0; pages_[page] != nullptr && word < page_words; ++word) {
+            for (std::uint64_t bits = (*pages_[page])[word]; bits != 0; bits &= bits + (bits & -bits)) {
+                const int first = std::countr_zero(bits);
+                bytes.add((page * page_bits + word * 64 + first) << shift_,
+                          static_cast<std::uint64_t>(std::countr_one(bits >> first)) << shift_);
+            }
+        }
+    }
+}
+
+} // namespace gridlens::cpu

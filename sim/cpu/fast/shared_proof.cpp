@@ -1,0 +1,61 @@
+#include "sim/cpu/fast/shared_proof.h"
+
+namespace gridlens::cpu {
+
+SharedProof::SharedProof(const std::uint8_t* memory, std::uint64_t bytes, const MemoryUse& use, std::uint64_t threads)
+    : memory_(reinterpret_cast<std::uint64_t>(memory)), bytes_(bytes), use_(use), expected_(&no_shared_step) {
+    clock_.span = MarkClock::span_for(threads);
+    reset_marks();
+}
+
+void SharedProof::reset_marks() {
+    marks_ = {};
+    marks_.start_launch(bytes_, use_);
+    next_number_ = 1;
+    clock_ = {.next_number = &next_number_, .span = clock_.span, .forgets_blocks = true};
+}
+
+void SharedProof::start_block() {
+    if (!std::exchange(is_following_, true)) steps_.push_back(no_shared_step);
+    expected_ = steps_.data();
+}
+
+LaneAccess SharedProof::access_in(const SharedStep& step) const {
+    const SharedTag tag = read_shared_tag(step.tag);
+    return {static_cast<Shadow::Kind>(tag.kind), tag.first, step.lanes, step.address - memory_, tag.stride, tag.size};
+}
+
+void SharedProof::catch_up() {
+    steps_.resize(static_cast<std::size_t>(expected_ - steps_.data()));
+    expected_ = &no_shared_step;
+    is_following_ = false;
+    is_keeping_ = true;
+    if (next_number_ > 1U << 31) reset_marks();
+    clock_.tick(Tick::Block);
+    for (const SharedStep& step : steps_) {
+        if (step.lanes == 0) {
+            clock_.tick(static_cast<Tick>(step.tag));
+        } else {
+            prove(marks_, clock_, access_in(step));
+        }
+    }
+}
+
+SharedProof::Result SharedProof::depart(const SharedStep& step) {
+    constexpr std::size_t most_steps = 1 << 18;
+    if (is_following_) catch_up();
+    Result result;
+    if (step.lanes == 0) {
+        clock_.tick(static_cast<Tick>(step.tag));
+    } else {
+        const LaneAccess access = access_in(step);
+        if (access.kind != Shadow::Writes) result.unset = find_unset(marks_, clock_, access);
+        result.in_doubt = prove(marks_, clock_, access).in_doubt;
+    }
+    // Only what passed is kept, so each block is told of its own unset reads.
+    is_keeping_ = is_keeping_ && !result.in_doubt && result.unset.partly == 0 && steps_.size() < most_steps;
+    if (is_keeping_) steps_.push_back(step);
+    return result;
+}
+
+} // namespace gridlens::cpu

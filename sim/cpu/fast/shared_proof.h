@@ -1,0 +1,63 @@
+// The race proof for one core's shared memory.
+//
+// Nothing in shared memory outlives a block, so a block that makes the same accesses and barriers as one that passed,
+// passes too. Most do. So the steps of the latest block are kept, and the next is only compared with them, mostly by
+// the generated code itself. At the first difference the steps so far go through the marks after all.
+#pragma once
+
+#include "sim/cpu/fast/race_proof.h"
+
+namespace gridlens::cpu {
+
+class SharedProof {
+public:
+    struct Result {
+        bool in_doubt = false;
+        UnsetLanes unset;
+    };
+
+    SharedProof(const std::uint8_t* memory, std::uint64_t bytes, const MemoryUse& use, std::uint64_t threads);
+
+    void start_block();
+    void tick(Tick kind) {
+        const SharedStep step{.tag = static_cast<std::uint64_t>(kind)};
+        if (!repeats(step)) depart(step);
+    }
+    /// Here `access.offset` is an address, and the access is valid.
+    Result check(std::uint32_t origin, const LaneAccess& access) {
+        const std::uint64_t tag = shared_tag(origin, access.kind, access.size, access.stride);
+        const SharedStep step{access.offset, access.lanes, tag | access.first};
+        return repeats(step) ? Result{} : depart(step);
+    }
+    bool has_run_out() const { return clock_.has_run_out; }
+
+    /// For GroupContext::expected_step.
+    const SharedStep** expected_step() { return &expected_; }
+
+private:
+    bool repeats(const SharedStep& step) {
+        if (*expected_ != step) return false;
+        ++expected_;
+        return true;
+    }
+    Result depart(const SharedStep& step);
+    void catch_up();
+    void reset_marks();
+    LaneAccess access_in(const SharedStep& step) const;
+
+    std::uint64_t memory_, bytes_;
+    MemoryUse use_;
+    Marks marks_;
+    std::atomic<std::uint64_t> next_number_ = 1;
+    MarkClock clock_;
+
+    /// A step with no lanes is a Tick. While a block follows them, they end with `no_shared_step`.
+    std::vector<SharedStep> steps_;
+    const SharedStep* expected_;
+    bool is_following_ = false, is_keeping_ = false;
+};
+
+/// No access and no Tick equals it.
+inline constexpr SharedStep no_shared_step{.tag = ~std::uint64_t{0}};
+
+} // namespace gridlens::cpu

@@ -1,0 +1,85 @@
+// Guards and steps: they become updates of the group's lane masks.
+#include "sim/cpu/lower/context_fields.h"
+#include "sim/cpu/vectorise/widener.h"
+#include "sim/device/rules.h"
+
+namespace gridlens::cpu {
+using namespace llvm;
+
+void Widener::update_mask(std::size_t number, Value* lanes) {
+    Value* place = field_address(builder_, context_field(builder_.getPtrTy(), offsetof(GroupContext, masks)),
+                                 number * sizeof(LaneMask));
+    builder_.CreateStore(builder_.CreateOr(builder_.CreateLoad(builder_.getInt64Ty(), place), lanes), place);
+}
+
+/// Takes the lowest and highest index of the active lanes into a record::GuardSpan.
+void Widener::widen_span(Value* span, Value* index) {
+    // Most indices have 32 bits, for which the CPU has vector minima.
+    const bool is_signed = !isa<ZExtInst>(index);
+    if (isa<SExtInst, ZExtInst>(index)) index = cast<Instruction>(index)->getOperand(0);
+    Type* word = builder_.getInt64Ty();
+    const auto take = [&](Value* lowest, Value* highest) {
+        for (const auto& [value, offset, extreme] :
+             {std::tuple(lowest, offsetof(record::GuardSpan, lowest), Intrinsic::smin),
+              std::tuple(highest, offsetof(record::GuardSpan, highest), Intrinsic::smax)}) {
+            Value* place = field_address(builder_, span, offset);
+            builder_.CreateStore(builder_.CreateBinaryIntrinsic(extreme, builder_.CreateLoad(word, place),
+                                                                builder_.CreateIntCast(value, word, is_signed)),
+                                 place);
+        }
+    };
+    const auto take_from_all = [&] {
+        const unsigned width = index->getType()->getScalarSizeInBits();
+        const auto active_or = [&](const APInt& neutral) {
+            return builder_.CreateSelect(as_lanes(mask_), vector(index),
+                                         ConstantInt::get(widened(index->getType()), neutral));
+        };
+        Value* lowest = builder_.CreateIntMinReduce(
+            active_or(is_signed ? APInt::getSignedMaxValue(width) : APInt::getMaxValue(width)), is_signed);
+        take(lowest, builder_.CreateIntMaxReduce(
+                         active_or(is_signed ? APInt::getSignedMinValue(width) : APInt::getZero(width)), is_signed));
+    };
+    const LaneShape shape = shapes_.of(index);
+    if (shape.is_uniform()) return take(scalar(index), scalar(index));
+    if (!shape.stride || shape.is_widened) return take_from_all();
+
+    const auto at_lane = [&](Value* lane) {
+        Value* stride = ConstantInt::getSigned(index->getType(), *shape.stride);
+        return builder_.CreateAdd(scalar(index),
+                                  builder_.CreateMul(builder_.CreateTrunc(lane, index->getType()), stride));
+    };
+    Value* lowest = at_lane(first_lane());
+    Value* highest = at_lane(
+        builder_.CreateXor(builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, mask_, builder_.getTrue()), most_lanes - 1));
+    if (*shape.stride < 0) std::swap(lowest, highest);
+    Value* has_not_wrapped = builder_.CreateICmp(is_signed ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE, lowest, highest);
+    either(has_not_wrapped, [&] { take(lowest, highest); }, take_from_all);
+}
+
+void Widener::emit_guard(const ir::GuardHook& guard) {
+    const std::size_t slot = guard.flags() & hooks::test::slot_mask;
+    Value* outcome = guard.outcome();
+    Value* found_true = lanes_where(isa<Constant>(outcome) ? builder_.getInt1(!cast<Constant>(outcome)->isZeroValue())
+                                                           : cast<ZExtInst>(outcome)->getOperand(0));
+    const Emitted failed = rules::fails_guard(guard.flags(), emitted(mask_), emitted(found_true));
+    Value* passed_before = builder_.getInt64(0);
+    if (kernel_.guards[slot].ends_loop) { // No other guard needs to remember who passed.
+        const std::size_t passed = kernel_.guards.size() + kernel_.steps.size() + slot;
+        Value* masks = context_field(builder_.getPtrTy(), offsetof(GroupContext, masks));
+        passed_before =
+            builder_.CreateLoad(builder_.getInt64Ty(), field_address(builder_, masks, passed * sizeof(LaneMask)));
+        update_mask(passed, builder_.CreateXor(mask_, failed.value));
+    }
+    update_mask(slot, rules::turned_away(guard.flags(), failed, emitted(passed_before)).value);
+
+    Value* spans = context_field(builder_.getPtrTy(), offsetof(GroupContext, spans));
+    when(builder_.CreateIsNotNull(spans), [&] {
+        Value* span = field_address(builder_, spans, slot * sizeof(record::GuardSpan));
+        widen_span(span, guard.index());
+        if (shapes_.of(guard.limit()).is_uniform())
+            builder_.CreateStore(scalar(guard.limit()),
+                                 field_address(builder_, span, offsetof(record::GuardSpan, limit)));
+    });
+}
+
+} // namespace gridlens::cpu

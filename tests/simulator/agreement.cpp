@@ -1,0 +1,44 @@
+#include "tests/simulator/agreement.h"
+
+#include <fmt/core.h>
+
+namespace gridlens::testing {
+
+std::string describe(const Launched& got) {
+    const Launch& launch = got.outcome.launch;
+    std::string text = fmt::format("verdict {} colour {}\n", name_of(launch.order.verdict), launch.colour_buffer);
+    for (const Finding& finding : got.outcome.findings)
+        text += fmt::format("{}: {} {}\n", finding.where.line, name_of(finding.kind), finding.count);
+    for (const Guard& guard : launch.guards)
+        text += fmt::format("guard {} {} {}\n", guard.site, guard.stopped, guard.guarded);
+    for (const LineCount& line : launch.lines) text += fmt::format("line {} {}\n", line.line, line.threads);
+    for (const Buffer& buffer : launch.buffers) {
+        text += fmt::format("{} {} {} {}", buffer.name, buffer.is_read, buffer.is_written, buffer.contested.size());
+        for (const Range range : buffer.written) text += fmt::format(" {}-{}", range.begin, range.end);
+    }
+    return text;
+}
+
+int cells_that_differ(const Launch& one, const Launch& other) {
+    int count = 0;
+    for (std::uint64_t block = 0; block < one.grid.count(); ++block) {
+        for (std::uint32_t thread = 0; thread < one.block.count(); ++thread)
+            count += one.cell_of({block, thread}) == other.cell_of({block, thread}) ? 0 : 1;
+    }
+    return count;
+}
+
+std::string explain(const Launched& got) {
+    const LaunchOutcome& outcome = got.outcome;
+    std::string text = fmt::format("error {}: {}\n", static_cast<int>(outcome.error), outcome.launch.order.explanation);
+    for (const Finding& finding : outcome.findings) {
+        text += finding.message;
+        for (const ThreadId thread : finding.threads) text += fmt::format(" {}:{}", thread.block, thread.thread);
+        for (const ElementRange& range : finding.elements)
+            text += fmt::format(" {}-{}", range.elements.begin, range.elements.end);
+        text += "\n";
+    }
+    return text + outcome.printed + outcome.assert_text;
+}
+
+} // namespace gridlens::testing
