@@ -1,6 +1,7 @@
 #include "app/scene/bar_painter.h"
 
 #include "app/scene/buffer_titles.h"
+#include "sim/text/words.h"
 
 #include <cmath>
 
@@ -8,14 +9,14 @@ namespace gridlens::view {
 namespace {
 
 constexpr float scale_width = 58, widest_value_bar = 72;
-constexpr std::uint64_t most_samples = 256;
 
 /// From zero to the furthest values among some elements. Empty if none is known.
 std::optional<ValueScale> reach_of(const BufferRow& row, Range elements) {
     std::optional<ValueScale> reach;
-    const std::uint64_t step = (elements.end - elements.begin - 1) / most_samples + 1;
-    for (std::uint64_t element = elements.begin; element < elements.end; element += step) {
+    for (std::uint64_t element = elements.begin; element < elements.end; ++element) {
         const std::optional<double> value = row.number_at(element);
+        if (!value && element * row.buffer().type.size >= row.buffer().after.size() && row.buffer().allocation != 0)
+            break;
         if (!value) continue;
         const ValueScale so_far = reach.value_or(ValueScale{});
         reach = {std::min(so_far.low, *value), std::max(so_far.high, *value)};
@@ -69,6 +70,12 @@ void paint_bar_row(Canvas& canvas, const BufferPane& pane, const BufferRow& row,
 
 float bars_height(const BufferPane& pane, float cell_height) {
     return static_cast<float>(pane.rows.size()) * (cell_height * 2 + 6) + index_line_height;
+}
+
+std::string bars_note(const BufferPane& pane, float width) {
+    const auto each = static_cast<std::uint64_t>(
+        std::ceil(static_cast<double>(pane.buffer().length) / std::max((width - scale_width) / 2, 1.0F)));
+    return each <= 1 ? "" : tr("a bar is the tallest of up to {} elements", grouped(each));
 }
 
 void paint_bars(Canvas& canvas, Rect box, const Scene& scene, const BufferPane& pane, StageMap& map) {

@@ -108,7 +108,11 @@ private:
             std::uint64_t chosen = at;
             while (chosen + 1 < end && row.writers[chosen] == BarrierRow::nobody) ++chosen;
             mosaic.columns.push_back({cell_box(number, at).x, cell_box(number, end - 1).right()});
-            mosaic.tiles.push_back(tile_of(theme_, cell_of(row, chosen)));
+            // So thin a cell needs more contrast than the ramp's dark end has.
+            Cell cell = cell_of(row, chosen);
+            if (cell.look == Look::Filled && !shown_.is_by_value() && contrast(cell.colour, theme_.idle) < 3)
+                cell.colour = mix(cell.colour, theme_.text, 0.35F);
+            mosaic.tiles.push_back(tile_of(theme_, cell));
         }
         canvas_.add(std::move(mosaic));
     }

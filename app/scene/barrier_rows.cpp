@@ -12,8 +12,8 @@
 namespace gridlens::view {
 namespace {
 
-constexpr std::size_t most_rows = 26, most_sources = 4;
-constexpr std::uint64_t most_row_elements = 4096;
+constexpr std::size_t most_rows = 26;
+constexpr std::uint64_t most_row_elements = 1 << 14;
 
 struct RowWrite {
     std::uint16_t thread = 0;
@@ -40,9 +40,14 @@ Gathered gather(const Program& program, const BlockStory& story, const Buffer& b
         std::vector<std::uint64_t> read;
         std::set<std::uint64_t> written;
     };
+    // More sources than a tree has are a stencil, which reads better in its own shape.
+    const std::size_t most_sources = buffer.row_length > 1 ? 2 : 8;
     std::map<std::uint16_t, Progress> threads;
     Gathered gathered;
     for_each_event(program, story, [&](const Event& event, const Site& site, std::uint32_t phase) {
+        // What was read has gone into that write, and not into this array's next.
+        if (event.buffer != number && site.kind == SiteKind::Write && threads.contains(event.thread))
+            threads[event.thread].read.clear();
         if (event.buffer != number || event.faulted || !is_access(site.kind) || !gathered.is_plain) return;
         const auto element = static_cast<std::uint64_t>(element_of(buffer, event));
         gathered.is_plain = site.size == buffer.type.size && site.size <= sizeof event.second &&
@@ -51,12 +56,12 @@ Gathered gather(const Program& program, const BlockStory& story, const Buffer& b
         gathered.end = std::max(gathered.end, element + 1);
         Progress& own = threads[event.thread];
         if (site.kind == SiteKind::Read) {
-            if (own.read.size() <= 2 * most_sources && std::ranges::count(own.read, element) == 0)
+            if (own.read.size() <= most_sources && std::ranges::count(own.read, element) == 0)
                 own.read.push_back(element);
             return;
         }
         RowWrite write{event.thread, element, event.second, std::exchange(own.read, {})};
-        gathered.is_plain = gathered.is_plain && write.sources.size() <= 2 * most_sources;
+        gathered.is_plain = gathered.is_plain && write.sources.size() <= most_sources;
         if (own.key.first != phase || (own.written.contains(element) && combines(write))) {
             own.key = {phase, own.key.first == phase ? own.key.second + 1 : 0};
             own.written.clear();
@@ -92,12 +97,13 @@ BarrierRows barrier_rows(const Program& program, const Launch& launch, std::uint
     const BlockStory* story = launch.story_of(block);
     const bool is_own = buffer.space == Space::Shared || launch.order.verdict != Verdict::Conflict;
     if (story == nullptr || !story->complete || !buffer.is_written || !buffer.is_read || !is_own) return {};
-    if (buffer.row_length > 1) return {};
+    if (buffer.is_subscripted) return {};
     const Gathered gathered = gather(program, *story, buffer, number);
     const auto steps = std::ranges::count_if(gathered.writes,
                                              [](const auto& row) { return std::ranges::any_of(row.second, combines); });
     if (!gathered.is_plain || steps < 2 || gathered.writes.size() > most_rows ||
-        gathered.writes.rbegin()->first.first == 0 || gathered.end - gathered.first > most_row_elements) {
+        (buffer.space != Space::Shared && gathered.writes.rbegin()->first.first == 0) ||
+        gathered.end - gathered.first > most_row_elements) {
         return {};
     }
 

@@ -3,6 +3,7 @@
 #include "app/scene/bar_painter.h"
 #include "app/scene/barrier_painter.h"
 #include "app/scene/buffer_titles.h"
+#include "sim/text/words.h"
 
 #include <cmath>
 
@@ -94,7 +95,9 @@ void paint_strip(Canvas& canvas, Rect box, const Scene& scene, const BufferPane&
                  StageMap& map) {
     const Theme& theme = canvas.theme();
     const std::string& name = pane.buffer().name;
-    Rect title = paint_title(canvas, box.cut_top(pane_title_height - 3, 3), pane, pane.description);
+    const std::string note = pane.has_bars() && pane.barriers == nullptr ? bars_note(pane, box.w) : "";
+    Rect title =
+        paint_title(canvas, box.cut_top(pane_title_height - 3, 3), pane, joined({pane.description, note}, ", "));
     paint_pager(canvas, title, pane, map);
     if (pane.barriers != nullptr) return paint_barrier_rows(canvas, box, scene, pane, map);
     if (pane.has_bars()) return paint_bars(canvas, box, scene, pane, map);

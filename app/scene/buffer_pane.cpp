@@ -60,7 +60,10 @@ void add_shared_rows(BufferPane& pane, const Scene& scene, std::uint16_t buffer,
         return;
     }
     const std::optional<Step> step = view.playback().latest(scene.moment());
-    const std::uint32_t playing = step && scene.moment().by_warp ? step->phase : phases.empty() ? 0 : phases.front();
+    // A tile shows as it is first loaded, and bars as they end up.
+    const bool has_bars = BufferRow(scene, 0, buffer).is_by_value() && view.launch().buffers[buffer].row_length <= 1;
+    const std::uint32_t usual = phases.empty() ? 0 : has_bars ? phases.back() : phases.front();
+    const std::uint32_t playing = step && scene.moment().by_warp ? step->phase : usual;
     pane.phase = std::min(scene.state.phase.value_or(playing), count - 1);
     pane.phase_count = count;
     pane.rows.emplace_back(scene, 0, buffer, pane.phase);
@@ -236,18 +239,23 @@ std::string short_text(const ValueType& type, std::span<const std::uint8_t> held
                                                              : fmt::format("{:.3g}", number);
 }
 
+bool is_drawn(const Buffer& buffer) {
+    // Such names are reserved, so they are the headers' own.
+    return buffer.space != Space::Local && buffer.length != 0 && buffer.length <= longest_shown &&
+           !buffer.name.starts_with("__");
+}
+
 std::vector<BufferPane> buffer_panes(const Scene& scene, std::uint32_t most_phases, bool is_picture) {
     std::vector<BufferPane> panes;
     const std::vector<Buffer>& buffers = scene.view().launch().buffers;
     for (std::size_t at = 0; at < buffers.size(); ++at) {
         const Buffer& buffer = buffers[at];
         const auto number = static_cast<std::uint16_t>(at);
-        if (buffer.space == Space::Local || buffer.length == 0 || buffer.length > longest_shown) continue;
-        if (buffer.space == Space::Shared && scene.side_count() == 2) continue;
+        if (!is_drawn(buffer) || (buffer.space == Space::Shared && scene.side_count() == 2)) continue;
         const std::uint64_t block = scene.shared_block(0);
         if (buffer.space == Space::Shared && is_picture && scene.view().launch().story_of(block) == nullptr) continue;
         BufferPane pane{.description = description_of(buffer), .has_buttons = !is_picture};
-        if (scene.side_count() == 1 && !scene.state.result_hidden && scene.view().playback().phase_count(block) > 1) {
+        if (scene.side_count() == 1 && !scene.state.result_hidden) {
             const BarrierRows& barriers = scene.view().elements().barriers(number, block);
             if (!barriers.rows.empty()) pane.barriers = &barriers;
         }

@@ -58,6 +58,9 @@ private:
     bool is_hidden_;
 };
 
+/// Every frame looks at them all.
+inline constexpr std::uint64_t most_bar_elements = 1 << 18;
+
 struct BufferPane {
     std::vector<BufferRow> rows;
     std::string description;                  ///< "int[21], written"
@@ -69,8 +72,12 @@ struct BufferPane {
 
     const Buffer& buffer() const { return rows.front().buffer(); }
     bool is_matrix() const { return barriers == nullptr && sides_of(buffer()).size() > 1; }
-    bool has_bars() const { return rows.front().is_by_value() && begin == 0 && buffer().length > 1; }
+    bool has_bars() const {
+        return rows.front().is_by_value() && begin == 0 && buffer().length > 1 && buffer().length <= most_bar_elements;
+    }
 };
+
+bool is_drawn(const Buffer& buffer);
 
 /// Inputs, then shared memory, then outputs. Up to `most_phases` phases are shown at once.
 std::vector<BufferPane> buffer_panes(const Scene& scene, std::uint32_t most_phases, bool is_picture = false);

@@ -106,37 +106,56 @@ void ElementHistory::find_owners() {
     }
 }
 
+Owner ElementHistory::reader_in_stories(std::uint16_t buffer, std::uint64_t element) const {
+    const auto [entry, is_new] = story_readers_.try_emplace(buffer);
+    std::unordered_map<std::uint64_t, Owner>& readers = entry->second;
+    for (std::size_t story = 0; is_new && !has_all_stories_ && story < launch_.stories.size(); ++story) {
+        for_each_event(program_, launch_.stories[story], [&](const Event& event, const Site& site, std::uint32_t) {
+            if (event.buffer != buffer || site.kind != SiteKind::Read) return;
+            const Range range = covered(launch_.buffers[buffer], site, event);
+            for (std::uint64_t at = range.begin; at < range.end; ++at)
+                readers.try_emplace(at, make_owner(launch_.stories[story].block, event.thread, 0, false));
+        });
+    }
+    const auto found = readers.find(element);
+    return found == readers.end() ? Owner{} : found->second;
+}
+
 Owner ElementHistory::search_owner(std::uint16_t buffer, std::uint64_t element) const {
     const ThreadId id{element / launch_.block.count(), static_cast<std::uint32_t>(element % launch_.block.count())};
     const ThreadCell cell = launch_.cell_of(id);
     const auto is_it = [&](const Touch& touch) {
         return touch.buffer == buffer && static_cast<std::uint64_t>(touch.element) == element;
     };
-    return is_it(cell.write) || is_it(cell.read) ? make_owner(id.block, id.thread, 0, is_it(cell.write)) : Owner{};
+    return is_it(cell.write) || is_it(cell.read) ? make_owner(id.block, id.thread, 0, is_it(cell.write))
+                                                 : reader_in_stories(buffer, element);
 }
 
 Owner ElementHistory::owner_of(std::uint16_t buffer, std::uint64_t element) {
     if (owners_.empty()) find_owners();
-    if (element < owners_[buffer].size()) return owners_[buffer][element];
+    if (element < owners_[buffer].size() && (owners_[buffer][element].exists() || has_all_stories_))
+        return owners_[buffer][element];
     return search_owner(buffer, element);
 }
 
-bool ElementHistory::has_untouched(std::uint16_t buffer) {
-    const auto [known, is_new] = has_untouched_.try_emplace(buffer, false);
-    if (!is_new || !is_complete(buffer)) return known->second;
-    if (owners_.empty()) find_owners();
-    const std::vector<Owner>& owners = owners_[buffer];
-    known->second = owners.size() < launch_.buffers[buffer].length || !std::ranges::all_of(owners, &Owner::exists);
-    return known->second;
+bool ElementHistory::has_unowned(std::uint16_t buffer) {
+    const auto [known, is_new] = has_unowned_.try_emplace(buffer, true);
+    const std::uint64_t length = launch_.buffers[buffer].length;
+    if (!is_new || (!is_complete(buffer) && !is_small()) || length > most_indexed) return known->second;
+    std::uint64_t element = 0;
+    while (element < length && owner_of(buffer, element).exists()) ++element;
+    return known->second = element < length;
 }
 
 bool ElementHistory::has_only_read(std::uint16_t buffer) {
-    const auto [known, is_new] = has_only_read_.try_emplace(buffer, false);
-    if (!is_new) return known->second;
-    if (!is_complete(buffer) && !is_small()) return known->second = true;
-    if (owners_.empty()) find_owners();
-    return known->second =
-               std::ranges::any_of(owners_[buffer], [](Owner owner) { return owner.exists() && !owner.wrote; });
+    const auto [known, is_new] = has_only_read_.try_emplace(buffer, true);
+    const Buffer& shown = launch_.buffers[buffer];
+    if (!is_new || (!is_complete(buffer) && !is_small()) || shown.length > most_indexed) return known->second;
+    for (std::uint64_t element = 0; element < shown.length; ++element) {
+        const Owner owner = owner_of(buffer, element);
+        if (owner.exists() && !owner.wrote && !overlaps(shown.written, {element, element + 1})) return true;
+    }
+    return known->second = false;
 }
 
 const ValueScale& ElementHistory::scale(std::uint16_t buffer) {

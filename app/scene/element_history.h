@@ -42,8 +42,8 @@ public:
     Owner owner_of(std::uint16_t buffer, std::uint64_t element);
     /// Needs no index, but finds an owner only where threads take consecutive elements, as in most very large launches.
     Owner search_owner(std::uint16_t buffer, std::uint64_t element) const;
-    /// Whether some element of a global or constant buffer is known to be neither read nor written.
-    bool has_untouched(std::uint16_t buffer);
+    /// Whether some element of a global or constant buffer may have no owner.
+    bool has_unowned(std::uint16_t buffer);
     /// Whether some element is known to be read, and was not written.
     bool has_only_read(std::uint16_t buffer);
     const ValueScale& scale(std::uint16_t buffer);
@@ -68,6 +68,8 @@ private:
 
     void find_owners();
     void find_writes();
+    /// Among the few blocks of a large launch that have a story.
+    Owner reader_in_stories(std::uint16_t buffer, std::uint64_t element) const;
 
     const Program& program_;
     const Launch& launch_;
@@ -75,7 +77,8 @@ private:
     bool has_all_stories_;
     std::vector<std::vector<Range>> never_written_;
     std::vector<std::vector<Owner>> owners_;
-    std::map<std::uint16_t, bool> has_untouched_, has_only_read_;
+    mutable std::map<std::uint16_t, std::unordered_map<std::uint64_t, Owner>> story_readers_;
+    std::map<std::uint16_t, bool> has_unowned_, has_only_read_;
     std::map<std::uint16_t, ValueScale> scales_;
     std::map<std::uint16_t, std::pair<std::uint64_t, BarrierRows>> barriers_;
     std::vector<std::unordered_map<std::uint64_t, std::vector<Write>>> writes_;

@@ -1,5 +1,6 @@
 #include "app/scene/legend.h"
 
+#include "app/scene/buffer_pane.h"
 #include "sim/text/words.h"
 
 namespace gridlens::view {
@@ -11,7 +12,7 @@ constexpr Font legend_font{Face::Text, 13.5};
 struct Entry {
     Look look;
     std::string text;
-    bool is_present = true; ///< The others are left out where room is short.
+    bool is_present = true; ///< The others show only while the result is hidden, as far as there is room.
     Colour colour;          ///< If it has none, a filled entry shows the colouring's whole scale.
     Point at;
 
@@ -34,16 +35,21 @@ std::vector<Entry> entries_of(const Scene& scene) {
         unknown = unknown || view.has_unknown_threads();
         for (std::size_t number = 0; number < launch.buffers.size(); ++number) {
             const Buffer& buffer = launch.buffers[number];
+            if (!is_drawn(buffer)) continue;
             const bool all_written = buffer.written == std::vector<Range>{{0, buffer.length}};
             unset = unset || !view.elements().never_written(number).empty();
             contested = contested || !buffer.contested.empty();
             ElementHistory& history = view.elements();
             const std::uint64_t block = scene.shared_block(side);
-            const bool has_steps = scene.side_count() == 1 && view.playback().phase_count(block) > 1 &&
-                                   !history.barriers(number, block).rows.empty();
+            const bool has_steps = scene.side_count() == 1 && !history.barriers(number, block).rows.empty();
             const bool turns = buffer.space == Space::Shared && (scene.state.phase || scene.moment().by_warp);
             only_read = only_read || has_steps || turns;
             idle = idle || has_steps || turns;
+            // A strip that is shown at several barriers at once keeps some elements from one to the next.
+            if (buffer.space == Space::Shared && buffer.row_length <= 1 && view.playback().phase_count(block) > 2) {
+                only_read = true;
+                idle = true;
+            }
             unknown = unknown || (buffer.space == Space::Shared && launch.story_of(block) == nullptr);
             if ((buffer.space != Space::Global && buffer.space != Space::Constant) || has_steps) continue;
             unknown = unknown || (by_value && buffer.after.size() < buffer.length * buffer.type.size);
@@ -53,10 +59,13 @@ std::vector<Entry> entries_of(const Scene& scene) {
                 unknown = true;
                 continue;
             }
-            maybe_read = maybe_read || (buffer.is_read && !is_complete);
+            maybe_read = maybe_read || (buffer.is_read && !is_complete && history.has_unowned(number));
             only_read = only_read || (buffer.is_written && buffer.is_read && history.has_only_read(number));
-            idle =
-                idle || (history.never_written(number).empty() && (!buffer.is_read || history.has_untouched(number)));
+            const bool rest_is_unset =
+                history.never_written(number).size() == 1 && buffer.written.size() == 1 &&
+                history.never_written(number)[0] == Range{buffer.written[0].end, buffer.length} &&
+                buffer.written[0].begin == 0;
+            idle = idle || (!rest_is_unset && (!buffer.is_read || (is_complete && history.has_unowned(number))));
         }
     }
     std::vector<Entry> entries{{Look::Filled, scene.view().colouring(scene.colour(0)).legend}};
@@ -87,6 +96,7 @@ void place(const Canvas& canvas, std::vector<Entry>& entries, float width) {
 
 std::vector<Entry> placed_entries(const Canvas& canvas, const Scene& scene, float width) {
     std::vector<Entry> entries = entries_of(scene);
+    if (!scene.state.result_hidden) std::erase_if(entries, [](const Entry& entry) { return !entry.is_present; });
     place(canvas, entries, width);
     for (std::size_t at = entries.size(); at-- > 0 && entries.back().at.y > 0;) {
         if (entries[at].is_present) continue;
@@ -119,6 +129,11 @@ void paint_colours(Canvas& canvas, Rect box, const Scene& scene) {
 }
 
 } // namespace
+
+bool legend_lists(const Scene& scene, Look look) {
+    return std::ranges::any_of(entries_of(scene),
+                               [&](const Entry& entry) { return entry.look == look && entry.is_present; });
+}
 
 float legend_height(const Canvas& canvas, const Scene& scene, float width) {
     return placed_entries(canvas, scene, width).back().at.y + row_height;

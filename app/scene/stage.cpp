@@ -179,8 +179,9 @@ StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageO
     const float gap = strips.empty() ? 0 : area.h > 400 ? 16 : 8;
     const float roomy = area.h - strips_height(strips, 40) - gap,
                 tight = area.h - strips_height(strips, lowest_strip) - gap;
-    const float least = std::min(area.h * (matrices.empty() ? 0.26F : 0.6F), 300.0F);
-    const float height = std::max({roomy, std::min(tight, area.h * 0.5F), least});
+    const bool has_steps = std::ranges::any_of(panes, [](const BufferPane& pane) { return pane.barriers != nullptr; });
+    const float least = std::min(area.h * (!matrices.empty() ? 0.6F : has_steps ? 0.2F : 0.26F), 300.0F);
+    const float height = std::max({roomy, std::min(tight, area.h * (has_steps ? 0.3F : 0.5F)), least});
     const Arrangement band = arrange(scene, {area.x, area.y, area.w, height}, matrices);
     float bottom = paint_grids(canvas, band.grids, scene, map);
     for (std::size_t number = 0; number < matrices.size(); ++number) {

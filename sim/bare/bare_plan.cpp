@@ -76,7 +76,7 @@ std::uint32_t choose_kernel(const Program& program, const std::string& wanted) {
 class Planner {
 public:
     Planner(const Program& program, const Kernel& kernel, const KernelSignature& signature, const BareLaunch& given,
-            std::vector<std::uint64_t> widths)
+            std::vector<BufferWidth> widths)
         : kernel_(kernel), signature_(signature), given_(given), shape_(program, kernel),
           specs_(kernel.parameters.size()), widths_(std::move(widths)) {
         for (const NamedValue& argument : given.arguments)
@@ -110,13 +110,21 @@ private:
         return sides > 0;
     }
 
+    /// The `a` of `a[i * n + k]`, where the one size `n` also numbers the threads.
+    bool is_square_matrix(std::size_t parameter) const {
+        const std::optional<std::size_t> row = widths_[parameter].row_parameter;
+        return data_axes_ == 1 && row && roles_[*row] <= Role::Size;
+    }
+
     void read_given_arguments() {
         for (std::size_t index = 0; index < specs_.size(); ++index) {
             const Parameter& parameter = kernel_.parameters[index];
             if (!specs_[index]) continue;
             if (parameter.is_pointer) {
-                given_length_ =
-                    std::max(given_length_, BufferContents(parameter, *specs_[index]).length() / widths_[index]);
+                const std::uint64_t given =
+                    BufferContents(parameter, *specs_[index]).length() / widths_[index].elements;
+                const auto side = static_cast<std::uint64_t>(std::sqrt(static_cast<double>(given)));
+                given_length_ = std::max(given_length_, is_square_matrix(index) ? side : given);
                 continue;
             }
             Bytes value(parameter.type.size);
@@ -235,7 +243,8 @@ private:
 
     std::string default_for(std::size_t index) const {
         const Parameter& parameter = kernel_.parameters[index];
-        if (parameter.is_pointer) return default_buffer(parameter, widths_[index]);
+        if (parameter.is_pointer)
+            return default_buffer(parameter, widths_[index].elements * (is_square_matrix(index) ? length() : 1));
         const Role role = roles_[index];
         if (role < Role::Size) return std::to_string(extent_.at(data_axes_ == 1 ? 0 : static_cast<std::size_t>(role)));
         if (role == Role::Size) return std::to_string(has(Role::Width) ? length() : extent_[0]);
@@ -254,7 +263,7 @@ private:
     const BareLaunch& given_;
     KernelShape shape_;
     std::vector<std::optional<std::string>> specs_;
-    std::vector<std::uint64_t> widths_;
+    std::vector<BufferWidth> widths_;
     std::vector<Role> roles_;
     int thread_axes_ = 1, data_axes_ = 1;
     Sides extent_{}; ///< Of the data; 0 while unknown.

@@ -5,8 +5,12 @@
 
 namespace gridlens::runtime {
 
-/// By parameter; 1 where the addresses show nothing else.
-std::vector<std::uint64_t> buffer_widths(const DevicePlan& plan, std::uint32_t kernel,
-                                         const KernelSignature& signature);
+struct BufferWidth {
+    std::uint64_t elements = 1;
+    std::optional<std::size_t> row_parameter; ///< The `n` of `a[i * n + k]`.
+};
+
+/// By parameter.
+std::vector<BufferWidth> buffer_widths(const DevicePlan& plan, std::uint32_t kernel, const KernelSignature& signature);
 
 } // namespace gridlens::runtime

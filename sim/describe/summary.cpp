@@ -1,5 +1,6 @@
 #include "sim/describe/summary.h"
 
+#include "sim/describe/colour_mode.h"
 #include "sim/text/words.h"
 #include "sim/trace/buffer_shape.h"
 
@@ -12,26 +13,24 @@ namespace gridlens {
 namespace {
 
 /// To the buffer that colours the grid, by any one thread.
-std::uint32_t most_writes(const Launch& launch) {
+std::uint32_t most_touches(const Launch& launch) {
     constexpr std::size_t most_patterns = 256; // The sentence is made for every frame.
     std::uint16_t most = 0;
-    if (launch.colour_by_read || launch.patterns.size() > most_patterns) return most;
+    if (launch.patterns.size() > most_patterns) return most;
     for (const BlockPattern& pattern : launch.patterns) {
-        for (const ThreadCell& cell : pattern.threads) {
-            if (cell.write.buffer == launch.colour_buffer) most = std::max(most, cell.write.count);
-        }
+        for (const ThreadCell& cell : pattern.threads) most = std::max(most, coloured_touch(launch, cell).count);
     }
     return most;
 }
 
-/// For a launch in which not every thread that worked has an element in the colour buffer.
+/// Names the colour buffer, and counts apart the threads that worked and have no element there.
 std::string roles_sentences(const Launch& launch, std::uint64_t handled, std::uint64_t total) {
     const std::string& name = launch.buffers[launch.colour_buffer].name;
     const std::uint64_t helpers = launch.helpers, others = launch.counts.worked - handled - helpers;
     const bool shares = std::ranges::any_of(
         launch.buffers, [](const Buffer& buffer) { return buffer.space == Space::Shared && buffer.is_written; });
     std::vector<std::string> parts{
-        most_writes(launch) > 1
+        most_touches(launch) > 1
             // TRANSLATORS: The last placeholder is a buffer's name.
             ? trn("{} of {} thread handled elements of {}.", "{} of {} threads handled elements of {}.", total,
                   grouped(handled), grouped(total), name)
@@ -59,7 +58,8 @@ std::string worked_sentence(const Launch& launch, std::uint64_t total) {
         return trn("{} of {} thread did work.", "{} of {} threads did work.", total, some, all);
     }
     if (*launch.handled < worked) return roles_sentences(launch, *launch.handled, total);
-    if (const std::uint32_t most = most_writes(launch); most > 1) {
+    if (launch.colour_by_read && most_touches(launch) > 1) return roles_sentences(launch, worked, total);
+    if (const std::uint32_t most = most_touches(launch); most > 1) {
         if (most == UINT16_MAX) {
             if (worked < total)
                 return trn("{} of {} threads worked, with many writes.",

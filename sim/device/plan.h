@@ -23,8 +23,6 @@ struct Origin {
     std::string symbol; ///< The module's global, if it is one.
     /// Every side but the outermost, where the source's types state them. Any front end may fill this in.
     std::vector<LaunchValue> inner_sides;
-    std::uint64_t row_length = 0;
-    std::optional<std::uint32_t> row_argument; ///< Or where in the argument block an int gives the row length.
     bool is_internal = false; ///< Our headers' own state, such as the table of textures. It is no buffer.
 };
 

@@ -67,6 +67,7 @@ struct StridedIndex {
     Stride stride;
     /// Without what only scales the index: `w` for `(2 * y) * w`.
     std::int64_t row = 0;
+    Stride outer; ///< The stride as far in as its outermost argument.
 
     bool is_thread() const { return index == AddressTerm::Index::Thread || index == AddressTerm::Index::Computed; }
     bool is_block() const { return index == AddressTerm::Index::Block; }
@@ -80,7 +81,9 @@ std::vector<StridedIndex> indices_of(const AddressPattern& pattern, const Launch
             Stride own;
             multiply(own, factor, launch);
             multiply(index.stride, factor, launch);
-            if (!own.arguments.empty()) index.row = std::abs(index.stride.value) / size;
+            if (own.arguments.empty()) continue;
+            index.row = std::abs(index.stride.value) / size;
+            if (index.outer.arguments.empty()) index.outer = {index.row, own.arguments};
         }
         if (index.stride.value == 0 || index.stride.value % size != 0) continue;
         index.stride.value = std::abs(index.stride.value) / size;
@@ -112,13 +115,7 @@ public:
         for (StridedIndex& index : indices_) {
             if (channels > 1 && index.row % channels != 0) index.row = index.stride.value;
             if (channels > 1 && index.stride.value < channels) continue;
-            // With a step between outputs, `x * step` is no dimension under `y * width`.
-            const auto is_apart = [&](const Level& level) { return !holds(index.stride.arguments, level.arguments); };
-            if (!index.stride.arguments.empty() && levels_.size() == 2 && is_apart(levels_.back()) &&
-                levels_.back().stride <= few && index.is_thread()) {
-                levels_.front().has_thread = true;
-                levels_.pop_back();
-            }
+            if (is_over_a_step(index)) drop_step();
             if (begins_dimension(index)) levels_.push_back({index.row, index.stride.arguments});
             Level& level = levels_.back();
             if (!holds(index.stride.arguments, level.arguments)) continue;
@@ -148,6 +145,20 @@ private:
 
     static bool holds(const std::set<std::int64_t>& all, const std::set<std::int64_t>& some) {
         return std::ranges::includes(all, some);
+    }
+
+    /// In `(y * step) * width + x * step`, the step is no dimension: the row's stride does not end with it.
+    bool is_over_a_step(const StridedIndex& index) const {
+        return levels_.size() == 2 && !levels_.front().has_thread && levels_.back().stride <= 2 * few &&
+               !index.outer.arguments.empty() && !holds(index.outer.arguments, levels_.back().arguments);
+    }
+
+    void drop_step() {
+        for (StridedIndex& index : indices_) {
+            if (index.is_thread() && !index.outer.arguments.empty()) index.row = index.outer.value;
+            for (const std::int64_t argument : levels_.back().arguments) index.stride.arguments.erase(argument);
+        }
+        levels_ = {Level{.has_thread = true, .is_empty = false}};
     }
 
     /// The 3 of `(y * width + x) * 3`. A 4 may as well be four elements to a thread, unless they are bytes.

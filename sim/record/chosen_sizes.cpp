@@ -29,14 +29,14 @@ std::string cause_in_chosen_sizes(const LaunchSetting& setting, const Launch& la
         }
     }
     const std::vector<Parameter>& parameters = setting.program.kernels[launch.kernel].parameters;
-    const bool is_default = setting.launch.is_bare &&
-                            std::ranges::count(parameters, buffer.name, &Parameter::name) > 0 &&
+    const auto parameter = std::ranges::find(parameters, buffer.name, &Parameter::name);
+    const bool is_default = setting.launch.is_bare && parameter != parameters.end() &&
                             std::ranges::count(setting.request.bare.arguments, buffer.name, &NamedValue::name) == 0;
     if (!is_default || (!is_guarded && thread_total(launch) > buffer.length)) return {};
     // TRANSLATORS: A buffer's name, twice; "iota" or "zeros"; a length.
     return tr("That length is gridlens's guess, since the file has no main. If {} is meant to be longer, give "
               "--arg {}={}:{}. If not, check the index.",
-              buffer.name, buffer.name, buffer.is_read ? "iota" : "zeros", highest + 1);
+              buffer.name, buffer.name, parameter->is_written ? "zeros" : "iota", highest + 1);
 }
 
 } // namespace gridlens::record

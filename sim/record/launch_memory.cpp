@@ -164,6 +164,13 @@ std::uint32_t LaunchMemory::resolve(std::uint64_t address) {
     ValueType type = type_of(allocation.size % 4 == 0 ? Scalar::I32 : Scalar::U8);
     if (const std::optional<ValueType>& loaded = setting_.kernel().unknown_element; loaded) type = *loaded;
     if (allocation.texel) type = *allocation.texel;
+    // The next node of a list or a tree has the type of the first.
+    for (const Buffer& known : launch_.buffers) {
+        if (known.type.size == allocation.size && known.type.fields.size() > 1 &&
+            std::ranges::count(known.type.fields, Scalar::Pointer, &Field::scalar) > 0) {
+            type = known.type;
+        }
+    }
     region.element_size = type.size;
     std::string name = allocation.name.empty() ? tr("memory from line {}", allocation.where.line) : allocation.name;
     region.buffer = add_buffer(region, std::move(name), std::move(type), std::nullopt);
@@ -172,11 +179,13 @@ std::uint32_t LaunchMemory::resolve(std::uint64_t address) {
 }
 
 std::uint64_t bytes_to_keep(const LaunchSetting& setting, const Buffer& buffer) {
-    constexpr std::uint64_t whole = 512 << 10, prefix = 32 << 10;
+    constexpr std::uint64_t whole = 512 << 10, whole_in_focus = 16 << 20, prefix = 32 << 10;
     if (buffer.allocation == 0) return 0;
     const std::uint64_t bytes = buffer.length * buffer.type.size;
     if (setting.request.detail) return bytes;
     if (setting.launch.keep == Keep::Summary) return 0;
+    const std::optional<Focus>& focus = setting.request.focus;
+    if (focus && focus->launch == setting.launch.number && bytes <= whole_in_focus) return bytes;
     return bytes <= whole ? bytes : prefix / buffer.type.size * buffer.type.size;
 }
 

@@ -143,13 +143,13 @@ TEST_CASE("a large launch shows an input's element as read only where a read of 
 
 TEST_CASE("an input with an element that no thread read is known as such") {
     const std::string source = "__global__ void k(int* in, int* out) { out[threadIdx.x] = in[threadIdx.x + SKIP]; }";
-    const auto has_untouched = [&](const std::string& options) {
+    const auto has_unowned = [&](const std::string& options) {
         const view::LaunchView view(run_source(source, "--grid 1 --block 4 " + options), 0);
-        return view.elements().has_untouched(0);
+        return view.elements().has_unowned(0);
     };
-    CHECK_FALSE(has_untouched("-D SKIP=0 --arg in=zeros:4"));
-    CHECK(has_untouched("-D SKIP=0 --arg in=zeros:5"));
-    CHECK(has_untouched("-D SKIP=1 --arg in=zeros:5"));
+    CHECK_FALSE(has_unowned("-D SKIP=0 --arg in=zeros:4"));
+    CHECK(has_unowned("-D SKIP=0 --arg in=zeros:5"));
+    CHECK(has_unowned("-D SKIP=1 --arg in=zeros:5"));
 }
 
 TEST_CASE("a GPU's trace is coloured by SM, and played in the order in which its blocks started") {

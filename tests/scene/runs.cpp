@@ -6,12 +6,14 @@
 
 namespace gridlens::testing {
 
-SharedTrace run_source(const std::string& source, const std::string& options) {
+SharedTrace run_source(const std::string& source, const std::string& options, std::optional<Focus> focus) {
     const TempFolder folder;
     process::Runner runner({});
     Words arguments = options.empty() ? Words{} : split(options);
     arguments.push_back(folder.write("kernel.cu", source));
-    runner.submit(command::parse_options(arguments).request);
+    Request request = command::parse_options(arguments).request;
+    request.focus = std::move(focus);
+    runner.submit(request);
     SharedTrace trace = runner.wait(300);
     if (!trace || trace->launches.empty())
         throw std::runtime_error("no launch: " + (trace ? trace->ending.message : ""));

@@ -8,7 +8,7 @@ namespace gridlens::testing {
 using SharedTrace = std::shared_ptr<const Trace>;
 
 /// Runs a bare kernel or a program on the simulator. `options` are as on the command line, divided by spaces.
-SharedTrace run_source(const std::string& source, const std::string& options = "");
+SharedTrace run_source(const std::string& source, const std::string& options = "", std::optional<Focus> focus = {});
 
 /// 21 prices in 3 blocks of 8.
 SharedTrace run_discount(const std::string& options = "");
