@@ -1,6 +1,7 @@
 #include "app/options/table.h"
 
 #include "app/options/values.h"
+#include "sim/describe/gpu_model.h"
 #include "sim/describe/stated_shapes.h"
 #include "sim/text/strings.h"
 
@@ -58,6 +59,14 @@ void set_size(Options& options, Text text) {
     std::tie(options.view.width, options.view.height) = parse_picture_size(text);
 }
 
+void set_gpu_model(Options& options, Text text) {
+    options.request.gpu_model = lower_case(trimmed(text));
+    if (!options.request.gpu_model.empty() && find_gpu_model(options.request.gpu_model) != nullptr) return;
+    std::vector<std::string> known;
+    for (const GpuModel& model : gpu_models()) known.push_back(fmt::format("{} (sm_{})", model.name, model.capability));
+    throw UsageError(fmt::format("'{}' is not one of {}", text, fmt::join(known, ", ")));
+}
+
 OptionGroup running_options() {
     return {
         "Running",
@@ -78,7 +87,7 @@ OptionGroup running_options() {
           "no threads"},
          {"engine", "auto|general|fast", "which engine of the simulator runs a launch",
           [](Options& o, Text v) { o.request.engine = static_cast<Engine>(choose(v, {"auto", "general", "fast"})); },
-          "Values and findings are the same, but the fast engine does not measure divergence in a kernel with a loop. "
+          "Values, findings and costs are the same. "
           "`fast` uses it wherever it may, and says why where it may not"},
          {"encoding", "NAME", "of source files that are not UTF-8, such as windows-1251",
           [](Options& o, Text v) { o.request.sources.encoding = parse_encoding(v); },
@@ -92,6 +101,23 @@ OptionGroup running_options() {
           [](Options& o, Text v) { o.request.sources.library_folders.push_back(v); }},
          {"D", "NAME[=VALUE]", "define a macro, as for a compiler",
           [](Options& o, Text v) { o.request.sources.defines.push_back(v); }}}};
+}
+
+OptionGroup cost_options() {
+    return {"Why it is slow",
+            {{"cost", "", "count sectors, bank conflicts and idle lanes, and draw them",
+              [](Options& o, Text) { o.request.cost = o.view.cost = true; },
+              "See [costs](costs.md). The window and the pictures show the cost view, unless `--colour` is given"},
+             {"cost-line", "LINE", "the same, and draw this line, not the worst",
+              [](Options& o, Text v) {
+                  o.view.cost_line = parse_u32(v, 1);
+                  o.request.cost = o.view.cost = true;
+              }},
+             {"gpu-model", "NAME", "the GPU that the simulator stands for: t4, a100, sm_89, ...", set_gpu_model,
+              "It sets the device's properties and limits, occupancy and `__CUDA_ARCH__`. The default is `h100`"},
+             {"registers", "N", "a thread's registers, for occupancy",
+              [](Options& o, Text v) { o.request.registers = parse_u32(v, 1, most_registers); },
+              "By default `ptxas` gives them where it is installed, and otherwise 32 are assumed"}}};
 }
 
 OptionGroup bare_kernel_options() {
@@ -187,7 +213,8 @@ OptionGroup about_options() {
 
 const std::vector<OptionGroup>& option_groups() {
     static const std::vector<OptionGroup> groups{running_options(), bare_kernel_options(), what_if_options(),
-                                                 output_options(),  limit_options(),       about_options()};
+                                                 cost_options(),    output_options(),      limit_options(),
+                                                 about_options()};
     return groups;
 }
 

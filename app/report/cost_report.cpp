@@ -92,7 +92,9 @@ void write_cost(JsonScope& json, const Trace& trace, const Launch& launch) {
 
 std::vector<std::string> cost_lines(const Trace& trace, const Launch& launch) {
     if (!launch.cost) return {};
-    std::vector<std::string> texts = cost_totals_sentences(launch);
+    std::vector<std::string> texts;
+    for (const CostPart& part : cost_parts(*launch.cost))
+        texts.push_back(tr("{}: {} ({}).", part.name, part.amount, part.detail));
     if (counted_cost(launch) == nullptr) {
         texts.push_back(sentences({tr("Its costs were not counted."), launch.cost->why_not}));
     } else if (const CostAdvice advice = advise_on_launch(trace.program, launch); advice.site != nullptr) {

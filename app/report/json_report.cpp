@@ -1,5 +1,6 @@
 #include "app/report/json_report.h"
 
+#include "app/report/cost_report.h"
 #include "app/report/json_writer.h"
 #include "sim/describe/summary.h"
 #include "sim/trace/buffer_shape.h"
@@ -187,7 +188,7 @@ void write_detail(JsonScope& json, const Program& program, const Launch& launch)
     for (std::uint64_t block = 0; block < launch.blocks.size(); ++block) write_block_rows(rows, program, launch, block);
 }
 
-void write_launch(JsonScope json, const Program& program, const Launch& launch, bool detail) {
+void write_launch(JsonScope& json, const Program& program, const Launch& launch, bool detail) {
     const Kernel& kernel = program.kernels.at(launch.kernel);
     json.text("kernel", kernel.name);
     if (!kernel.library.empty()) json.text("library", kernel.library);
@@ -258,7 +259,9 @@ void write_report(JsonScope json, const Trace& trace, bool detail) {
     {
         JsonScope launches = json.array("launches", lines);
         for (const Launch& launch : trace.launches) {
-            write_launch(launches.object({}, lines), trace.program, launch, detail);
+            JsonScope entry = launches.object({}, lines);
+            write_launch(entry, trace.program, launch, detail);
+            write_cost(entry, trace, launch);
         }
     }
     write_findings(json.array("findings", lines), trace);

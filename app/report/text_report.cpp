@@ -46,17 +46,24 @@ struct LaunchGroup {
     std::uint64_t count = 0;
 };
 
+std::uint64_t waste_of(const Launch& launch) {
+    const SiteCost* worst = launch.cost ? all_sites(*launch.cost).worst() : nullptr;
+    return worst != nullptr ? worst->totals.cost - worst->totals.ideal : 0;
+}
+
 std::vector<LaunchGroup> group_launches(const Trace& trace) {
     const std::vector<Launch>& launches = trace.launches;
     std::vector<LaunchGroup> groups;
-    std::map<std::tuple<std::uint32_t, Location, Verdict, bool, bool, std::uint32_t>, std::size_t> positions;
+    std::map<std::tuple<std::uint32_t, Location, Verdict, bool, bool, std::uint32_t, std::uint64_t>, std::size_t>
+        positions;
     for (std::uint32_t i = 0; i < launches.size(); ++i) {
         const Launch& launch = launches[i];
         if (is_library_launch(trace.program, launch)) continue;
         const bool stands_alone = launches.size() <= most_launches_shown / 2 || !launch.finished;
         const std::tuple key{launch.kernel,          launch.where,
                              launch.order.verdict,   launch.counts.faulted > 0,
-                             launch.refusal.empty(), stands_alone ? i + 1 : 0};
+                             launch.refusal.empty(), stands_alone ? i + 1 : 0,
+                             waste_of(launch)};
         const auto [position, is_new] = positions.emplace(key, groups.size());
         if (is_new) groups.push_back({i});
         ++groups[position->second].count;

@@ -119,7 +119,8 @@ void paint_launches_page(Canvas& canvas, Rect& flow, const Scene& scene, CostMap
         }
         box.cut_left(10);
         Rect label = box.cut_left(name_width, 8).grown(0, -2);
-        const std::string name = row.number && rows.size() > 1 ? fmt::format("{} {}", *row.number, row.name) : row.name;
+        const std::string name =
+            row.number && rows.size() > 1 ? fmt::format("{} {}", *row.number + 1, row.name) : row.name;
         canvas.text_in(label.cut_top(label.h / 2), name, code_font, theme.text);
         canvas.text_in(label, row.shape, small_font, theme.muted);
         for (const auto& [measure, most] : columns)

@@ -176,7 +176,7 @@ void paint_banks(Canvas& canvas, Rect box, const WarpRequest& request) {
 } // namespace
 
 float request_height(CostKind kind) {
-    return lane_row_height + axis_height + (unit_of(kind) == CostUnit::Passes ? bank_height + 8 : target_height + 78);
+    return lane_row_height + axis_height + (unit_of(kind) == CostUnit::Passes ? bank_height + 8 : target_height + 96);
 }
 
 void paint_request(Canvas& canvas, Rect box, const Launch& launch, const WarpRequest& request) {

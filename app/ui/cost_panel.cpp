@@ -3,6 +3,7 @@
 #include "app/options/values.h"
 #include "app/scene/cost_view.h"
 #include "app/ui/panels.h"
+#include "sim/describe/cost_advice.h"
 #include "sim/text/words.h"
 
 #include <cmath>
@@ -195,6 +196,42 @@ void draw_cost_panel(Workspace& work, Rect box) {
     const Rect accesses = map.controls.cut_top(cost_row_height, cost_row_gap);
     draw_request_steppers(work, map.controls, *map.shown);
     draw_access_choice(work, accesses, *map.shown);
+}
+
+void draw_cost_totals(Workspace& work, Rect box) {
+    PanelArea region(work.ui, "cost totals", panel(work.ui, box), {panel_padding, 14});
+    Canvas& canvas = work.ui.canvas();
+    const Theme& theme = canvas.theme();
+    const Program& program = work.scene.trace()->program;
+    const Launch& launch = work.scene.view().launch();
+    if (counted_cost(launch) == nullptr) return;
+    Rect& flow = region.flow;
+    canvas.paragraph(flow, tr("The whole launch"), strong_font, theme.text);
+    flow.cut_top(6);
+    const CostAdvice advice = advise_on_launch(program, launch);
+    canvas.paragraph(flow, advice.text, body_font, advice.cause.empty() ? theme.good : theme.warning);
+    if (advice.site != nullptr) {
+        const Location where = program.sites.at(advice.site->worst.site).where;
+        flow.cut_top(6);
+        if (where.line != 0 && wide_button(work.ui, "cost worst line", flow, tr("Show line {}", where.line))) {
+            work.ask([](ViewState& state) { state.cost.page = CostPage::Warp; });
+            work.ask(choose_worst, advice.site->worst.site);
+            work.ask(&Actions::follow, Selection::of_line(where));
+        }
+    }
+    for (const CostPart& part : cost_parts(*launch.cost)) {
+        flow.cut_top(12);
+        canvas.paragraph(flow, part.name, strong_font, theme.text);
+        canvas.paragraph(flow, part.amount, body_font, is_wasteful(part.totals) ? theme.warning : theme.text);
+        canvas.paragraph(flow, part.detail, small_font, theme.muted);
+    }
+    for (const BufferCost& buffer : launch.cost->buffers) {
+        if (buffer.most_atomics < 2) continue;
+        canvas.paragraph(flow,
+                         tr("One element of {} is updated {} times.", launch.buffers.at(buffer.buffer).name,
+                            grouped(buffer.most_atomics)),
+                         small_font, theme.muted);
+    }
 }
 
 bool handle_cost_key(Actions& act, const Keystroke& stroke, char32_t letter) {

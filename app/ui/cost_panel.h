@@ -9,6 +9,8 @@ bool shows_costs(const Workspace& work);
 /// Opens the view on its first page, or goes back to the grid.
 void toggle_costs(ViewState& state);
 void draw_cost_panel(Workspace& work, Rect box);
+/// The whole launch's figures, and the advice for its worst line.
+void draw_cost_totals(Workspace& work, Rect box);
 /// Says whether the key was the cost view's.
 bool handle_cost_key(Actions& act, const Keystroke& stroke, char32_t letter);
 /// The room that a line's cost takes in the source, and its painting at the right of `box`.

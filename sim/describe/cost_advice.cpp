@@ -188,7 +188,7 @@ private:
         }
         if (block.y > 1 && block.x * size_ < 32) return on_narrow_rows();
         if (y_ && *y_ % 32 != 0 && std::abs(*y_) >= 32) {
-            return say("row-pitch", tr("The rows of {} are {} bytes apart, which is no multiple of 32, so most start "
+            return say("row-pitch", tr("In {}, rows are {} bytes apart, which is no multiple of 32, so most start "
                                        "part way into a sector: pad them, as cudaMallocPitch does.",
                                        access_, grouped(std::abs(*y_))));
         }
@@ -214,7 +214,7 @@ private:
         if (padding != 0) {
             return say("needs-padding",
                        tr("{} takes {} passes, as its rows of {} elements put lanes in the same banks: "
-                          "with rows of {}, it would take {}.",
+                          "pad each row to {}, and it takes {}.",
                           access_, worst_.cost, row_bytes / element_, row_bytes / element_ + padding, passes));
         }
         if (x_ && std::abs(*x_) > size_) {

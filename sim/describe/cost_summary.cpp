@@ -45,6 +45,13 @@ std::vector<Subscripted> subscripts_in(std::string_view line) {
     return found;
 }
 
+std::string amount_text(CostUnit unit, std::uint64_t form, const std::string& number) {
+    if (unit == CostUnit::Sectors) return trn("{} sector", "{} sectors", form, number);
+    if (unit == CostUnit::Passes) return trn("{} pass", "{} passes", form, number);
+    return unit == CostUnit::Turns ? trn("{} turn", "{} turns", form, number)
+                                   : trn("{} address", "{} addresses", form, number);
+}
+
 std::string sector_headline(const std::string& access, const WarpRequest& request) {
     const std::set<std::int64_t> places(request.offsets.begin(), request.offsets.end());
     const std::uint64_t used = places.size() * request.size, moved = std::uint64_t{request.cost} * 32;
@@ -142,10 +149,7 @@ std::string mean_cost_text(CostUnit unit, const CostTotals& totals) {
     const std::string mean = mean_text(totals.cost, totals.requests);
     const std::uint64_t form =
         mean == "1" ? 1 : std::max<std::uint64_t>(2, totals.cost / std::max<std::uint64_t>(totals.requests, 1));
-    if (unit == CostUnit::Sectors) return trn("{} sector", "{} sectors", form, mean);
-    if (unit == CostUnit::Passes) return trn("{} pass", "{} passes", form, mean);
-    return unit == CostUnit::Turns ? trn("{} turn", "{} turns", form, mean)
-                                   : trn("{} address", "{} addresses", form, mean);
+    return amount_text(unit, form, mean);
 }
 
 std::string access_text(const Program& program, const Launch& launch, const WarpRequest& request) {
@@ -191,21 +195,22 @@ std::string request_headline(const Program& program, const Launch& launch, const
     }
 }
 
-std::vector<std::string> cost_totals_sentences(const Launch& launch) {
-    std::vector<std::string> found;
-    const LaunchCost* cost = counted_cost(launch);
-    if (cost == nullptr) return found;
-    const SiteCosts all = all_sites(*cost);
-    const auto add = [&](const char* pattern, const CostTotals& totals) {
-        if (totals.requests != 0)
-            found.push_back(tr(pattern, grouped(totals.requests), grouped(totals.cost), grouped(totals.ideal)));
+std::vector<CostPart> cost_parts(const LaunchCost& cost) {
+    std::vector<CostPart> parts;
+    const SiteCosts all = all_sites(cost);
+    const auto add = [&](std::string name, CostUnit unit, const CostTotals& totals) {
+        if (totals.requests == 0) return;
+        parts.push_back({std::move(name), amount_text(unit, totals.cost, grouped(totals.cost)),
+                         trn("ideal {}, in {} request", "ideal {}, in {} requests", totals.requests,
+                             grouped(totals.ideal), grouped(totals.requests)),
+                         totals});
     };
-    add(tr_later("Global reads: requests {}, sectors {} (ideal {})."), all.of(CostKind::GlobalRead));
-    add(tr_later("Global writes: requests {}, sectors {} (ideal {})."), all.of(CostKind::GlobalWrite));
-    add(tr_later("Shared memory: requests {}, passes {} (ideal {})."), all.of(CostUnit::Passes));
-    add(tr_later("Constant reads: requests {}, addresses {} (ideal {})."), all.of(CostUnit::Addresses));
-    add(tr_later("Atomics: requests {}, turns {} (ideal {})."), all.of(CostUnit::Turns));
-    return found;
+    add(tr("Global reads"), CostUnit::Sectors, all.of(CostKind::GlobalRead));
+    add(tr("Global writes"), CostUnit::Sectors, all.of(CostKind::GlobalWrite));
+    add(tr("Shared memory"), CostUnit::Passes, all.of(CostUnit::Passes));
+    add(tr("Constant reads"), CostUnit::Addresses, all.of(CostUnit::Addresses));
+    add(tr("Atomics"), CostUnit::Turns, all.of(CostUnit::Turns));
+    return parts;
 }
 
 std::string times_read_sentence(const Launch& launch, const BufferCost& buffer) {

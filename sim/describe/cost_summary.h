@@ -46,8 +46,12 @@ std::string mean_cost_text(CostUnit unit, const CostTotals& totals);
 std::string access_text(const Program& program, const Launch& launch, const WarpRequest& request);
 /// "in[i]: this warp's read fetches 4 sectors, and uses all of them"
 std::string request_headline(const Program& program, const Launch& launch, const WarpRequest& request);
-/// One for each kind of cost that the launch has.
-std::vector<std::string> cost_totals_sentences(const Launch& launch);
+/// One for each kind of cost that a launch has.
+struct CostPart {
+    std::string name, amount, detail; ///< "Global reads", "250 sectors", "ideal 125, in 32 requests"
+    CostTotals totals;
+};
+std::vector<CostPart> cost_parts(const LaunchCost& cost);
 /// "Each element of a that is read is read 64 times."
 std::string times_read_sentence(const Launch& launch, const BufferCost& buffer);
 /// What the figures are and are not.

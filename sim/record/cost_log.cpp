@@ -40,11 +40,17 @@ std::uint32_t CostLog::requests_to_keep(std::uint64_t block) const {
     const LaunchRequest& launch = setting_.launch;
     const bool is_in_focus = setting_.request.focus == Focus{launch.number, block};
     if (accesses_ == 0 || (!is_in_focus && launch.keep < (block == 0 ? Keep::Picture : Keep::Stories))) return 0;
+    if (!is_in_focus && block != 0 && launch.grid.count() > other_requests) return 0;
     const std::uint64_t budget = is_in_focus  ? focus_requests
                                  : block == 0 ? first_block_requests
                                               : other_requests / launch.grid.count();
     return static_cast<std::uint32_t>(
         std::max<std::uint64_t>(budget / (warps_a_block_ * accesses_), is_in_focus ? 1 : 0));
+}
+
+void CostLog::copy_idle_shares(std::uint64_t from_block, std::uint64_t to_block) {
+    if (!idle_share_.empty())
+        std::copy_n(&idle_share_[from_block * warps_a_block_], warps_a_block_, &idle_share_[to_block * warps_a_block_]);
 }
 
 void CostLog::note_whole_block(std::uint64_t block) {
@@ -74,6 +80,7 @@ LaunchCost CostLog::finish() {
     }
     LaunchCost cost;
     if (tallies_.empty()) return cost;
+    for (const std::unique_ptr<WarpGatherer>& gatherer : gatherers_) gatherer->settle_repeats();
     CostTally& tally = *tallies_.front();
     for (std::size_t core = 1; core < tallies_.size(); ++core) tally.merge(*tallies_[core]);
     cost.lines = lanes_by_line(tally);

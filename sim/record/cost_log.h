@@ -20,9 +20,11 @@ public:
 
 private:
     friend class WarpGatherer;
+    friend class WarpJoiner;
 
     /// How many of each warp's requests at each point a block keeps.
     std::uint32_t requests_to_keep(std::uint64_t block) const;
+    void copy_idle_shares(std::uint64_t from_block, std::uint64_t to_block);
     void note_whole_block(std::uint64_t block);
     std::vector<LineLanes> lanes_by_line(const CostTally& tally) const;
 

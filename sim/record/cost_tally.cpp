@@ -1,6 +1,7 @@
 #include "sim/record/cost_tally.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace gridlens::record {
 namespace {
@@ -59,15 +60,61 @@ void CostTally::add_sources() {
     }
 }
 
-inline void CostTally::Source::count(ElementCounter& counter, std::uint64_t place, std::uint64_t size,
-                                     std::uint32_t times) const {
-    const std::uint64_t offset = place - zero;
-    if (offset >= bytes) return;
-    const std::uint64_t last = std::min(offset + size, bytes) - 1;
-    if ((element_size & (element_size - 1)) != 0)
-        return counter.add(offset / element_size, last / element_size + 1, times);
-    const int bits = std::countr_zero(element_size);
-    counter.add(offset >> bits, (last >> bits) + 1, times);
+inline ElementCounter& CostTally::counter_of(std::uint32_t point, std::uint32_t origin) {
+    return plan_[point].role == PointRole::Read ? sources_[origin].reads : sources_[origin].atomics;
+}
+
+inline void CostTally::count_elements(std::uint32_t point, std::uint32_t origin, std::uint64_t place,
+                                      std::uint64_t size, std::uint32_t times) {
+    const Source& source = sources_[origin];
+    const std::uint64_t offset = place - source.zero;
+    if (weight.notes != nullptr) weight.notes->strays |= offset >= source.bytes || size > source.bytes - offset;
+    if (offset >= source.bytes) return;
+    const std::uint64_t begin = source.element_in(offset),
+                        end = source.element_in(std::min(offset + size, source.bytes) - 1) + 1;
+    if (weight.notes != nullptr) return weight.notes->uses.push_back({point, origin, {begin, end, times}});
+    counter_of(point, origin).add(begin, end, times);
+}
+
+bool CostTally::add_shifted(const ElementUses& elements, const std::vector<std::uint64_t>& shifts) {
+    const auto moved = [&](const ElementUses::Use& use) -> std::optional<std::uint64_t> {
+        const Source& source = sources_[use.origin];
+        const std::uint64_t offset = use.run.begin * source.element_size + shifts[use.point];
+        if (offset >= source.bytes || (use.run.end - use.run.begin) * source.element_size > source.bytes - offset)
+            return {};
+        const std::uint64_t begin = source.element_in(offset);
+        return begin * source.element_size == offset ? std::optional(begin) : std::nullopt;
+    };
+    if (elements.strays || !std::ranges::all_of(elements.uses, [&](const auto& use) { return moved(use).has_value(); }))
+        return false;
+    for (const ElementUses::Use& use : elements.uses) {
+        const std::uint64_t begin = moved(use).value_or(0);
+        counter_of(use.point, use.origin).add(begin, begin + use.run.end - use.run.begin, use.run.times);
+    }
+    return true;
+}
+
+void ElementUses::merge() {
+    // A run raises the count where it begins, and lowers it where it ends.
+    std::vector<std::tuple<std::uint32_t, std::uint32_t, std::uint64_t, std::uint32_t>> edges;
+    for (const auto& [point, origin, run] : std::exchange(uses, {})) {
+        edges.emplace_back(point, origin, run.begin, run.times);
+        edges.emplace_back(point, origin, run.end, -run.times);
+    }
+    std::ranges::sort(edges);
+    ReadRun open;
+    for (const auto& [point, origin, element, rise] : edges) {
+        if (open.times != 0 && open.begin < element) {
+            Use* last = uses.empty() ? nullptr : &uses.back();
+            if (last != nullptr && last->point == point && last->origin == origin && last->run.end == open.begin &&
+                last->run.times == open.times) {
+                last->run.end = element;
+            } else {
+                uses.push_back({point, origin, {open.begin, element, open.times}});
+            }
+        }
+        open = {element, 0, open.times + rise};
+    }
 }
 
 inline CostTally::Account& CostTally::account_of(std::uint32_t point, Space space) {
@@ -79,8 +126,9 @@ inline CostTally::Account& CostTally::account_of(std::uint32_t point, Space spac
     return *account;
 }
 
-inline bool CostTally::charge(Account& account, const WarpStep& step, std::uint32_t lanes, RequestCost cost) {
-    account.site.totals += {1, lane_count(lanes), cost.cost, cost.ideal};
+inline bool CostTally::charge(Account& account, const WarpStep& step, std::uint32_t lanes, RequestCost cost) const {
+    const std::uint64_t times = weight.times;
+    account.site.totals += {times, times * lane_count(lanes), times * cost.cost, times * cost.ideal};
     return step.is_kept || account.is_outdone_by(cost.cost - cost.ideal, step.block, step.warp, step.key);
 }
 
@@ -129,20 +177,19 @@ void CostTally::add_regular(const WarpStep& step, RegularLanes shape, std::uint6
             write_down(account, step, shape.lanes, spread_out(shape, place), cost);
     }
 
-    if (point.role == PointRole::Write || source.bytes == 0) return;
-    ElementCounter& counter = point.role == PointRole::Read ? source.reads : source.atomics;
+    if (point.role == PointRole::Write || source.bytes == 0 || (weight.is_replay && weight.notes == nullptr)) return;
     const std::uint64_t size = std::uint64_t{point.size} * point.pieces;
     const bool is_dense = shape.stride == static_cast<std::int64_t>(size) && size == source.element_size;
     for (std::uint32_t left = shape.lanes; left != 0; left >>= half_warp, first += shape.jump) {
         std::uint32_t half = left & 0xffff;
         if (half == 0xffff && shape.stride == 0) {
-            source.count(counter, first, size, half_warp);
+            count_elements(step.point, step.origin, first, size, half_warp);
         } else if (half == 0xffff && is_dense && first >= source.zero) {
-            source.count(counter, first, half_warp * size, 1);
+            count_elements(step.point, step.origin, first, half_warp * size, 1);
         } else {
             for (; half != 0; half &= half - 1)
-                source.count(counter, first + static_cast<std::uint64_t>(std::countr_zero(half)) * shape.stride, size,
-                             1);
+                count_elements(step.point, step.origin,
+                               first + static_cast<std::uint64_t>(std::countr_zero(half)) * shape.stride, size, 1);
         }
     }
 }
@@ -174,12 +221,11 @@ void CostTally::add_scattered(const WarpStep& step, std::uint32_t lanes, const L
 void CostTally::add_to_one_space(const WarpStep& step, std::uint32_t lanes, LaneAddresses places) {
     const CostPoint& point = plan_[step.point];
     const Space space = sources_[step.origin].space;
-    const bool counts_elements = point.role != PointRole::Write && space != Space::Shared;
+    const bool counts_elements =
+        point.role != PointRole::Write && space != Space::Shared && (!weight.is_replay || weight.notes != nullptr);
     for (std::uint32_t left = counts_elements ? lanes : 0; left != 0; left &= left - 1) {
         const std::uint64_t place = places[std::countr_zero(left)];
-        Source& source = sources_[origin_at(place, step.origin)];
-        source.count(point.role == PointRole::Read ? source.reads : source.atomics, place,
-                     std::uint64_t{point.size} * point.pieces, 1);
+        count_elements(step.point, origin_at(place, step.origin), place, std::uint64_t{point.size} * point.pieces, 1);
     }
     Account& account = account_of(step.point, space);
     for (std::uint32_t piece = 0; piece < point.pieces; ++piece) {

@@ -40,19 +40,44 @@ struct WarpStep {
     bool is_kept = false; ///< Its requests go into the trace.
 };
 
+/// The elements that one block reads, or updates with atomics.
+struct ElementUses {
+    struct Use {
+        std::uint32_t point = 0, origin = 0;
+        ReadRun run;
+    };
+    std::vector<Use> uses;
+    bool strays = false; ///< Some access lies outside its buffer.
+
+    /// Leaves as few runs as give the same counts.
+    void merge();
+};
+
+/// A replay of a block counts its requests this many times, and its elements not at all.
+struct TallyWeight {
+    std::uint64_t times = 1;
+    ElementUses* notes = nullptr; ///< Where a replay lists its elements.
+    bool is_replay = false;
+};
+
 class CostTally {
 public:
     CostTally(const std::vector<CostPoint>& points, const LaunchMemory& memory);
 
     void add_steps(std::uint32_t point, std::uint32_t active, std::uint32_t present) {
         PointTotals& totals = points_[point];
-        ++totals.runs;
-        totals.lanes += active;
-        totals.lanes_present += present;
+        totals.runs += weight.times;
+        totals.lanes += weight.times * active;
+        totals.lanes_present += weight.times * present;
     }
     /// `first` is lane 0's place, whether or not that lane is active.
     void add_regular(const WarpStep& step, RegularLanes shape, std::uint64_t first);
     void add_scattered(const WarpStep& step, std::uint32_t lanes, const LaneAddresses& places);
+
+    /// Counts a block's elements, moved by so many bytes at each point. False, with nothing done, if they cannot be.
+    bool add_shifted(const ElementUses& elements, const std::vector<std::uint64_t>& shifts);
+
+    TallyWeight weight;
 
     /// Moves in what another core counted.
     void merge(CostTally& other);
@@ -89,7 +114,10 @@ private:
         std::uint32_t element_size = 1;
         ElementCounter reads, atomics;
 
-        void count(ElementCounter& counter, std::uint64_t place, std::uint64_t size, std::uint32_t times) const;
+        std::uint64_t element_in(std::uint64_t offset) const {
+            return (element_size & (element_size - 1)) == 0 ? offset >> std::countr_zero(element_size)
+                                                            : offset / element_size;
+        }
     };
 
     Source& source_of(std::uint32_t origin) {
@@ -100,7 +128,10 @@ private:
     void add_sources();
     Account& account_of(std::uint32_t point, Space space);
     /// Returns whether the request has to be written down.
-    static bool charge(Account& account, const WarpStep& step, std::uint32_t lanes, RequestCost cost);
+    bool charge(Account& account, const WarpStep& step, std::uint32_t lanes, RequestCost cost) const;
+    ElementCounter& counter_of(std::uint32_t point, std::uint32_t origin);
+    void count_elements(std::uint32_t point, std::uint32_t origin, std::uint64_t place, std::uint64_t size,
+                        std::uint32_t times);
     void write_down(Account& account, const WarpStep& step, std::uint32_t lanes, const LaneAddresses& places,
                     RequestCost cost);
     void add_to_one_space(const WarpStep& step, std::uint32_t lanes, LaneAddresses places);

@@ -40,7 +40,6 @@ std::uint64_t hash_of(const BlockPattern& pattern) {
         mix(cell.write.element ^ cell.read.element << 20 ^ std::int64_t{cell.read.count} << 44 ^
             static_cast<std::int64_t>(cell.state) << 60);
     }
-    for (const std::uint8_t share : pattern.idle_share) mix(share);
     return hash;
 }
 
@@ -97,7 +96,7 @@ ThreadState Picture::state_of(const ThreadRecord& thread) const {
 }
 
 Picture::Shape Picture::add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps,
-                                  bool steps_are_counts) {
+                                  bool /*steps_are_counts*/) {
     Shape shape{0, make_relative(threads, &ThreadRecord::write), make_relative(threads, &ThreadRecord::read)};
     const WholeBlock* repeated = recent_.find([&](const WholeBlock& block) {
         return std::ranges::equal(block.threads, threads) && std::ranges::equal(block.steps, steps);
@@ -126,7 +125,7 @@ Picture::Shape Picture::add_shape(std::span<ThreadRecord> threads, std::span<con
         tally.without_write += thread.write.buffer == no_buffer ? 1 : 0;
         tally.without_element += thread.write.buffer == no_buffer && thread.read.buffer == no_buffer ? 1 : 0;
     }
-    if (!steps.empty()) count_steps(steps, steps_are_counts, tally, pattern);
+    if (!steps.empty()) count_lines(steps, tally);
     tally.pattern = keep(std::move(pattern));
 
     shape.number = static_cast<std::uint32_t>(tallies_.size());
@@ -151,35 +150,22 @@ Bytes Picture::lines_run(std::span<const std::uint32_t> steps) const {
     return bits;
 }
 
-void Picture::count_steps(std::span<const std::uint32_t> steps, bool steps_are_counts, Tally& tally,
-                          BlockPattern& pattern) const {
+void Picture::count_lines(std::span<const std::uint32_t> steps, Tally& tally) const {
     const KernelPlan& kernel = setting_.kernel();
-    const std::size_t threads = pattern.threads.size(), step_count = kernel.steps.size();
+    const std::size_t threads = launch_.block.count(), step_count = kernel.steps.size();
     tally.lines.resize(kernel.lines.size());
     std::vector<std::uint32_t> lanes_of_line(kernel.lines.size());
     for (std::size_t first = 0; first < threads; first += warp_size) {
         const std::size_t lanes = std::min<std::size_t>(warp_size, threads - first);
-        std::uint64_t busy = 0, issued = 0;
         std::ranges::fill(lanes_of_line, 0);
         for (std::size_t step = 0; step < step_count; ++step) {
-            std::uint64_t sum = 0;
-            std::uint32_t most = 0, entered = 0;
-            for (std::size_t lane = 0; lane < lanes; ++lane) {
-                const std::uint32_t count = steps[(first + lane) * step_count + step];
-                sum += count;
-                most = std::max(most, count);
-                entered |= (count != 0 ? 1U : 0U) << lane;
-            }
-            // A warp takes a step as often as its busiest lane does, and the other lanes wait.
-            busy += sum * kernel.steps[step].weight;
-            issued += most * lanes * kernel.steps[step].weight;
+            std::uint32_t entered = 0;
+            for (std::size_t lane = 0; lane < lanes; ++lane)
+                entered |= (steps[(first + lane) * step_count + step] != 0 ? 1U : 0U) << lane;
             for (const std::uint32_t line : kernel.steps[step].lines) lanes_of_line[line] |= entered;
         }
         for (std::size_t line = 0; line < tally.lines.size(); ++line)
             tally.lines[line] += std::popcount(lanes_of_line[line]);
-        // Rounded up, so that any divergence at all shows.
-        const std::uint64_t share = issued == 0 ? 0 : ((issued - busy) * 100 + issued - 1) / issued;
-        if (steps_are_counts) pattern.idle_share.push_back(static_cast<std::uint8_t>(share));
     }
 }
 

@@ -68,8 +68,7 @@ private:
     bool is_guard(const GuardPlan& guard, const LaunchMemory& memory) const;
     std::uint64_t turned_away_by(const ThreadRecord& thread) const;
     ThreadState state_of(const ThreadRecord& thread) const;
-    void count_steps(std::span<const std::uint32_t> steps, bool steps_are_counts, Tally& tally,
-                     BlockPattern& pattern) const;
+    void count_lines(std::span<const std::uint32_t> steps, Tally& tally) const;
     std::uint32_t keep(BlockPattern pattern);
     void settle(const Tally& tally);
     void choose_colour_buffer();

@@ -8,226 +8,142 @@
 namespace gridlens::record {
 namespace {
 
-constexpr std::uint64_t most_waiting_bytes = 256 << 20;
-
-std::uint64_t index_key(PointVisit visit) {
-    return visit.key * 0x9e3779b97f4a7c15 + visit.point;
-}
+constexpr std::size_t most_model_bytes = 32 << 20;
+/// After this many blocks with no repeat, only one in as many is tried as a model.
+constexpr std::uint64_t patience_for_repeats = 16;
 
 } // namespace
 
 WarpGatherer::WarpGatherer(CostLog& log, CostTally& tally, const void* shared, std::uint32_t group)
-    : log_(log), tally_(tally), shared_(reinterpret_cast<std::uint64_t>(shared)), group_(group),
-      warps_(log.warps_a_block_) {
-    for (std::size_t point = 0; point < log.points_.size(); ++point) {
-        points_.push_back({log.points_[point].role, log.points_[point].by_visit,
-                           static_cast<std::uint32_t>(log.lines_of_point_[point].size())});
-    }
-    const auto threads = static_cast<std::uint32_t>(log.setting_.launch.block.count());
-    for (std::uint32_t number = 0; number < warps_.size(); ++number) {
-        Warp& warp = warps_[number];
-        warp.number = number;
-        warp.present_count = std::min(warp_size, threads - number * warp_size);
-        warp.present = every_lane >> (warp_size - warp.present_count);
-    }
-}
-
-void WarpGatherer::add_origins() {
-    for (auto origin = static_cast<std::uint32_t>(to_place_.size()); origin < log_.memory_.size(); ++origin) {
-        const Region& region = log_.memory_[origin];
-        const std::uint64_t start = region.space == Space::Shared
-                                        ? shared_ + log_.setting_.plan().origins[origin].offset
-                                    : region.size != 0 ? region.begin
-                                                       : region.address;
-        to_place_.push_back(first_place_of(origin) - start);
-    }
-}
+    : log_(log), tally_(tally), joiner_(log, tally, shared, group), group_(group), shifts_(log.points_.size()) {}
 
 void WarpGatherer::start_block(std::uint64_t block) {
     block_ = block;
-    to_keep_ = log_.requests_to_keep(block);
-    has_kept_all_ = to_keep_ != 0;
-    for (Warp& warp : warps_) {
-        warp.exited = warp.waiting = 0;
-        warp.busy = warp.issued = 0;
-        if (to_keep_ != 0) warp.kept.assign(points_.size(), 0);
+    std::ranges::fill(shifts_, 0);
+    if (model_.empty() || log_.requests_to_keep(block) != 0) return start_in_full(0);
+    mode_ = Mode::Comparing;
+    next_ = model_.data();
+    end_ = next_ + model_.size();
+}
+
+/// The block's reports so far were the model's first, shifted.
+void WarpGatherer::start_in_full(std::size_t reports_so_far) {
+    next_ = end_ = nullptr;
+    settle_repeats();
+    model_elements_.reset();
+    const auto first_dropped = std::find_if(model_.begin() + static_cast<std::ptrdiff_t>(reports_so_far), model_.end(),
+                                            [](const Report& report) { return report.addresses != is_strided; });
+    if (first_dropped != model_.end()) addresses_.resize(first_dropped->addresses);
+    model_.resize(reports_so_far);
+    joiner_.start_block(block_);
+    for (const Report& report : model_) tell_joiner(report, shifts_);
+    shift_model(shifts_);
+    model_block_ = block_;
+    const bool may_repeat =
+        ++blocks_since_repeat_ < patience_for_repeats || blocks_since_repeat_ % patience_for_repeats == 0;
+    mode_ = group_ > 1 && may_repeat ? Mode::Recording : Mode::Passing;
+}
+
+void WarpGatherer::shift_model(const std::vector<std::uint64_t>& shifts) {
+    for (Report& report : model_) {
+        report.address += shifts[report.visit.point];
+        for (std::uint32_t lane = 0; report.addresses != is_strided && lane < group_; ++lane)
+            addresses_[report.addresses + lane] += shifts[report.visit.point];
     }
 }
 
-void WarpGatherer::end_block() {
-    for (Warp& warp : warps_) {
-        flush(warp);
-        if (log_.idle_share_.empty() || warp.busy == warp.issued) continue;
-        // Rounded up, so that any divergence at all shows.
-        log_.idle_share_[block_ * warps_.size() + warp.number] =
-            static_cast<std::uint8_t>(((warp.issued - warp.busy) * 100 + warp.issued - 1) / warp.issued);
-    }
-    if (has_kept_all_) log_.note_whole_block(block_);
-}
-
-inline void WarpGatherer::count_steps(Warp& warp, std::uint32_t point, std::uint32_t lanes) {
-    const std::uint64_t weight = points_[point].weight;
-    if (weight == 0) return;
-    const std::uint32_t active = lane_count(lanes);
-    warp.busy += weight * active;
-    warp.issued += weight * warp.present_count;
-    tally_.add_steps(point, active, warp.present_count);
-}
-
-inline WarpStep WarpGatherer::step_of(Warp& warp, PointVisit visit) {
-    const bool is_kept = to_keep_ != 0 && warp.kept[visit.point] < to_keep_;
-    if (is_kept) ++warp.kept[visit.point];
-    has_kept_all_ &= is_kept;
-    return {block_, warp.number, visit.key, visit.point, visit.origin, is_kept};
-}
-
-inline WarpGatherer::Partial& WarpGatherer::join(Warp& warp, PointVisit visit, std::uint32_t lane,
-                                                 std::uint32_t lanes) {
-    std::uint32_t at = warp.expected[lane];
-    if (at >= warp.partials.size() || warp.partials[at].visit.point != visit.point ||
-        warp.partials[at].visit.key != visit.key || (warp.partials[at].lanes & lanes) != 0) {
-        at = find_or_add(warp, visit, lane, lanes);
-    }
-    warp.reporters |= 1U << lane;
-    warp.expected[lane] = at + 1;
-    warp.partials[at].lanes |= lanes;
-    return warp.partials[at];
-}
-
-std::uint32_t WarpGatherer::find_or_add(Warp& warp, PointVisit visit, std::uint32_t lane, std::uint32_t lanes) {
-    const auto is_it = [&](std::uint32_t at) {
-        const Partial& partial = warp.partials[at];
-        return partial.visit.point == visit.point && partial.visit.key == visit.key && (partial.lanes & lanes) == 0;
-    };
-    if ((warp.reporters & ~(1U << lane)) != 0) {
-        // Most often the lane has only skipped a short branch.
-        constexpr std::size_t short_branch = 8;
-        const std::size_t end = std::min(warp.partials.size(), warp.expected[lane] + short_branch);
-        for (std::uint32_t at = warp.expected[lane]; at < end; ++at) {
-            if (is_it(at)) return at;
-        }
-        for (; warp.indexed < warp.partials.size(); ++warp.indexed)
-            warp.index[index_key(warp.partials[warp.indexed].visit)] = warp.indexed;
-        const auto found = warp.index.find(index_key(visit));
-        if (found != warp.index.end() && is_it(found->second)) return found->second;
-    }
-    if (waiting_bytes_ > most_waiting_bytes) {
-        log_.has_given_up_ = true;
-        for (Warp& each : warps_) forget(each);
-    }
-    waiting_bytes_ += sizeof(Partial);
-    warp.partials.push_back({visit});
-    return static_cast<std::uint32_t>(warp.partials.size() - 1);
-}
-
-inline LaneAddresses& WarpGatherer::places_of(Warp& warp, Partial& partial) {
-    if (partial.places == is_regular) {
-        partial.places = static_cast<std::uint32_t>(warp.places.size());
-        warp.places.emplace_back();
-        waiting_bytes_ += sizeof(LaneAddresses);
-    }
-    return warp.places[partial.places];
-}
-
-void WarpGatherer::pause(Warp& warp, PointRole role, std::uint32_t lanes) {
-    (role == PointRole::Exit ? warp.exited : warp.waiting) |= lanes;
-    if ((warp.exited | warp.waiting) != warp.present) return;
-    warp.waiting = 0;
-    flush(warp);
-}
-
-void WarpGatherer::add_thread(PointVisit visit, std::uint32_t thread, std::uint64_t address) {
-    Warp& warp = warps_[thread / warp_size];
-    const std::uint32_t lane = thread % warp_size;
-    const Point point = points_[visit.point];
-    if (point.role > PointRole::Steps) return pause(warp, point.role, 1U << lane);
-    if (point.by_visit) [[unlikely]] {
-        warp.visits.resize(points_.size() * warp_size);
-        visit.key = warp.visits[visit.point * warp_size + lane]++;
-    }
-    if (warp.present == 1) return add_strided(visit, thread, 1, address, 0);
-    Partial& partial = join(warp, visit, lane, 1U << lane);
-    if (point.role != PointRole::Steps) places_of(warp, partial)[lane] = address + to_place(visit.origin);
-}
-
-void WarpGatherer::add_strided(PointVisit visit, std::uint32_t first, std::uint64_t lanes, std::uint64_t address,
-                               std::int64_t stride) {
-    const PointRole role = points_[visit.point].role;
-    const std::uint32_t lane = first % warp_size;
-    const auto step = static_cast<std::uint64_t>(stride);
-    std::uint64_t place = role < PointRole::Steps ? address + to_place(visit.origin) : 0;
-    for (Warp* warp = &warps_[first / warp_size]; lanes != 0; lanes >>= warp_size, ++warp, place += warp_size * step) {
-        const auto own = static_cast<std::uint32_t>(lanes << lane);
-        if (own == 0) continue;
-        if (group_ >= warp->present_count) {
-            count_steps(*warp, visit.point, own);
-            if (role < PointRole::Steps)
-                tally_.add_regular(step_of(*warp, visit), {own, stride, half_warp * stride}, place);
-        } else if (role > PointRole::Steps) {
-            pause(*warp, role, own);
-        } else {
-            Partial& partial = join(*warp, visit, lane, own);
-            const std::uint32_t half = lane / half_warp;
-            partial.stride = stride;
-            partial.firsts[half] = place;
-            if (partial.lanes == own) partial.firsts[1 - half] = place;
-            // The halves of a warp may have been given different buffers.
-            if (partial.visit.origin != visit.origin) [[unlikely]] {
-                LaneAddresses& places = places_of(*warp, partial);
-                for (std::uint32_t each = 0; each < warp_size; ++each)
-                    places[each] = partial.firsts[each / half_warp] + each % half_warp * step;
-            }
-        }
-    }
+void WarpGatherer::tell_joiner(const Report& report, const std::vector<std::uint64_t>& shifts) {
+    const std::uint64_t shift = shifts[report.visit.point];
+    if (report.addresses == is_strided)
+        return joiner_.add_strided(report.visit, report.first, report.lanes, report.address + shift, report.stride);
+    joiner_.add_scattered(report.visit, report.first, report.lanes, &addresses_[report.addresses], shift);
 }
 
 void WarpGatherer::add_scattered(PointVisit visit, std::uint32_t first, std::uint64_t lanes,
                                  const std::uint64_t* addresses) {
-    const std::uint32_t lane = first % warp_size, width = std::min(group_, warp_size);
-    const std::uint64_t shift = to_place(visit.origin);
-    for (Warp* warp = &warps_[first / warp_size]; lanes != 0; lanes >>= warp_size, ++warp, addresses += width) {
-        const auto own = static_cast<std::uint32_t>(lanes << lane);
-        if (own == 0) continue;
-        const auto fill = [&](LaneAddresses& places) {
-            for (std::uint32_t each = 0; each < width; ++each) places[lane + each] = addresses[each] + shift;
-        };
-        if (group_ >= warp->present_count) {
-            LaneAddresses places;
-            fill(places);
-            count_steps(*warp, visit.point, own);
-            tally_.add_scattered(step_of(*warp, visit), own, places);
+    const std::uint64_t lowest = addresses[std::countr_zero(lanes)];
+    if (is_next(visit, first, lanes, lowest) && next_->addresses != is_strided) {
+        const std::uint64_t* known = &addresses_[next_->addresses];
+        const std::uint64_t shift = shifts_[visit.point];
+        std::uint64_t differences = 0;
+        if ((lanes & (lanes + 1)) == 0) {
+            for (int lane = 0, count = std::countr_one(lanes); lane < count; ++lane)
+                differences |= (addresses[lane] - known[lane]) ^ shift;
         } else {
-            fill(places_of(*warp, join(*warp, visit, lane, own)));
+            for (std::uint64_t left = lanes; left != 0; left &= left - 1)
+                differences |= (addresses[std::countr_zero(left)] - known[std::countr_zero(left)]) ^ shift;
         }
+        if (differences == 0) {
+            ++next_;
+            return;
+        }
+    }
+    add_new({visit, lanes, lowest, 0, first}, addresses);
+}
+
+void WarpGatherer::add_new(Report report, const std::uint64_t* addresses) {
+    if (mode_ == Mode::Comparing) start_in_full(static_cast<std::size_t>(next_ - model_.data()));
+    if (addresses == nullptr) {
+        joiner_.add_strided(report.visit, report.first, report.lanes, report.address, report.stride);
+    } else {
+        joiner_.add_scattered(report.visit, report.first, report.lanes, addresses, 0);
+    }
+    if (mode_ != Mode::Recording) return;
+    if (addresses != nullptr) {
+        report.addresses = static_cast<std::uint32_t>(addresses_.size());
+        addresses_.insert(addresses_.end(), addresses, addresses + group_);
+    }
+    model_.push_back(report);
+    if (model_.size() * sizeof(Report) + addresses_.size() * sizeof(std::uint64_t) > most_model_bytes)
+        mode_ = Mode::Passing;
+}
+
+void WarpGatherer::end_block() {
+    if (mode_ == Mode::Comparing) {
+        if (next_ == end_ && take_as_repeat()) return;
+        start_in_full(static_cast<std::size_t>(next_ - model_.data()));
+    }
+    joiner_.end_block();
+    if (mode_ == Mode::Passing) {
+        model_.clear();
+        addresses_.clear();
+        return;
+    }
+    std::vector<bool> is_met(shifts_.size());
+    for (Report& report : model_) {
+        report.sets_shift = !is_met[report.visit.point];
+        is_met[report.visit.point] = true;
     }
 }
 
-void WarpGatherer::flush(Warp& warp) {
-    if (warp.partials.empty()) return;
-    // The requests that are kept must be a warp's first, whichever lanes made them.
-    if (to_keep_ != 0) std::ranges::sort(warp.partials, {}, [](const Partial& partial) { return partial.visit.key; });
-    for (const Partial& partial : warp.partials) {
-        count_steps(warp, partial.visit.point, partial.lanes);
-        if (points_[partial.visit.point].role == PointRole::Steps) continue;
-        const WarpStep step = step_of(warp, partial.visit);
-        if (partial.places != is_regular) {
-            tally_.add_scattered(step, partial.lanes, warp.places[partial.places]);
-        } else {
-            const auto jump = static_cast<std::int64_t>(partial.firsts[1] - partial.firsts[0]);
-            tally_.add_regular(step, {partial.lanes, partial.stride, jump}, partial.firsts[0]);
-        }
+bool WarpGatherer::take_as_repeat() {
+    constexpr std::uint64_t sector_size = 32;
+    if (std::ranges::any_of(shifts_, [](std::uint64_t shift) { return shift % sector_size != 0; })) return false;
+    if (!model_elements_) {
+        replay(model_block_, std::vector<std::uint64_t>(shifts_.size()), {0, &model_elements_.emplace()});
+        model_elements_->merge();
     }
-    forget(warp);
+    if (!tally_.add_shifted(*model_elements_, shifts_)) return false;
+    log_.copy_idle_shares(model_block_, block_);
+    if (repeats_++ == 0 || block_ < lowest_repeat_) {
+        lowest_repeat_ = block_;
+        lowest_shifts_ = shifts_;
+    }
+    blocks_since_repeat_ = 0;
+    return true;
 }
 
-void WarpGatherer::forget(Warp& warp) {
-    waiting_bytes_ -= warp.partials.size() * sizeof(Partial) + warp.places.size() * sizeof(LaneAddresses);
-    warp.partials.clear();
-    warp.places.clear();
-    warp.expected = {};
-    warp.reporters = 0;
-    if (std::exchange(warp.indexed, 0) != 0) warp.index.clear();
-    warp.visits.clear();
+void WarpGatherer::settle_repeats() {
+    if (repeats_ != 0) replay(lowest_repeat_, lowest_shifts_, {std::exchange(repeats_, 0)});
+}
+
+void WarpGatherer::replay(std::uint64_t block, const std::vector<std::uint64_t>& shifts, TallyWeight weight) {
+    weight.is_replay = true;
+    tally_.weight = weight;
+    joiner_.start_block(block);
+    for (const Report& report : model_) tell_joiner(report, shifts);
+    joiner_.end_block();
+    tally_.weight = {};
 }
 
 } // namespace gridlens::record

@@ -1,21 +1,13 @@
-// Puts what a block's threads report together into the steps of its warps.
+// Takes in what the hooks report of one block after another, and spots the blocks that repeat an earlier one.
 //
-// A group of 32 or 64 lanes reports whole steps, which are counted at once. Single threads and half warps report parts,
-// which wait in a list, matched by point and key, until all of the warp has reached a barrier or its end.
+// Most blocks of a large launch take the same steps, at addresses that are shifted by whole sectors, and so cost the
+// same. So a block's reports are kept as a model, and the next block's are only compared with it. A block that departs
+// from the model is counted in full, and becomes the model.
 #pragma once
 
-#include "sim/record/cost_tally.h"
-#include "sim/record/gatherer_forward.h"
-
-#include <unordered_map>
+#include "sim/record/warp_joiner.h"
 
 namespace gridlens::record {
-
-/// The arguments that every hook of cost_plan.h has.
-struct PointVisit {
-    std::uint32_t point = 0, origin = 0;
-    std::uint64_t key = 0;
-};
 
 class WarpGatherer {
 public:
@@ -23,64 +15,66 @@ public:
 
     void start_block(std::uint64_t block);
     void end_block();
+    /// Counts the blocks that have repeated the model so far.
+    void settle_repeats();
 
-    void add_thread(PointVisit visit, std::uint32_t thread, std::uint64_t address);
+    void add_thread(PointVisit visit, std::uint32_t thread, std::uint64_t address) {
+        joiner_.add_thread(visit, thread, address);
+    }
     /// Bit N of `lanes` is thread `first + N`.
     void add_strided(PointVisit visit, std::uint32_t first, std::uint64_t lanes, std::uint64_t address,
-                     std::int64_t stride);
+                     std::int64_t stride) {
+        if (is_next(visit, first, lanes, address)) [[likely]] {
+            ++next_;
+        } else {
+            add_new({visit, lanes, address, stride, first}, nullptr);
+        }
+    }
     void add_scattered(PointVisit visit, std::uint32_t first, std::uint64_t lanes, const std::uint64_t* addresses);
 
 private:
-    static constexpr std::uint32_t is_regular = ~0U;
-    struct Partial {
+    static constexpr std::uint32_t is_strided = ~0U;
+    struct Report {
         PointVisit visit;
-        std::uint32_t lanes = 0;
-        std::uint32_t places = is_regular; ///< In Warp::places.
+        std::uint64_t lanes = 0;
+        std::uint64_t address = 0; ///< Lane 0's, or if scattered the lowest active lane's.
         std::int64_t stride = 0;
-        std::array<std::uint64_t, 2> firsts{}; ///< The places of lanes 0 and 16.
+        std::uint32_t first = 0;
+        std::uint32_t addresses = is_strided; ///< Where they start in `addresses_`.
+        bool sets_shift = false;              ///< It is the block's first at its point.
     };
-    struct Warp {
-        std::uint32_t number = 0, present = 0, present_count = 0;
-        std::uint32_t reporters = 0, waiting = 0, exited = 0;
-        std::uint64_t busy = 0, issued = 0; ///< Lanes times lines.
-        std::vector<Partial> partials;
-        std::vector<LaneAddresses> places;
-        std::array<std::uint32_t, warp_size> expected{}; ///< The partial that each reporter most likely joins next.
-        std::unordered_map<std::uint64_t, std::uint32_t> index; ///< Of the first `indexed` partials, once lanes part.
-        std::uint32_t indexed = 0;
-        std::vector<std::uint32_t> visits, kept; ///< By point and lane; by point.
-    };
-    struct Point {
-        PointRole role;
-        bool by_visit;
-        std::uint32_t weight;
-    };
+    enum class Mode : std::uint8_t { Comparing, Recording, Passing };
 
-    std::uint64_t to_place(std::uint32_t origin) {
-        if (origin >= to_place_.size()) [[unlikely]]
-            add_origins();
-        return to_place_[origin];
+    bool is_next(PointVisit visit, std::uint32_t first, std::uint64_t lanes, std::uint64_t address) {
+        if (next_ == end_ || next_->visit != visit || next_->lanes != lanes || next_->first != first) return false;
+        if (next_->sets_shift) shifts_[visit.point] = address - next_->address;
+        return shifts_[visit.point] == address - next_->address;
     }
-    void add_origins();
-    /// `lane` is the reporter's first.
-    Partial& join(Warp& warp, PointVisit visit, std::uint32_t lane, std::uint32_t lanes);
-    std::uint32_t find_or_add(Warp& warp, PointVisit visit, std::uint32_t lane, std::uint32_t lanes);
-    LaneAddresses& places_of(Warp& warp, Partial& partial);
-    void pause(Warp& warp, PointRole role, std::uint32_t lanes);
-    void count_steps(Warp& warp, std::uint32_t point, std::uint32_t lanes);
-    WarpStep step_of(Warp& warp, PointVisit visit);
-    void flush(Warp& warp);
-    void forget(Warp& warp);
+    void add_new(Report report, const std::uint64_t* addresses);
+    void start_in_full(std::size_t reports_so_far);
+    void shift_model(const std::vector<std::uint64_t>& shifts);
+    void tell_joiner(const Report& report, const std::vector<std::uint64_t>& shifts);
+    void replay(std::uint64_t block, const std::vector<std::uint64_t>& shifts, TallyWeight weight);
+    bool take_as_repeat();
 
     CostLog& log_;
     CostTally& tally_;
-    std::uint64_t shared_, block_ = 0;
-    std::uint32_t group_, to_keep_ = 0;
-    bool has_kept_all_ = false;
-    std::uint64_t waiting_bytes_ = 0;
-    std::vector<Point> points_;
-    std::vector<Warp> warps_;
-    std::vector<std::uint64_t> to_place_; ///< By origin: added to an address, gives its place.
+    WarpJoiner joiner_;
+    std::uint32_t group_;
+
+    Mode mode_ = Mode::Passing;
+    std::uint64_t block_ = 0, blocks_since_repeat_ = 0;
+    const Report *next_ = nullptr, *end_ = nullptr; ///< Equal unless comparing.
+    std::vector<std::uint64_t> shifts_;             ///< By point: from the model's addresses to this block's.
+
+    std::vector<Report> model_;
+    std::vector<std::uint64_t> addresses_;
+    std::uint64_t model_block_ = 0;
+    std::optional<ElementUses> model_elements_; ///< Worked out at its first repeat.
+    std::uint64_t repeats_ = 0;
+    /// The repeat with the lowest number stands for all, since of equally bad requests the first is reported.
+    std::uint64_t lowest_repeat_ = 0;
+    std::vector<std::uint64_t> lowest_shifts_;
 };
 
 } // namespace gridlens::record

@@ -43,7 +43,10 @@ std::uint64_t detail_bytes(const Launch& launch) {
     for (const BlockStory& story : launch.stories) {
         bytes += bytes_in(story.events) + bytes_in(story.printed) + bytes_in(story.lines_run);
     }
-    return bytes;
+    if (!launch.cost) return bytes;
+    for (const WarpRequest& request : launch.cost->requests) bytes += sizeof request + bytes_in(request.offsets);
+    for (const BufferCost& buffer : launch.cost->buffers) bytes += bytes_in(buffer.runs);
+    return bytes + bytes_in(launch.cost->idle_share);
 }
 
 std::uint64_t pointer_in(std::span<const std::uint8_t> value) {
