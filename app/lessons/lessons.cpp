@@ -9,6 +9,7 @@
 #include "sim/text/words.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace gridlens::command {
@@ -22,17 +23,26 @@ std::string_view take_line(std::string_view& text) {
     return line;
 }
 
-void read_settings(const std::string& order, const std::string& colour, Lesson& lesson) {
-    try {
-        if (!order.empty()) lesson.order = parse_order(order);
-    } catch (const UsageError& error) {
-        lesson.problem = std::string("Order: ") + error.what();
-    }
-    try {
-        if (!colour.empty()) lesson.colour = colour_names()[parse_choice(colour, colour_names())];
-    } catch (const UsageError& error) {
-        lesson.problem = std::string("Colour: ") + error.what();
-    }
+/// As the comment gives them.
+struct LessonSettings {
+    std::string order, colour, view, barrier;
+};
+
+void read_settings(const LessonSettings& given, Lesson& lesson) {
+    const auto read = [&](const char* label, const std::string& text, const auto& use) {
+        try {
+            if (!text.empty()) use();
+        } catch (const UsageError& error) {
+            lesson.problem = std::string(label) + error.what();
+        }
+    };
+    static constexpr std::array<std::string_view, 6> views{"grid",     "cost",      "reads",
+                                                           "launches", "occupancy", "timeline"};
+    read("Order: ", given.order, [&] { lesson.order = parse_order(given.order); });
+    read("Colour: ", given.colour, [&] { lesson.colour = colour_names()[parse_choice(given.colour, colour_names())]; });
+    read("View: ", given.view, [&] { lesson.view = static_cast<LessonView>(parse_choice(given.view, views)); });
+    read("Barrier: ", given.barrier,
+         [&] { lesson.barrier = static_cast<std::uint32_t>(parse_count(given.barrier, 1, UINT32_MAX)); });
 }
 
 Lesson read_lesson(const fs::path& path) {
@@ -69,10 +79,11 @@ std::optional<Lesson> parse_lesson(std::string_view text) {
     if (!text.starts_with("// Lesson:")) return std::nullopt;
 
     Lesson lesson;
-    std::string order, colour;
-    const std::map<std::string_view, std::string*> fields{{"// Lesson:", &lesson.title}, {"// Look:", &lesson.look},
-                                                          {"// Try:", &lesson.try_this}, {"// Order:", &order},
-                                                          {"// Colour:", &colour},       {"// Color:", &colour}};
+    LessonSettings settings;
+    const std::map<std::string_view, std::string*> fields{
+        {"// Lesson:", &lesson.title},  {"// Look:", &lesson.look},        {"// Try:", &lesson.try_this},
+        {"// Order:", &settings.order}, {"// Colour:", &settings.colour},  {"// Color:", &settings.colour},
+        {"// View:", &settings.view},   {"// Barrier:", &settings.barrier}};
     std::string* field = &lesson.title;
     for (; !text.empty(); ++lesson.comment_lines) {
         const std::string_view line = take_line(text);
@@ -86,7 +97,7 @@ std::optional<Lesson> parse_lesson(std::string_view text) {
         *field += trimmed(line.substr(label.size()));
     }
     for (std::string* words : {&lesson.title, &lesson.look, &lesson.try_this}) *words = tr_plain("lesson", *words);
-    read_settings(order, colour, lesson);
+    read_settings(settings, lesson);
     return lesson;
 }
 

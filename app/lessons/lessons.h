@@ -6,6 +6,8 @@
 //     // Try: one thing to try.
 //     // Order: reverse          (optional; as for --order)
 //     // Colour: divergence      (optional; as for --colour)
+//     // View: occupancy         (optional; see LessonView)
+//     // Barrier: 2              (optional; shared memory is shown as it is there)
 //
 // A folder's topics.txt groups them: a line `[TOPIC]`, and then the name of each of its files on a line.
 #pragma once
@@ -17,14 +19,19 @@
 
 namespace gridlens::command {
 
+/// What a lesson opens on. Its comment spells them grid, cost, reads, launches, occupancy and timeline.
+enum class LessonView : std::uint8_t { Grid, Cost, Reads, Launches, Occupancy, Timeline };
+
 struct Lesson {
     std::filesystem::path path;
     std::string title, look, try_this; ///< Translated, where the catalogue has them.
     std::string topic;                 ///< Likewise. Empty for a lesson that no topics.txt lists.
     std::optional<Order> order;
-    std::string colour;              ///< One of `colour_names()`, or empty.
-    std::uint32_t comment_lines = 0; ///< How many lines the opening comment takes.
-    std::string problem;             ///< What is wrong with the file, or with an Order or Colour line that is ignored.
+    std::string colour; ///< One of `colour_names()`, or empty.
+    LessonView view = LessonView::Grid;
+    std::optional<std::uint32_t> barrier; ///< From 1.
+    std::uint32_t comment_lines = 0;      ///< How many lines the opening comment takes.
+    std::string problem;                  ///< What is wrong with the file, or with a setting that is ignored.
 };
 
 /// Empty unless the text opens with a `// Lesson:` line.

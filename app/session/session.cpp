@@ -18,6 +18,15 @@ constexpr double disk_interval = 0.4, typing_pause = 0.5, quick_run = 1.5;
 /// A run is left this long to end before a newer request replaces it, so that a dragged slider shows results.
 constexpr double grace = 0.15;
 
+std::optional<CostPage> cost_page_of(command::LessonView view) {
+    using enum command::LessonView;
+    if (view == Cost) return CostPage::Warp;
+    if (view == Reads) return CostPage::TimesRead;
+    if (view == Launches) return CostPage::Launches;
+    if (view == Occupancy) return CostPage::Occupancy;
+    return {};
+}
+
 } // namespace
 
 double now() {
@@ -66,8 +75,11 @@ void Session::open(const command::Options& options) {
         if (lesson && lesson->order && !options.order_given && request_.device == DeviceKind::Cpu) {
             request_.block_order = *lesson->order;
         }
+        if (lesson) scene.state.cost.page = cost_page_of(lesson->view);
+        request_.cost = request_.cost || scene.state.cost.page;
         submit();
     }
+    if (lesson && lesson->barrier) scene.state.phase = *lesson->barrier - 1;
     scene.state.colour = colour_named(options.view.colour.empty() && lesson ? lesson->colour : options.view.colour);
     scene.state.moment.by_warp = options.view.by_warp;
     if (options.view.cost) scene.state.cost.page = CostPage::Warp;

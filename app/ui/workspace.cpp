@@ -52,6 +52,7 @@ Tab Workspace::shown_tab() const {
     const EndKind ending = trace->ending.kind;
     if (finding_count(*trace) > 0 || (ending != EndKind::Finished && ending != EndKind::Running))
         return presenting && has_launch() ? Tab::None : Tab::Findings;
+    if (session.lesson && session.lesson->view == command::LessonView::Timeline) return Tab::Timeline;
     if (prints_out_of_order(*trace)) return Tab::Timeline;
     // On a projector the output takes room only where it is all that the kernel does.
     if (presenting && has_launch() && !scene.view().launch().buffers.empty()) return Tab::None;

@@ -13,14 +13,17 @@ namespace gridlens::testing {
 TEST_CASE("a lesson's comment is read, as Windows saves it too") {
     const auto lesson =
         command::parse_lesson("\xef\xbb\xbf// Lesson: Sums\r\n// Look: One: two\r\n//   three.\r\n// Try: It.\r\n"
-                              "// Order: 1,0\r\n// Colour: warp\r\n// Any other comment\r\n//   ends it.\r\n");
+                              "// Order: 1,0\r\n// Colour: warp\r\n// View: reads\r\n// Barrier: 2\r\n"
+                              "// Any other comment\r\n//   ends it.\r\n");
     REQUIRE(lesson);
     CHECK(lesson->title == "Sums");
     CHECK(lesson->look == "One: two three.");
     CHECK(lesson->try_this == "It.");
     CHECK(lesson->order == Order{OrderKind::Listed, 1, {1, 0}});
     CHECK(lesson->colour == "warp");
-    CHECK(lesson->comment_lines == 6);
+    CHECK(lesson->comment_lines == 8);
+    CHECK(lesson->view == command::LessonView::Reads);
+    CHECK(lesson->barrier == 2);
     CHECK_FALSE(command::parse_lesson("// A plain file\n"));
 }
 
