@@ -113,7 +113,7 @@ OptionGroup cost_options() {
                   o.view.cost_line = parse_u32(v, 1);
                   o.request.cost = o.view.cost = true;
               }},
-             {"gpu-model", "NAME", "the GPU that the simulator stands for: t4, a100, sm_89, ...", set_gpu_model,
+             {"gpu-model", "NAME", "the GPU that the simulator stands for, such as t4, a100 or sm_89", set_gpu_model,
               "It sets the device's properties and limits, occupancy and `__CUDA_ARCH__`. The default is `h100`"},
              {"registers", "N", "a thread's registers, for occupancy",
               [](Options& o, Text v) { o.request.registers = parse_u32(v, 1, most_registers); },
