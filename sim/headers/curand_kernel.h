@@ -9,6 +9,7 @@
 struct __gridlens_spare_normals {
     int __has_float, __has_double;
     float __spare_float;
+    int __gap; ///< In place of padding, which a copy of the state would read unset.
     double __spare_double;
 };
 
@@ -19,8 +20,8 @@ typedef struct curandStateXORWOW {
 
 /// Philox4x32-10, of Salmon, Moraes, Dror and Shaw.
 typedef struct curandStatePhilox4_32_10 {
-    unsigned long long __block, __sequence, __key;
-    unsigned __x, __y, __z, __w, __taken;
+    unsigned long long __block, __sequence, __key, __taken;
+    unsigned __x, __y, __z, __w;
     __gridlens_spare_normals __spares;
 } curandStatePhilox4_32_10_t;
 
@@ -34,7 +35,7 @@ __GRIDLENS_DEVICE const __jump_table& __jumps() {
 }
 
 __GRIDLENS_DEVICE void __clear(__gridlens_spare_normals& __spares) {
-    __spares.__has_float = __spares.__has_double = 0, __spares.__spare_float = 0, __spares.__spare_double = 0;
+    __spares.__has_float = __spares.__has_double = __spares.__gap = 0, __spares.__spare_float = 0, __spares.__spare_double = 0;
 }
 
 __GRIDLENS_DEVICE void __refill(curandStatePhilox4_32_10* __state) {

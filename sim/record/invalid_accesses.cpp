@@ -72,6 +72,13 @@ std::string explain_misalignment(const std::string& access, std::int64_t offset,
          tr("A GPU can reach a value only at a multiple of its size: check the pointer casts and byte offsets.")});
 }
 
+bool uses_textures(const LaunchSetting& setting) {
+    return std::ranges::any_of(setting.kernel().origins, [&](const OriginUse& use) {
+        const Origin& origin = setting.plan().origins[use.origin];
+        return origin.is_internal && origin.type.name.starts_with("texture");
+    });
+}
+
 std::string explain_pointer(const LaunchSetting& setting, const Launch& launch, const Entry& entry, Finding& finding) {
     const Region& region = entry.first.region;
     const Site& site = setting.program.sites[entry.first.site];
@@ -93,6 +100,13 @@ std::string explain_pointer(const LaunchSetting& setting, const Launch& launch, 
         return tr("{}, which is null. The allocation on line {} sets only {}, a parameter that is passed by value, so "
                   "the caller's pointer stays as it was. Pass it by reference, with *& in place of *.",
                   access, lost->where.line, lost->name);
+    }
+    if (region.problem == PointerProblem::Null && region.is_resolved && uses_textures(setting)) {
+        // TRANSLATORS: Opens with "Block 0, thread 0 reads through a pointer".
+        return tr(
+            "{}, which is null. If this line uses a texture or a surface, that was never created or bound, or has "
+            "been destroyed: check that the call which makes it succeeded.",
+            access);
     }
     if (region.problem == PointerProblem::Null && region.is_resolved)
         // TRANSLATORS: Opens with "Block 0, thread 0 reads through a pointer".

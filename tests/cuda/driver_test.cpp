@@ -212,6 +212,28 @@ TEST_CASE("the PTX of each kind of device code assembles, for the oldest GPU too
     }
 }
 
+TEST_CASE("the PTX of textures, cuRAND, child launches and wide tiles assembles" * doctest::test_suite("ptxas")) {
+    if (skip_without_ptxas()) return;
+    for (const char* name : {"texture_reference", "random_darts", "child_launch", "wide_tile"}) {
+        const auto file = cases_folder() / "libraries" / (std::string(name) + ".cu");
+        for (const char* checks : {"bounds", "none"}) check_assembles(file, checks);
+    }
+}
+
+TEST_CASE("the simulator that checks a GPU's launch reads its own copy of cuRAND's table") {
+    const std::string source = R"(#include <curand_kernel.h>
+        __global__ void seed(int sequence) {
+            curandState state;
+            curand_init(1, sequence, 0, &state);
+            printf("%u", curand(&state));
+        }
+        int main() {
+            seed<<<1, 1>>>(7);
+            printf("%d", cudaDeviceSynchronize());
+        })";
+    CHECK(run_source(source, {"--device", "cuda"}, with_driver("runs")).out == "0");
+}
+
 TEST_CASE("a recorded warp is gathered on both sides of each barrier") {
     const TempFolder folder;
     const auto file = folder.write("wait.cu", R"(__global__ void wait(int* out) {

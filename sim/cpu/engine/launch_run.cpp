@@ -15,9 +15,11 @@ LaunchRun::LaunchRun(Machine& its_machine, const record::LaunchSetting& its_sett
       compile_seconds_at_start_(machine.code.compile_seconds) {
     machine.shadow_pool.rewind();
     if (setting.plan().cost != nullptr && options.records) costs = std::make_shared<record::CostLog>(setting, memory);
-    for (std::uint32_t origin = 0; origin < memory.size(); ++origin) {
-        add_target(origin);
+    for (std::uint32_t origin = 0; origin < memory.size(); ++origin) add_target(origin);
+    for (std::uint32_t origin = 0; origin < setting.plan().origins.size(); ++origin) {
+        const Allocation* own = memory[origin].allocation;
         addresses.push_back(memory[origin].address);
+        addresses.push_back(own != nullptr ? reinterpret_cast<std::uint64_t>(own->storage) - own->address : 0);
     }
 }
 

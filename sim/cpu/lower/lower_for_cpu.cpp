@@ -9,6 +9,8 @@
 
 #include <fmt/core.h>
 #include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -17,19 +19,36 @@ using namespace llvm;
 
 namespace {
 
+/// Reads of an internal variable have no hook to find its bytes. Beside a GPU, they are a copy at another address.
+void read_from_storage(GlobalVariable& variable, std::size_t origin) {
+    for (Function& function : *variable.getParent()) {
+        for (Instruction* read : ir::instructions_of<Instruction>(function)) {
+            if (!isa<LoadInst, MemTransferInst>(read)) continue;
+            Use& source = read->getOperandUse(isa<LoadInst>(read) ? 0 : 1);
+            if (getUnderlyingObject(source, 0) != &variable) continue;
+            IRBuilder<> builder(read);
+            Value* addresses = block_field(builder, builder.getPtrTy(), offsetof(BlockContext, addresses));
+            Value* distance =
+                fixed_field(builder, builder.getInt64Ty(), addresses, (2 * origin + 1) * sizeof(std::uint64_t));
+            source = builder.CreatePtrAdd(source, distance);
+        }
+    }
+}
+
 /// Shared memory belongs to the block, and a variable is wherever the runtime placed it.
 void relocate_globals(Module& module, const DevicePlan& plan) {
     for (std::size_t number = 0; number < plan.origins.size(); ++number) {
         const Origin& origin = plan.origins[number];
         GlobalVariable* global = module.getNamedGlobal(origin.symbol);
         if (global == nullptr || origin.kind == OriginKind::ReadOnly) continue;
+        if (origin.is_internal && origin.kind == OriginKind::Variable) read_from_storage(*global, number);
         ir::replace_global_uses(*global, [&](IRBuilder<>& builder) {
             if (origin.kind != OriginKind::Variable) {
                 return field_address(builder, block_field(builder, builder.getPtrTy(), offsetof(BlockContext, shared)),
                                      origin.offset);
             }
             Value* addresses = block_field(builder, builder.getPtrTy(), offsetof(BlockContext, addresses));
-            return fixed_field(builder, builder.getPtrTy(), addresses, number * sizeof(std::uint64_t));
+            return fixed_field(builder, builder.getPtrTy(), addresses, 2 * number * sizeof(std::uint64_t));
         });
         global->removeDeadConstantUsers();
         if (origin.kind != OriginKind::Variable && global->use_empty()) global->eraseFromParent();

@@ -10,8 +10,9 @@ namespace gridlens::cpu {
 struct BlockContext {
     Dim3 index, size, grid;
     std::uint8_t* shared = nullptr;
-    const std::uint64_t* addresses = nullptr; ///< Of the variables, by origin.
-    record::WarpGatherer* costs = nullptr;    ///< Null unless the run counts them.
+    /// Two for each origin: a variable's address, and how far from that its bytes are.
+    const std::uint64_t* addresses = nullptr;
+    record::WarpGatherer* costs = nullptr; ///< Null unless the run counts them.
 };
 
 struct ThreadContext {
