@@ -231,7 +231,7 @@ TEST_CASE("the simulator that checks a GPU's launch reads its own copy of cuRAND
             seed<<<1, 1>>>(7);
             printf("%d", cudaDeviceSynchronize());
         })";
-    CHECK(run_source(source, {"--device", "cuda"}, with_driver("runs")).out == "0");
+    CHECK(run_source(source, {"--device", "cuda", "--engine", "fast"}, with_driver("runs")).out == "0");
 }
 
 TEST_CASE("a recorded warp is gathered on both sides of each barrier") {

@@ -92,6 +92,10 @@ CUresult cuMemAlloc(CUdeviceptr* address, std::size_t bytes) {
     return answer(address, std::exchange(next, next + bytes));
 }
 
+CUresult cuModuleGetGlobal(CUdeviceptr* address, std::size_t* /*bytes*/, CUmodule /*module*/, const char* /*name*/) {
+    return cuMemAlloc(address, std::size_t{1} << 24);
+}
+
 CUresult cuMemHostGetDevicePointer(CUdeviceptr* address, void* memory, unsigned /*flags*/) {
     return answer(address, reinterpret_cast<CUdeviceptr>(memory) + mapping_shift);
 }
