@@ -268,7 +268,7 @@ void DetailsPanel::draw(Workspace& work, Rect box) {
         return draw_finding(work, flow, selection.finding);
     default:
         if (work.session.lesson) draw_lesson(work, flow);
-        if (!can_tell || work.presenting || !work.scene.view().has_grid()) return;
+        if (!can_tell || work.presenting || !work.scene.view().has_grid() || work.scene.state.cost.page) return;
         ui.canvas().paragraph(flow, tr("Look closer"), strong_font, ui.theme().text);
         say(ui, flow,
             tr("Click a thread for its story, an element for the threads that touched it, or a line for the threads "

@@ -76,7 +76,9 @@ void Screen::draw_desk() {
     Rect area = work_.ui.screen();
     const Rect top = area.cut_top(54);
     area = area.grown(-panel_gap);
-    const float usual_left = std::clamp(area.w * (work_.session.lesson ? 0.28F : 0.32F), 440.0F, 720.0F);
+    // A lesson's lines are short, but costs stand beside them.
+    const float left_share = shows_costs(work_) ? 0.34F : work_.session.lesson ? 0.28F : 0.32F;
+    const float usual_left = std::clamp(area.w * left_share, 440.0F, 720.0F);
     Rect left = area.cut_left(
         std::round(std::clamp(left_width_ > 0 ? left_width_ : usual_left, 300.0F, std::max(area.w - 880, 300.0F))),
         panel_gap);
@@ -104,7 +106,7 @@ void Screen::draw_desk() {
         stage_.draw(work_, area.grown(-8, -2));
     }
     drawer_.draw(work_, drawer);
-    details_.draw(work_, right);
+    shows_costs(work_) && !work_.session.lesson ? draw_cost_totals(work_, right) : details_.draw(work_, right);
     source_.draw(work_, left);
 }
 
