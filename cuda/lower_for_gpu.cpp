@@ -236,17 +236,30 @@ bool is_short(const Function& body, const KernelPlan& plan) {
            body.getInstructionCount() <= most_instructions;
 }
 
+/// The driver takes many seconds over a kernel with hundreds of inlined hooks, as a library's sort would have. So a
+/// long kernel calls its hooks, and its two entries share it. Any other is inlined whole, which runs faster.
+void choose_inlining(Function& body) {
+    constexpr int most_inlined_accesses = 48;
+    if (count_if(instructions(body), [](const Instruction& at) { return isa<ir::AccessHook>(at); }) <=
+        most_inlined_accesses)
+        return body.addFnAttr(Attribute::AlwaysInline);
+    body.addFnAttr(Attribute::NoInline);
+    for (CallInst* call : ir::instructions_of<CallInst>(body))
+        if (isa<ir::HookCall>(call) && !isa<ir::StepHook>(call)) call->setIsNoInline();
+}
+
 void define_entry(Module& module, const DeviceCode& code, std::size_t kernel, bool in_detail) {
     constexpr Align alignment = Align::Constant<16>();
     const KernelSignature& signature = code.module.kernels[kernel];
     Function& body = *module.getFunction(code.plan->kernels[kernel].body);
-    body.addFnAttr(Attribute::AlwaysInline);
+    choose_inlining(body);
 
     IRBuilder<> builder(module.getContext());
     Function* entry = Function::Create(FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
                                        GlobalValue::ExternalLinkage, gpu_symbols::entry(kernel, in_detail), module);
     entry->addFnAttrs(AttrBuilder(module.getContext(), body.getAttributes().getFnAttrs()));
     entry->removeFnAttr(Attribute::AlwaysInline);
+    entry->removeFnAttr(Attribute::NoInline);
     Type* arguments = ArrayType::get(builder.getInt8Ty(), std::max(signature.argument_bytes, 1U));
     entry->addParamAttrs(0, AttrBuilder(module.getContext()).addByValAttr(arguments).addAlignmentAttr(alignment));
     annotate(*entry, "kernel", 1);

@@ -377,8 +377,9 @@ HOOK void* __gl_range(Thread& thread, u32 site, u32 origin, void* base, void* ad
 HOOK u32 __gl_resolve(Thread&, void* pointer) {
     constexpr u64 null_page = 1 << 16;
     const u64 address = reinterpret_cast<u64>(pointer);
-    if (address < null_page) return __gl_launch.null_origin;
+    // First: where LLVM can see that the pointer is shared, it compares the address within shared memory, which is low.
     if (__nvvm_isspacep_local(pointer) || __nvvm_isspacep_shared(pointer)) return __gl_launch.unchecked_origin;
+    if (address < null_page) return __gl_launch.null_origin;
 
     u32 after = 0;
     for (u32 end = __gl_launch.stretch_count; after < end;) {

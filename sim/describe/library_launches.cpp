@@ -2,6 +2,7 @@
 
 #include "sim/text/words.h"
 
+#include <filesystem>
 #include <set>
 
 namespace gridlens {
@@ -27,6 +28,14 @@ std::vector<LaunchFold> fold_launches(const Trace& trace, std::uint32_t open) {
     return folds;
 }
 
+std::string fold_text(const Trace& trace, LaunchFold fold) {
+    const Kernel& kernel = trace.program.kernels.at(trace.launches.at(fold.first).kernel);
+    // TRANSLATORS: A library; the name of its kernel.
+    if (fold.count == 1) return tr("{}: {}", kernel.library, kernel.name);
+    // TRANSLATORS: A library; the name of its kernel; a number of launches.
+    return tr("{}: {} and {} more", kernel.library, kernel.name, grouped(fold.count - 1));
+}
+
 std::string library_summary(const Trace& trace) {
     constexpr std::size_t most_lines = 12;
     std::uint64_t count = 0;
@@ -37,11 +46,13 @@ std::string library_summary(const Trace& trace) {
         lines.insert({launch.where.file, launch.where.line});
     }
     if (count == 0) return "";
+    const auto file_name = [&](Location line) {
+        return std::filesystem::path(trace.program.files[line.file].path).filename().string();
+    };
     std::vector<std::string> names;
     for (const Location& line : lines) {
         const bool is_elsewhere = line.file != 0 && line.file < trace.program.files.size();
-        names.push_back(is_elsewhere ? fmt::format("{}:{}", trace.program.files[line.file].path, line.line)
-                                     : std::to_string(line.line));
+        names.push_back(is_elsewhere ? fmt::format("{}:{}", file_name(line), line.line) : std::to_string(line.line));
     }
     if (names.size() > most_lines) {
         names.resize(most_lines);

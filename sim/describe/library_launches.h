@@ -16,6 +16,9 @@ struct LaunchFold {
 /// Every launch, in order. The fold that holds `open` is given launch by launch.
 std::vector<LaunchFold> fold_launches(const Trace& trace, std::uint32_t open);
 
+/// Of a library's: "CUB: DeviceScanInitKernel and 1 more".
+std::string fold_text(const Trace& trace, LaunchFold fold);
+
 /// "Thrust and CUB made 12 launches of their own, from lines 21, 23, 24"; empty if they made none.
 std::string library_summary(const Trace& trace);
 

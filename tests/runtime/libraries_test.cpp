@@ -43,6 +43,7 @@ TEST_CASE("a library's launches are folded, and its findings are at the user's c
     check_says(run.err, "writes out[");
     CHECK(run.finding("race")["line"] == 10);
     check_says(run.err, " sum[0]");
+    check_says(run.err, "thrust::unary_function is from an older CUDA");
     check_says(run.err, "Thrust and CUB made 6 launches of their own, from lines 5, 6, 8, 10");
     CHECK(run.launch(3)["kernel"] == "DeviceScanKernel");
     CHECK(run.launch(3)["library"] == "CUB");
@@ -54,4 +55,16 @@ TEST_CASE("-l loads a library inside the sandbox") {
     CHECK(run_source(source, {"-lanswer", "-lm", "-lcudart", "-L", ANSWER_FOLDER}).out == "42 1");
     check_says(run_source(source, {"-lanswer"}).err, "-lanswer could not be loaded");
     check_says(run_source(source).err, "name that with -l");
+}
+
+TEST_CASE("a register with one %, and a __shared__ object with a constructor, are taken as nvcc takes them") {
+    const Run run = run_source(R"(struct Count { int n; __device__ Count() : n(5) {} };
+        __global__ void show() {
+            __shared__ Count count;
+            asm("mov.u32 %0, %ntid.x; add.u32 %0, %0, %%laneid;" : "=r"(count.n));
+            printf("%d", count.n);
+        })",
+                               {"--grid", "1", "--block", "1"});
+    INFO(run.err);
+    CHECK(run.out == "1");
 }

@@ -68,6 +68,30 @@ void amend_texture_reference(std::string_view code, Location where, std::set<Ame
     if (!is_parameter && !trimmed(before).ends_with("typedef")) amendments.insert({where, 0, " __managed__"});
 }
 
+/// nvcc runs no constructor for a __shared__ object, and Clang can be told so only of an array. So `T name;` becomes
+/// an array of one, and a reference.
+void amend_shared_object(std::string_view code, Location where, std::set<Amendment>& amendments) {
+    const std::size_t at = offset_of(where, code), start = code.rfind("__shared__", at);
+    const std::string_view name = leading_name(code.substr(at));
+    if (start == none || code.find(';', start) < at || trimmed(code.substr(0, at)).ends_with(',') ||
+        !trimmed(code.substr(at + name.size())).starts_with(';'))
+        return;
+    amendments.insert({location_of(start, code, where.file), 0, "static __attribute__((loader_uninitialized))"});
+    amendments.insert({where, 0, fmt::format("{}_object[1]; auto&", name)});
+    amendments.insert({location_of(at + name.size(), code, where.file), 0, fmt::format(" = {}_object[0]", name)});
+}
+
+void escape_registers(std::string& text, std::size_t at) {
+    const auto is_letter = [&](std::size_t index) {
+        return index < text.size() && text[index] >= 'a' && text[index] <= 'z';
+    };
+    for (; at < text.size() && text[at] != '\n'; ++at) {
+        if (text[at] != '%') continue;
+        if (is_letter(at + 1) && is_letter(at + 2)) text.insert(at, "%");
+        ++at;
+    }
+}
+
 /// The part of `code` to blank for an error at offset `at`; empty if none would help.
 std::string_view part_to_blank(std::string_view message, std::string_view code, std::size_t at) {
     // nvcc ignores the pragma before anything but a loop.
@@ -98,6 +122,11 @@ void amend_for_error(const Diagnostic& error, const std::vector<Location>& opera
             amendments.insert(
                 {location_of(start, code, error.where.file), 0, "static __attribute__((loader_uninitialized))"});
     }
+    if (error.message == "initialization is not supported for __shared__ variables")
+        amend_shared_object(code, error.where, amendments);
+    // nvcc passes on a % that names no operand.
+    if (error.message.starts_with("invalid % escape in inline assembly"))
+        amendments.insert({.where = {error.where.file, error.where.line, 1}, .escapes_registers = true});
     // nvcc takes a list in braces as a launch's size.
     if (error.message == "expected expression" && code[at] == '{' && launch != none && code.find(';', launch) > at)
         amendments.insert({error.where, 0, "dim3"});
@@ -121,6 +150,7 @@ std::string amended(std::string text, std::uint32_t file, const std::set<Amendme
     for (auto one = amendments.rbegin(); one != amendments.rend(); ++one) {
         if (one->where.file != file) continue;
         const std::size_t at = offset_of(one->where, text);
+        if (one->escapes_registers) escape_registers(text, at);
         text.replace(at, one->blanked, one->blanked, ' ');
         if (!one->inserted.empty())
             text.insert(at, one->inserted + "\n#line " + std::to_string(one->where.line) + "\n" +

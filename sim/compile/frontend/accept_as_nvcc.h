@@ -12,6 +12,7 @@ struct Amendment {
     Location where;
     std::uint32_t blanked = 0; ///< Bytes to turn into spaces.
     std::string inserted;
+    bool escapes_registers = false; ///< Doubles the % of `%laneid` and the like on this line, which does move columns.
     auto operator<=>(const Amendment&) const = default;
 };
 

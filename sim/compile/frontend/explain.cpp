@@ -61,7 +61,7 @@ constexpr Rule rules[] = {
     {"must have void return type", "",
      tr_later("A kernel returns void: its many threads have no one value to return. Pass it a pointer from cudaMalloc, "
               "and let each thread write its result there.")},
-    {"does not support variadic functions", "",
+    {"does not support va_arg", "",
      tr_later(
          "A kernel or __device__ function takes a fixed list of arguments, never `...`. Pass a pointer and a count in "
          "their place.")},
@@ -109,7 +109,7 @@ constexpr Rule rules[] = {
     {"reference to __device__ function", "", host_calls_device},
     {"initialization is not supported for __shared__", "",
      tr_later("A __shared__ variable starts with no value. Let one thread assign it, then call __syncthreads(). If a "
-              "constructor sets it, declare an array of one.")},
+              "constructor sets it, declare it by itself.")},
     {"cannot use variable-length arrays", "",
      tr_later("The size of an array in a kernel must be a constant. For shared memory sized at run time, declare "
               "`extern __shared__ float name[];` and give the bytes as the third value in <<<>>>.")},

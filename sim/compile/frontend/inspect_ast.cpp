@@ -56,6 +56,9 @@ public:
             if (is_device_only_) warn_once(variable->getLocation(), difference_in_device_code(*variable));
             visit(value);
         } else if (const auto* scope = dyn_cast<DeclContext>(declaration)) {
+            if (const auto* record = dyn_cast<CXXRecordDecl>(scope); record != nullptr && record->hasDefinition())
+                for (const CXXBaseSpecifier& base : record->bases())
+                    note_if_dropped(base.getType(), base.getBeginLoc());
             for (const Decl* member : scope->decls()) visit(member);
         }
     }
@@ -133,6 +136,8 @@ private:
     }
 
     void inspect(const Expr& expression) {
+        if (isa<CXXTemporaryObjectExpr, CXXFunctionalCastExpr>(expression))
+            note_if_dropped(expression.getType(), expression.getBeginLoc());
         if (is_device_only_) warn_once(expression.getExprLoc(), difference_in_device_code(expression, context_));
         if (const auto* operation = dyn_cast<BinaryOperator>(&expression)) {
             if (operation->isComparisonOp()) record(observations_.comparisons, operation->getExprLoc(), expression);
@@ -187,6 +192,17 @@ private:
                tr("host code cannot read or write '{}', which is in the GPU's memory", variable->getNameAsString()),
                tr("This line reaches only a placeholder on the host, which no kernel sees. Use cudaMemcpyToSymbol and "
                   "cudaMemcpyFromSymbol, or declare the variable __managed__."));
+    }
+
+    /// What the adapters declare is what CCCL 3 dropped.
+    void note_if_dropped(QualType type, SourceLocation place) {
+        const auto* alias = type->getAs<TypedefType>();
+        const NamedDecl* named = type->getAsCXXRecordDecl();
+        if (alias != nullptr) named = alias->getDecl();
+        if (named == nullptr || !sources_.getFilename(named->getLocation()).contains("/cccl_adapters/")) return;
+        report(Severity::Note, place,
+               tr("{} is from an older CUDA: it runs here, but nvcc 13 refuses it", named->getQualifiedNameAsString()),
+               tr("A functor needs no base class now, and the library's own are those of <cuda/std/functional>."));
     }
 
     void note_if_older(const ValueDecl& used, SourceLocation place) {

@@ -34,6 +34,11 @@ std::string short_pointer_name(StringRef path) {
     return path.str();
 }
 
+/// `v` for the pointer `v.__data_` of a cuda::std::span.
+std::string without_reserved_members(StringRef path) {
+    return path.substr(0, path.find(".__")).str();
+}
+
 } // namespace
 
 void drop_unreachable_library_kernels(Preparation& preparation) {
@@ -51,13 +56,16 @@ void drop_unreachable_library_kernels(Preparation& preparation) {
 void name_library_kernels(Preparation& preparation) {
     for (auto [body, kernel] : zip(preparation.kernels, preparation.program().kernels)) {
         kernel.library = library_of(preparation, *body);
-        if (kernel.library.empty()) continue;
-        kernel.name = short_kernel_name(kernel.name).str();
-        kernel.last_line = 0;
+        const bool is_users = kernel.library.empty();
+        if (!is_users) {
+            kernel.name = short_kernel_name(kernel.name).str();
+            kernel.last_line = 0;
+        }
         std::set<std::string> taken;
         for (const OriginUse& use : preparation.plan_of(*body).origins) {
             std::string& name = preparation.plan.origins[use.origin].name;
-            if (std::string shorter = short_pointer_name(name); taken.insert(shorter).second) name = std::move(shorter);
+            std::string shorter = is_users ? without_reserved_members(name) : short_pointer_name(name);
+            if (taken.insert(shorter).second) name = std::move(shorter);
         }
     }
 }

@@ -3,6 +3,8 @@
 
 #include_next <thrust/functional.h>
 
+#include <algorithm> // Thrust used to bring it.
+
 // clang-format off
 THRUST_NAMESPACE_BEGIN
 

@@ -14,6 +14,10 @@
 #define THRUST_IGNORE_ABI_NAMESPACE_ERROR
 #define CUB_DISABLE_NAMESPACE_MAGIC
 #define CUB_IGNORE_NAMESPACE_MAGIC_ERROR
+// Otherwise each algorithm is compiled twice, the second time for over 2^31 elements. Thrust now throws for those.
+#if !defined(THRUST_FORCE_32_BIT_OFFSET_TYPE) && !defined(THRUST_FORCE_64_BIT_OFFSET_TYPE)
+#define THRUST_FORCE_32_BIT_OFFSET_TYPE
+#endif
 // Otherwise every atomic first asks whether it is on a local variable.
 #define _LIBCUDACXX_ATOMIC_UNSAFE_AUTOMATIC_STORAGE
 
