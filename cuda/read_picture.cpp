@@ -101,7 +101,7 @@ private:
         if (latest_ == known_.end() || latest_->first != key_) latest_ = known_.find(key_);
         if (latest_ != known_.end()) return latest_->second;
         const std::span<record::ThreadRecord> threads = expand();
-        const record::Picture::Shape shape = recorded_.picture.add_shape(threads, steps_entered_, false);
+        const record::Picture::Shape shape = recorded_.picture.add_shape(threads, steps_entered_);
         if (known_.size() < most_known) known_.emplace(key_, shape);
         return shape;
     }

@@ -102,12 +102,8 @@ public:
     }
 
     CostAdvice on_rereading() const {
-        const std::vector<BufferCost>& buffers = launch_.cost->buffers;
-        const auto read = std::ranges::find(buffers, worst_.buffer, &BufferCost::buffer);
-        if (worst_.kind != CostKind::GlobalRead || read == buffers.end() || read->elements_read <= warp_size ||
-            read->reads / many_reads < read->elements_read) {
-            return {};
-        }
+        const BufferCost* read = reads_of_buffer();
+        if (read == nullptr || read->reads / many_reads < read->elements_read) return {};
         return say("rereads", tr("Each element of {} is read from global memory {} times on average: where a block's "
                                  "threads need the same elements, load them into shared memory once.",
                                  buffer_->name, mean_text(read->reads, read->elements_read)));
@@ -126,6 +122,15 @@ public:
 
 private:
     CostAdvice say(std::string_view cause, std::string text) const { return {cause, &site_, std::move(text)}; }
+
+    /// Null unless the access reads a buffer in global memory, and the launch reads more than a few of its elements.
+    const BufferCost* reads_of_buffer() const {
+        const std::vector<BufferCost>& buffers = launch_.cost->buffers;
+        const auto read = std::ranges::find(buffers, worst_.buffer, &BufferCost::buffer);
+        return worst_.kind == CostKind::GlobalRead && read != buffers.end() && read->elements_read > warp_size
+                   ? &*read
+                   : nullptr;
+    }
 
     CostAdvice on_sectors() const {
         if (x_ && std::abs(*x_) > size_) return on_stride(std::abs(*x_));
@@ -194,13 +199,23 @@ private:
         }
         const std::int64_t into_sector = (worst_.start + std::ranges::min(worst_.offsets)) & 31;
         if (into_sector == 0) return on_narrow_rows();
+        // A window that slides over its neighbours cannot be aligned.
+        if (const BufferCost* read = reads_of_buffer(); read != nullptr && read->reads / 2 > read->elements_read) {
+            return say("halo",
+                       tr("{} starts part way into a sector, as threads read their neighbours' elements, each {} times "
+                          "on average: load a block's elements and their halo into shared memory once.",
+                          access_, mean_text(read->reads, read->elements_read)));
+        }
         return say("misaligned", tr("{} starts {} bytes into a sector, so a warp touches {} sectors where {} would do: "
                                     "start at a multiple of 32 bytes, if the algorithm allows.",
                                     access_, into_sector, worst_.cost, worst_.ideal));
     }
 
     CostAdvice on_passes() const {
-        std::int64_t row_bytes = buffer_ != nullptr ? static_cast<std::int64_t>(buffer_->row_length) * element_ : 0;
+        constexpr std::uint64_t longest_row = 1 << 20;
+        std::int64_t row_bytes = buffer_ != nullptr && buffer_->row_length < longest_row
+                                     ? static_cast<std::int64_t>(buffer_->row_length) * element_
+                                     : 0;
         if (row_bytes == 0 && x_ && y_ == element_ && *x_ % element_ == 0) row_bytes = std::abs(*x_);
         constexpr std::int64_t most_padding = 16;
         std::int64_t padding = 0;

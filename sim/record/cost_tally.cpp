@@ -54,7 +54,9 @@ void CostTally::add_sources() {
         const Region& region = memory_[origin];
         const std::uint64_t start = region.size != 0 ? region.address - region.begin : 0;
         const bool has_elements = !region.is_based && region.buffer != no_buffer && start < region.size;
-        sources_.push_back({region.space, region.buffer, first_place_of(origin) + start,
+        // A texture is read through a unit of its own, which these rules do not describe.
+        const bool is_texture = region.is_resolved && region.allocation != nullptr && region.allocation->texel;
+        sources_.push_back({is_texture ? Space::Other : region.space, region.buffer, first_place_of(origin) + start,
                             has_elements ? (region.size - start) / region.element_size * region.element_size : 0,
                             region.element_size});
     }

@@ -95,8 +95,7 @@ ThreadState Picture::state_of(const ThreadRecord& thread) const {
     return turned_away_by(thread) != 0 ? ThreadState::Stopped : ThreadState::Idle;
 }
 
-Picture::Shape Picture::add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps,
-                                  bool /*steps_are_counts*/) {
+Picture::Shape Picture::add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps) {
     Shape shape{0, make_relative(threads, &ThreadRecord::write), make_relative(threads, &ThreadRecord::read)};
     const WholeBlock* repeated = recent_.find([&](const WholeBlock& block) {
         return std::ranges::equal(block.threads, threads) && std::ranges::equal(block.steps, steps);

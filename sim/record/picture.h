@@ -41,10 +41,9 @@ public:
         std::int64_t write_base = 0, read_base = 0; ///< Of the block that it was made from.
     };
 
-    /// `steps` holds, for each thread in turn, how often it entered each of KernelPlan::steps; or nothing.
-    /// If `steps_are_counts` is false they only say whether it did. Makes the elements of `threads` relative.
-    Shape add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps,
-                    bool steps_are_counts = true);
+    /// `steps` holds, for each thread in turn, a number other than 0 for each of KernelPlan::steps that it entered; or
+    /// nothing. Makes the elements of `threads` relative.
+    Shape add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps);
     void add_block(BlockStart start, Shape shape);
 
     /// For BlockStory::lines_run.

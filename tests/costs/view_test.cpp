@@ -97,6 +97,37 @@ TEST_CASE("lanes that take turns in a loop diverge, although each does as much a
     CHECK(cost.requests.at(3).lanes == 0xaaaaaaaa);
 }
 
+TEST_CASE("recursion, pointers that differ between lanes, and textures") {
+    const Run run = run_source(
+        R"(__device__ int depth(const int* a, int n) { return n == 0 ? 0 : a[n * 32 + threadIdx.x] + depth(a, n - 1); }
+__global__ void recurse(const int* a, int* out) { out[threadIdx.x] = depth(a, threadIdx.x < 8 ? 3 : 1); }
+__global__ void choose(const int* a, int* out) {
+  __shared__ int near[32];
+  near[threadIdx.x] = 1;
+  const int* from = threadIdx.x < 16 ? a : near;
+  out[threadIdx.x] = from[threadIdx.x];
+}
+__global__ void fetch(cudaTextureObject_t texture, int* out) { out[threadIdx.x] = tex1Dfetch<int>(texture, threadIdx.x); }
+int main() {
+  int *a, *out;
+  cudaMalloc(&a, 1024); cudaMemset(a, 0, 1024); cudaMalloc(&out, 128);
+  recurse<<<1, 32>>>(a, out);
+  choose<<<1, 32>>>(a, out);
+  cudaResourceDesc resource = {};
+  resource.resType = cudaResourceTypeLinear;
+  resource.res.linear = {a, cudaCreateChannelDesc<int>(), 1024};
+  cudaTextureDesc reading = {};
+  cudaTextureObject_t texture;
+  cudaCreateTextureObject(&texture, &resource, &reading, nullptr);
+  fetch<<<1, 32>>>(texture, out);
+})",
+        {"--cost", "--registers", "32"});
+    CHECK(differences(R"([{"cost": {"global_reads": {"requests": 3, "sectors": 6, "lanes": 48}}},
+                          {"cost": {"global_reads": {"requests": 1, "sectors": 2}, "shared": {"requests": 2, "lanes": 48}}},
+                          {"cost": {"global_reads": {"requests": 0}, "global_writes": {"sectors": 4}}}])"_json,
+                      run.report.at("launches")) == "");
+}
+
 TEST_CASE("a saved trace draws every page of the cost view, for the line that is asked for") {
     const TempFolder folder;
     const std::string trace = folder / "run.gltrace", picture = folder / "cost.svg";

@@ -47,7 +47,7 @@ void LaneTouches::add_each(std::uint16_t buffer, LaneMask lanes, const std::arra
 
 BlockRecorder::BlockRecorder(const record::LaunchSetting& setting, const KernelTraits& traits)
     : threads_(setting.launch.block.count()), lanes_(traits.lanes), guards_(setting.kernel().guards.size()),
-      steps_(setting.kernel().steps.size()), masks_a_group_(2 * guards_ + steps_), has_loops_(traits.has_loops),
+      steps_(setting.kernel().steps.size()), masks_a_group_(2 * guards_ + steps_),
       records_((threads_ + lanes_ - 1) / lanes_), masks_(records_.size() * masks_a_group_),
       signature_(records_.size() * 8 + masks_.size()), thread_records_(threads_), thread_steps_(threads_ * steps_) {}
 
@@ -105,7 +105,7 @@ record::Picture::Shape BlockRecorder::add_shape(record::Picture& picture, std::m
         }
     }
     std::unique_lock lock(mutex);
-    const record::Picture::Shape shape = picture.add_shape(thread_records_, thread_steps_, !has_loops_);
+    const record::Picture::Shape shape = picture.add_shape(thread_records_, thread_steps_);
     lock.unlock();
     if (is_signed_) {
         Known& known = known_.make_room();

@@ -92,7 +92,6 @@ private:
     bool sign();
 
     std::size_t threads_, lanes_, guards_, steps_, masks_a_group_;
-    bool has_loops_;
     std::vector<GroupRecord> records_;
     std::vector<LaneMask> masks_;
 

@@ -85,8 +85,8 @@ private:
     void mark_access(ir::AccessHook& access) {
         namespace bits = hooks::access;
         if (const auto* origin = dyn_cast<ConstantInt>(access.origin())) {
-            const OriginKind kind = plan_.origins[origin->getZExtValue()].kind;
-            if (kind == OriginKind::Local || kind == OriginKind::ReadOnly) return;
+            const Origin& known = plan_.origins[origin->getZExtValue()];
+            if (known.kind == OriginKind::Local || known.kind == OriginKind::ReadOnly || known.is_internal) return;
         }
         std::uint64_t bytes = bits::size(access.flags());
         if (access.is_range()) {
