@@ -85,8 +85,13 @@ private:
         const std::uint16_t writer = row.writers[at];
         if (!has_begun(row) || (writer != BarrierRow::nobody && !has_run(row, writer))) return {Look::Waiting};
         if (row.is_start) return {Look::Read, neutral_colour};
-        if (writer != BarrierRow::nobody)
-            return {Look::Filled, shown_.colour_of_write({shown_.block(), writer}, value_of(row, at))};
+        if (writer != BarrierRow::nobody) {
+            const auto writes = [&](const BarrierRow& later) { return later.writers[at] != BarrierRow::nobody; };
+            const bool is_dropped = shown_.is_unread(rows_.first + at, row.phase) &&
+                                    std::none_of(&row + 1, rows_.rows.data() + rows_.rows.size(), writes);
+            return {is_dropped ? Look::Unread : Look::Filled,
+                    shown_.colour_of_write({shown_.block(), writer}, value_of(row, at))};
+        }
         return row.read[at] ? Cell{Look::Read, neutral_colour} : Cell{Look::Idle};
     }
 

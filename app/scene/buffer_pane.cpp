@@ -147,6 +147,13 @@ Cell BufferRow::pixel(Range elements) const {
     return whole;
 }
 
+bool BufferRow::is_unread(std::uint64_t element, std::uint32_t phase) const {
+    if (is_hidden_ || !view_->playback().is_over(moment_)) return false;
+    const UnreadWrites& unread = view_->elements().unread(number_, block_);
+    const auto found = unread.find(element);
+    return found != unread.end() && found->second == phase;
+}
+
 Cell BufferRow::shared_cell(std::uint64_t element) const {
     const SharedState& state = shared();
     if (element >= state.writers.size()) return {Look::NotRecorded};
@@ -157,6 +164,7 @@ Cell BufferRow::shared_cell(std::uint64_t element) const {
     }
     const Owner writer = state.writers[element];
     if (!writer.exists()) return {view_->launch().story_of(block_)->complete ? Look::Waiting : Look::NotRecorded};
+    if (is_unread(element, writer.phase)) return {Look::Unread, colour(element, writer)};
     if (writer.phase == phase_) return {Look::Filled, colour(element, writer)};
     return state.read[element] ? Cell{Look::Read, neutral_colour} : Cell{Look::Idle};
 }
@@ -193,7 +201,8 @@ Cell BufferRow::use_of(Range elements) const {
     if (!shown.is_written && !owner.exists()) {
         return history.is_complete(number_) ? Cell{Look::Idle} : Cell{Look::MaybeRead, colour(elements.begin, owner)};
     }
-    return {Look::Filled, colour(elements.begin, owner)};
+    const bool is_dropped = is_over && !is_hidden_ && overlaps(history.unread_later(number_), elements);
+    return {is_dropped ? Look::Unread : Look::Filled, colour(elements.begin, owner)};
 }
 
 Cell BufferRow::cell(std::int64_t element) const {

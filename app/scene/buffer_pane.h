@@ -16,6 +16,8 @@ public:
     std::uint16_t number() const { return number_; }
     std::size_t side() const { return side_; }
     std::uint64_t block() const { return block_; }
+    /// Whether the block last wrote the element in that phase, and never read it afterwards.
+    bool is_unread(std::uint64_t element, std::uint32_t phase) const;
     const std::string& label() const { return label_; }
 
     /// For shared memory.

@@ -34,6 +34,8 @@ Shape shape_of(const Theme& theme, Rect box, const Cell& cell) {
         return {box, {}, theme.warning, radius, std::max(line, 1.5F), Mark::Dashes};
     case Look::Contested:
         return {box, cell.colour, theme.fault, radius, std::max(line, 1.5F), Mark::Rings};
+    case Look::Unread:
+        return {box, mix(cell.colour, theme.background, dimming), theme.warning, radius, std::max(line * 1.5F, 2.0F)};
     default:
         return {};
     }
@@ -114,6 +116,9 @@ Mosaic::Tile tile_of(const Theme& theme, const Cell& cell) {
         break;
     case Look::NeverWritten:
         tile = {theme.warning, Mark::Dots};
+        break;
+    case Look::Unread:
+        tile = {theme.warning};
         break;
     default:
         return tile;

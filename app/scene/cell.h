@@ -21,11 +21,12 @@ enum class Look : std::uint8_t {
     Waiting,   ///< Playback has not reached it.
     NeverWritten,
     Contested,
+    Unread, ///< An element that was written, and that no thread read afterwards.
 };
 
 struct Cell {
     Look look = Look::Absent;
-    Colour colour;       ///< For Filled, Guarded, Read, MaybeRead and Contested.
+    Colour colour;       ///< For Filled, Guarded, Read, MaybeRead, Contested and Unread.
     bool dimmed = false; ///< It is not among those selected.
 };
 

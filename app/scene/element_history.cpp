@@ -50,11 +50,12 @@ Colour element_colour(const Buffer& buffer, std::uint64_t element) {
 }
 
 ElementHistory::ElementHistory(const Trace& trace, std::uint32_t launch, const Playback& playback)
-    : program_(trace.program), launch_(trace.launches[launch]), playback_(playback),
-      has_all_stories_(has_all_stories(launch_)) {
+    : trace_(trace), launch_number_(launch), program_(trace.program), launch_(trace.launches[launch]),
+      playback_(playback), has_all_stories_(has_all_stories(launch_)) {
     for (const Buffer& buffer : launch_.buffers) never_written_.push_back(buffer.unset);
     for (const Finding& finding : trace.findings) {
-        if (finding.kind != FindingKind::GridTooSmall || finding.launch != launch) continue;
+        const bool misses = finding.kind == FindingKind::GridTooSmall || finding.kind == FindingKind::UnwrittenOutput;
+        if (!misses || finding.launch != launch) continue;
         for (const ElementRange& range : finding.elements) {
             if (range.buffer < never_written_.size()) never_written_[range.buffer].push_back(range.elements);
         }
@@ -168,6 +169,19 @@ const BarrierRows& ElementHistory::barriers(std::uint16_t buffer, std::uint64_t 
     const auto [known, is_new] = barriers_.try_emplace(buffer);
     if (is_new || known->second.first != block) known->second = {block, barrier_rows(program_, launch_, buffer, block)};
     return known->second.second;
+}
+
+const UnreadWrites& ElementHistory::unread(std::uint16_t buffer, std::uint64_t block) {
+    const auto [known, is_new] = unread_.try_emplace(buffer);
+    if (is_new || known->second.first != block)
+        known->second = {block, unread_in_block(program_, launch_, buffer, block)};
+    return known->second.second;
+}
+
+const std::vector<Range>& ElementHistory::unread_later(std::uint16_t buffer) {
+    const auto [known, is_new] = unread_later_.try_emplace(buffer);
+    if (is_new) known->second = unread_by_later_launches(trace_, launch_number_, buffer);
+    return known->second;
 }
 
 void ElementHistory::find_writes() {

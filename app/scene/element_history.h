@@ -4,6 +4,7 @@
 #include "app/canvas/palette.h"
 #include "app/scene/barrier_rows.h"
 #include "app/scene/playback.h"
+#include "app/scene/unread_writes.h"
 #include "sim/describe/value_scale.h"
 
 #include <map>
@@ -55,6 +56,9 @@ public:
     const std::set<std::int64_t>& strays(std::uint16_t buffer);
     /// Those that hold nothing, and those that a finding says were missed. Sorted.
     const std::vector<Range>& never_written(std::uint16_t buffer) const { return never_written_[buffer]; }
+    /// Lasts until another block's are asked for.
+    const UnreadWrites& unread(std::uint16_t buffer, std::uint64_t block);
+    const std::vector<Range>& unread_later(std::uint16_t buffer);
 
     const SharedState& shared_state(std::uint16_t buffer, std::uint64_t block, std::uint32_t phase, Moment moment);
 
@@ -71,6 +75,8 @@ private:
     /// Among the few blocks of a large launch that have a story.
     Owner reader_in_stories(std::uint16_t buffer, std::uint64_t element) const;
 
+    const Trace& trace_;
+    std::uint32_t launch_number_;
     const Program& program_;
     const Launch& launch_;
     const Playback& playback_;
@@ -83,6 +89,8 @@ private:
     std::map<std::uint16_t, std::pair<std::uint64_t, BarrierRows>> barriers_;
     std::vector<std::unordered_map<std::uint64_t, std::vector<Write>>> writes_;
     std::vector<std::set<std::int64_t>> strays_;
+    std::map<std::uint16_t, std::pair<std::uint64_t, UnreadWrites>> unread_;
+    std::map<std::uint16_t, std::vector<Range>> unread_later_;
     std::map<std::tuple<std::uint16_t, std::uint64_t, std::uint32_t, std::uint64_t>, SharedState> shared_;
 };
 

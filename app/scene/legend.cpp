@@ -21,7 +21,7 @@ struct Entry {
 
 std::vector<Entry> entries_of(const Scene& scene) {
     bool stopped = false, faulted = false, idle = false, guarded = false, unknown = false, unset = false,
-         contested = false, maybe_read = false, only_read = false, helpers = false, elsewhere = false;
+         contested = false, maybe_read = false, only_read = false, helpers = false, elsewhere = false, unread = false;
     const bool by_value = colour_rule(scene.colour(0)).scale == ColourScale::Values;
     for (std::size_t side = 0; side < scene.side_count() && !scene.state.result_hidden; ++side) {
         const LaunchView& view = scene.view(side);
@@ -42,6 +42,9 @@ std::vector<Entry> entries_of(const Scene& scene) {
             ElementHistory& history = view.elements();
             const std::uint64_t block = scene.shared_block(side);
             const bool has_steps = scene.side_count() == 1 && !history.barriers(number, block).rows.empty();
+            const bool is_own = buffer.space == Space::Shared || has_steps;
+            unread =
+                unread || (is_own ? !history.unread(number, block).empty() : !history.unread_later(number).empty());
             const bool turns = buffer.space == Space::Shared && (scene.state.phase || scene.moment().by_warp);
             only_read = only_read || has_steps || turns;
             idle = idle || has_steps || turns;
@@ -79,6 +82,7 @@ std::vector<Entry> entries_of(const Scene& scene) {
     const bool is_last = scene.launch_number() + 1 == scene.trace()->launches.size();
     entries.push_back({Look::NeverWritten, is_last ? tr("never written") : tr("not written so far"), unset});
     if (contested) entries.push_back({Look::Contested, tr("written by several threads")});
+    if (unread) entries.push_back({Look::Unread, tr("written, and read by no thread")});
     if (maybe_read) entries.push_back({Look::MaybeRead, tr("reads not recorded")});
     if (unknown) entries.push_back({Look::NotRecorded, tr("not recorded")});
     return entries;

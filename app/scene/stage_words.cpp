@@ -18,10 +18,11 @@ bool tells_divergence(const Scene& scene) {
     return scene.colour(0) == colour_named("divergence") && scene.side_count() == 1;
 }
 
-/// What no thread's state shows: the work that a grid too small leaves undone.
+/// What no thread's state shows: the work that a grid too small or a wrong index leaves undone.
 std::string missed_sentence(const Scene& scene) {
     for (const Finding& finding : scene.trace()->findings) {
-        if (finding.kind != FindingKind::GridTooSmall || finding.launch != scene.launch_number()) continue;
+        const bool misses = finding.kind == FindingKind::GridTooSmall || finding.kind == FindingKind::UnwrittenOutput;
+        if (!misses || finding.launch != scene.launch_number()) continue;
         return trn("{} element was missed.", "{} elements were missed.", finding.count, grouped(finding.count));
     }
     return {};

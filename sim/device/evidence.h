@@ -24,6 +24,7 @@ enum class IndexForm : std::uint8_t {
     Plain,
     Falling,   ///< It falls as the position rises, and passes while above the limit: `n - i > 0`.
     Pointer,   ///< `p < a + n`
+    Rest,      ///< `threadIdx.x < n - first`, where `first` depends on the block.
     Remainder, ///< It starts again and again: `i % width`.
 };
 
@@ -33,6 +34,7 @@ struct GuardFacts {
     std::vector<IndexTerm> terms; ///< The index, if only built-in variables and constants make it; else empty.
     std::int64_t divisor = 0;     ///< Of an index such as `i / 32`.
     std::optional<std::uint32_t> divisor_argument; ///< Or where in the argument block an int gives it.
+    std::uint32_t limit_argument = 0;              ///< Rest: likewise for `n`. Then `terms` has `first` too.
     std::vector<std::uint32_t> addressed_origins;  ///< Written at an address that has the index in it.
     std::vector<std::uint32_t> indexed_origins;    ///< Those of them where the index is the element.
 };

@@ -10,10 +10,16 @@ namespace {
 
 std::string never_written(const std::string& buffer, const std::vector<Range>& missed, std::uint64_t count,
                           const std::string& cause) {
-    const Range last = missed.back();
-    // TRANSLATORS: The first and the last index of some elements.
-    const char* range = missed.size() > 1 ? tr_later("among them {} to {}") : tr_later("{} to {}");
-    const std::string which = count == 1 ? std::to_string(last.begin) : tr(range, last.begin, last.end - 1);
+    constexpr std::size_t most_named = 3;
+    std::vector<std::string> named;
+    for (const Range range : std::span(missed).first(std::min(missed.size(), most_named))) {
+        // TRANSLATORS: The first and the last index of some elements.
+        named.push_back(range.end - range.begin == 1 ? std::to_string(range.begin)
+                                                     : tr("{} to {}", range.begin, range.end - 1));
+    }
+    std::string which = joined(named, ", ");
+    // TRANSLATORS: Some indices: "3 to 7, 11 to 15, 19".
+    if (missed.size() > most_named) which = tr("{} and more", which);
     // TRANSLATORS: "5 elements of out (16 to 20) are never written: 2 blocks of 8 make 16 threads for n = 21."
     return trn("{} element of {} ({}) is never written: {}", "{} elements of {} ({}) are never written: {}", count,
                grouped(count), buffer, which, cause);

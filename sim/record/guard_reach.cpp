@@ -90,12 +90,18 @@ public:
             };
             if (!has(facts_.indexed_origins)) return {};
             span = {element(span.lowest), element(span.highest), element(span.limit)};
+        } else if (facts_.form == IndexForm::Rest) {
+            const std::optional<GuardSpan> all = unbroken_span(facts_.terms, launch_);
+            if (!all) return {};
+            span = {all->lowest, all->highest, int_argument(facts_.limit_argument)};
         } else if (facts_.form != IndexForm::Falling && !guard_.is_upper_bound) {
             return {};
         }
         if (std::min(span.lowest, span.limit) < -largest_index || std::max(span.highest, span.limit) > largest_index)
             return {};
         if (facts_.form == IndexForm::Falling) span = {0, span.highest - span.lowest, span.highest - span.limit};
+        // `i - n < 0`
+        if (span.limit == 0 && span.highest < 0) span = {0, span.highest - span.lowest, -span.lowest};
         if (facts_.passes_at_limit && !setting_.parameter_equal_to(span.limit + 1).empty()) ++span.limit;
 
         // `i / width < height` is `i < width * height`.
@@ -191,11 +197,14 @@ private:
         return (unused_positions(setting_, launch_) >> first_block_index & guard_.axes) != 0;
     }
 
-    std::int64_t divisor() const {
-        if (!facts_.divisor_argument) return facts_.divisor;
+    std::int64_t int_argument(std::uint32_t offset) const {
         std::int32_t value = 0;
-        std::memcpy(&value, &setting_.launch.arguments.at(*facts_.divisor_argument), sizeof value);
+        std::memcpy(&value, &setting_.launch.arguments.at(offset), sizeof value);
         return value;
+    }
+
+    std::int64_t divisor() const {
+        return facts_.divisor_argument ? int_argument(*facts_.divisor_argument) : facts_.divisor;
     }
 
     std::string usual_index() const {

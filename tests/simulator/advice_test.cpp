@@ -80,6 +80,16 @@ TEST_CASE("advice on unwritten output ends it") {
                   "blockIdx.x * blockDim.x + threadIdx.x", "$1");
 }
 
+TEST_CASE("a grid that is too small is found however the guard is spelled") {
+    for (const std::string guard :
+         {"i - n < 0", "i <= n - 1", "n > i", "!(i >= n)", "t < n - (int)(blockIdx.x * blockDim.x)",
+          "t < min((int)blockDim.x, n - (int)blockIdx.x * 8)"}) {
+        INFO(guard);
+        follow_advice(program("if (" + guard + ") b[i] = 1;", "2, 8", 17), "grid-too-small",
+                      R"(^1 element of b \(16\).*Round up: (.*) gives)", "2, 8", "$1, 8");
+    }
+}
+
 TEST_CASE("a wrong index along one axis of a matrix is found") {
     const std::string message = message_of(
         program("int y = blockIdx.y + blockDim.y * threadIdx.y; if (i < n / 8 && y < n / 8) b[y * 8 + i] = 1;",

@@ -103,17 +103,37 @@ unsigned of(const Value* value, const Dependence& dependence, int depth = 0) {
 }
 } // namespace trend
 
+/// Reads a limit such as `n - first` or `min(blockDim.x, n - first)`.
+void describe_rest(GuardFacts& facts, const Value* index, const Value* limit, const PointerTracer& tracer) {
+    limit = before_widening(limit);
+    if (const auto* least = dyn_cast<MinMaxIntrinsic>(limit);
+        least != nullptr && ICmpInst::isLT(least->getPredicate())) {
+        for (const Value* side : least->args()) describe_rest(facts, index, side, tracer);
+        return;
+    }
+    const auto* rest = dyn_cast<BinaryOperator>(limit);
+    if (rest == nullptr || rest->getOpcode() != Instruction::Sub) return;
+    const Value* length = before_widening(rest->getOperand(0));
+    const auto argument = tracer.argument_offset(length);
+    const auto own = as_polynomial(index), first = as_polynomial(rest->getOperand(1));
+    if (!argument || length->getType()->getScalarSizeInBits() < 32 || !own || !first) return;
+    facts = {.form = IndexForm::Rest, .terms = *own, .limit_argument = static_cast<std::uint32_t>(*argument)};
+    append_range(facts.terms, *first);
+}
+
 void describe_index(GuardFacts& facts, const CmpInst& comparison, std::uint32_t flags, const Dependence& dependence,
                     const PointerTracer& tracer) {
     const bool on_right = (flags & hooks::test::index_on_right) != 0;
     const Value* index = comparison.getOperand(on_right ? 1 : 0);
-    if (!isa<ICmpInst>(comparison) ||
-        (dependence.of(comparison.getOperand(on_right ? 0 : 1)) & depends::on_position) != 0) {
-        return;
-    }
+    const Value* limit = comparison.getOperand(on_right ? 0 : 1);
+    if (!isa<ICmpInst>(comparison)) return;
     CmpInst::Predicate passes = on_right ? comparison.getSwappedPredicate() : comparison.getPredicate();
     if ((flags & hooks::test::stops_if_true) != 0) passes = CmpInst::getInversePredicate(passes);
     const bool passes_below = ICmpInst::isLT(passes) || ICmpInst::isLE(passes);
+    if ((dependence.of(limit) & depends::on_position) != 0) {
+        if (ICmpInst::isLT(passes)) describe_rest(facts, index, limit, tracer);
+        return;
+    }
     facts.passes_at_limit = CmpInst::isTrueWhenEqual(passes);
     facts.terms = as_polynomial(index).value_or(std::vector<IndexTerm>{});
 
