@@ -132,6 +132,8 @@ private:
         const bool waits = !awaited_by(step).empty();
         on_host(waits ? Kind::Wait : Kind::Call, std::move(title),
                 waits ? tr("waits for the device") : std::move(otherwise));
+        // Among several streams the work sets the wait's length, not its label.
+        if (waits && timeline_.has_several_streams) free_[host_row] = timeline_.bars.back().span.from + shortest_wait;
         stretch_awaited(step, free_[host_row]);
         free_[host_row] = std::max(free_[host_row], ready_for(step));
         timeline_.bars.back().span.to = free_[host_row] - gap;

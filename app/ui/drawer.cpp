@@ -11,13 +11,6 @@ namespace {
 constexpr Point padding{panel_padding - 2, 2};
 constexpr Font entry_font{Face::Text, 14.5};
 
-std::string line_name(const Trace& trace, Location where) {
-    if (where.line == 0) return {};
-    if (where.file == 0 || where.file >= trace.program.files.size()) return tr("line {}", where.line);
-    return tr("{}, line {}", std::filesystem::path(trace.program.files[where.file].path).filename().string(),
-              where.line);
-}
-
 /// A heading and its text, as one thing to click.
 Pointer entry(Ui& ui, Rect& flow, const std::string& name, Severity severity, const std::string& title,
               const std::string& text, bool is_pinned) {
@@ -148,6 +141,13 @@ float draw_launches(Workspace& work, Rect box) {
 
 } // namespace
 
+std::string line_name(const Trace& trace, Location where) {
+    if (where.line == 0) return {};
+    if (where.file == 0 || where.file >= trace.program.files.size()) return tr("line {}", where.line);
+    return tr("{}, line {}", std::filesystem::path(trace.program.files[where.file].path).filename().string(),
+              where.line);
+}
+
 float Drawer::draw_output(Workspace& work, Rect box) {
     Ui& ui = work.ui;
     const Session& session = work.session;
@@ -184,49 +184,6 @@ float Drawer::draw_output(Workspace& work, Rect box) {
     return region.used() + (status.waits_for_input ? control_height + 8 : 0);
 }
 
-float Drawer::draw_timeline(Workspace& work, Rect box) {
-    Ui& ui = work.ui;
-    PanelArea region(ui, "timeline", box, padding, false);
-    Canvas& canvas = ui.canvas();
-    const Trace& trace = *work.session.latest();
-    const TimelineDrawing timeline = lay_out_timeline(canvas, trace);
-    Rect area = region.flow;
-    const Rect scroller = area.cut_bottom(16), names = area.cut_left(62);
-    const float pitch = std::min(area.h / static_cast<float>(timeline.lanes.size()), 52.0F);
-    const auto lane = [&](Rect across, std::size_t number) {
-        return Rect{across.x, area.y + pitch * static_cast<float>(number), across.w, pitch - 5};
-    };
-    for (std::size_t number = 0; number < timeline.lanes.size(); ++number)
-        canvas.text_in(lane(names, number), timeline.lanes[number], small_font, ui.theme().muted);
-    const float most = std::max(timeline.width - area.w - 5, 0.0F);
-    if (most > 0) {
-        if (const auto moved =
-                slider(ui, "timeline scroll", {area.x, scroller.y, area.w, scroller.h}, timeline_scroll_ / most))
-            timeline_scroll_ = *moved * most;
-    }
-    if (box.contains(ui.input.mouse) && !ui.has_popup()) timeline_scroll_ -= 60 * (ui.input.wheel.x + ui.input.wheel.y);
-    timeline_scroll_ = std::clamp(timeline_scroll_, 0.0F, most);
-    const Clip clip(canvas, area);
-    for (std::size_t number = 0; number < timeline.bars.size(); ++number) {
-        const TimelineBar& bar = timeline.bars[number];
-        const Rect place =
-            lane({area.x + bar.span.from - timeline_scroll_, 0, bar.span.to - bar.span.from, 0}, bar.lane);
-        if (place.within(area).empty()) continue;
-        paint_timeline_bar(canvas, place, bar);
-        const TimelineStep& step = trace.timeline[bar.step];
-        const Pointer pointer = ui.pointer(fmt::format("bar {}", number), place.within(area));
-        if (pointer.hovered) ui.tooltip(joined({bar.title, bar.detail, line_name(trace, step.where)}, "\n"));
-        if (pointer.released)
-            work.ask(
-                [](Actions& act, std::optional<std::uint32_t> launch, Location where) {
-                    if (launch) act.session.show_launch(*launch);
-                    if (where.line > 0) act.follow(Selection::of_line(where));
-                },
-                step.launch, step.where);
-    }
-    return 46 * static_cast<float>(timeline.lanes.size()) + 20;
-}
-
 void Drawer::draw(Workspace& work, Rect box) {
     Ui& ui = work.ui;
     const Trace* trace = work.session.latest();
@@ -256,14 +213,11 @@ void Drawer::draw(Workspace& work, Rect box) {
         if (is_current) ui.canvas().fill({tab.x + 10, tab.bottom() - 6, tab.w - 20, 2}, ui.theme().accent, 1);
         if (pointer.released) work.tab = static_cast<Tab>(number);
     }
-    if (current == Tab::Timeline)
-        ui.canvas().text_in(line.grown(-8, 0), tr("in order, not to scale"), small_font, ui.theme().muted,
-                            Align::Right);
     float content = 0;
     if (current == Tab::Output) content = draw_output(work, box);
     if (current == Tab::Findings && trace != nullptr) content = draw_findings(work, box);
     if (current == Tab::Launches && trace != nullptr) content = draw_launches(work, box);
-    if (current == Tab::Timeline && trace != nullptr) content = draw_timeline(work, box);
+    if (current == Tab::Timeline && trace != nullptr) content = timeline_.draw(work, line, box);
     const std::pair key{work.session.opened_count(), current};
     const float wanted = std::max(content + 52, std::exchange(measured_for_, key) == key ? height_ : 0);
     if (std::exchange(height_, wanted) != wanted) work.redraw_at(0);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "app/scene/stage_map.h"
-#include "app/scene/timeline.h"
 #include "app/ui/actions.h"
 #include "app/ui/find_bar.h"
+#include "app/ui/timeline_panel.h"
 
 namespace gridlens::view {
 
@@ -118,6 +118,9 @@ private:
     float toolbar_width_ = 0;
 };
 
+/// "line 7", with the file if it is not the first.
+std::string line_name(const Trace& trace, Location where);
+
 class Drawer {
 public:
     void draw(Workspace& work, Rect box);
@@ -125,12 +128,11 @@ public:
     float height() const { return height_; }
 
 private:
-    float draw_timeline(Workspace& work, Rect box);
     float draw_output(Workspace& work, Rect box);
 
     std::pair<std::uint64_t, Tab> measured_for_;
     float height_ = 0;
-    float timeline_scroll_ = 0;
+    TimelinePanel timeline_;
     std::size_t live_output_ = 0;
 };
 

@@ -40,11 +40,14 @@ std::string place_in(const Runtime& runtime, const Allocation& allocation, std::
     return fmt::format("{}[{}]", allocation.name, offset / size);
 }
 
+bool are_branches(Streams& streams, const Deed& one, const Deed& other) {
+    return one.is_in_graph && other.is_in_graph && streams[one.work.stream].shown == streams[other.work.stream].shown;
+}
+
 std::string remedy_between(Runtime& runtime, const Deed& earlier, const Deed& later) {
     Streams& streams = runtime.streams;
     const std::uint32_t first = earlier.work.stream, second = later.work.stream;
-    if (earlier.is_in_graph && later.is_in_graph && streams[first].shown == streams[second].shown)
-        return tr("They are in separate branches of a graph. Make the second depend on the first.");
+    if (are_branches(streams, earlier, later)) return tr("Make the second depend on the first.");
     const bool skips_default = (first == default_stream && !streams.order.is_blocking(second)) ||
                                (second == default_stream && !streams.order.is_blocking(first));
     return sentences({skips_default && !earlier.is_in_graph && !later.is_in_graph
@@ -113,16 +116,17 @@ void UnfinishedWork::compare(const Use& earlier, const Use& later) {
     const Allocation& allocation = runtime_.allocations.by_id(later.bytes.allocation);
     const std::string place =
         second.kind == StepKind::Free ? name_of(allocation) : place_in(runtime_, allocation, common->begin);
-    runtime_.report(
-        {.kind = FindingKind::StreamRace,
-         .severity = severity,
-         .where = second.where,
-         .launch = second.launch ? second.launch : first.launch,
-         .count = 1,
-         .message = sentences({tr(pattern, second.name, place, runtime_.streams.name_of(second.work.stream), first.name,
-                                  first.where.line, runtime_.streams.name_of(first.work.stream)),
-                               remedy_between(runtime_, first, second)}),
-         .related = {{first.where, tr("not waited for")}}});
+    const bool in_one_graph = are_branches(runtime_.streams, first, second);
+    const std::string own = in_one_graph ? tr("one branch of a graph") : runtime_.streams.name_of(second.work.stream);
+    const std::string other = in_one_graph ? tr("another") : runtime_.streams.name_of(first.work.stream);
+    runtime_.report({.kind = FindingKind::StreamRace,
+                     .severity = severity,
+                     .where = second.where,
+                     .launch = second.launch ? second.launch : first.launch,
+                     .count = 1,
+                     .message = sentences({tr(pattern, second.name, place, own, first.name, first.where.line, other),
+                                           remedy_between(runtime_, first, second)}),
+                     .related = {{first.where, tr("not waited for")}}});
 }
 
 void UnfinishedWork::watch(const Use& use) const {

@@ -110,6 +110,9 @@ void list_accesses(Instruction& instruction, std::vector<WatchedAccess>& found) 
     } else if (auto* store = dyn_cast<StoreInst>(&instruction); store != nullptr && store->isSimple()) {
         found.push_back(
             {store, store->getPointerOperand(), size_of(store->getValueOperand()->getType()), HostAccess::Writes});
+    } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
+        found.push_back({&instruction, instruction.getOperand(0), size_of(instruction.getOperand(1)->getType()),
+                         HostAccess::Polls});
     } else if (auto* fill = dyn_cast<MemIntrinsic>(&instruction)) {
         found.push_back({fill, fill->getRawDest(), fill->getLength(), HostAccess::Writes, false});
         if (auto* copy = dyn_cast<MemTransferInst>(fill))
