@@ -1,6 +1,7 @@
 #include "app/canvas/font_search.h"
 #include "app/cli/commands.h"
 #include "app/cli/progress.h"
+#include "app/languages/installed.h"
 #include "app/render/headless_context.h"
 #include "app/report/escape.h"
 #include "app/runner/limits.h"
@@ -99,6 +100,12 @@ void check_gpu() {
     if (status.names.empty()) show(false, "GPU", status.problem, status.next_step);
 }
 
+void check_language(std::string_view name, const process::Installation& found) {
+    const std::string text =
+        found.problem.empty() ? fmt::format("{} ({})", found.version, found.program) : found.problem;
+    show(found.is_usable(), name, text, "Only its own files need it. " + found.next_step);
+}
+
 void check_sandbox() {
     const process::SandboxStatus sandbox = process::sandbox_status();
     show(sandbox.filters_calls, "Sandbox", sandbox.calls);
@@ -117,6 +124,8 @@ ExitCode doctor_command() {
     check_window();
     check_fonts();
     check_gpu();
+    check_language("Numba", process::find_numba());
+    check_language("Mojo", process::find_mojo());
     check_sandbox();
     return works ? ExitCode::Ran : ExitCode::CouldNotStart;
 }

@@ -23,7 +23,8 @@ namespace fs = std::filesystem;
 
 void check_output_file(const fs::path& path, const Options& options) {
     std::error_code ignored;
-    bool is_input = fs::equivalent(path, options.trace_file, ignored) || is_source(file_kind(path));
+    bool is_input =
+        fs::equivalent(path, options.trace_file, ignored) || is_source(file_kind(path)) || is_guest(file_kind(path));
     for (const SourceInput& source : options.request.sources.files) {
         is_input = is_input || fs::equivalent(path, source.path, ignored);
     }

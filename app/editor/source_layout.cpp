@@ -22,8 +22,8 @@ std::vector<bool> narrowed_indents(std::string_view text) {
 } // namespace
 
 SourceLayout::SourceLayout(const Canvas& canvas, std::string text, float width,
-                           const std::vector<Diagnostic>& diagnostics)
-    : text_(std::move(text)), tokens_(classify(text_)), is_narrow_(narrowed_indents(text_)) {
+                           const std::vector<Diagnostic>& diagnostics, FileKind kind)
+    : text_(std::move(text)), tokens_(classify(text_, kind)), is_narrow_(narrowed_indents(text_)) {
     std::uint32_t line = 1;
     for (std::size_t begin = 0; begin <= text_.size(); ++line) {
         const std::size_t end = std::min(text_.find('\n', begin), text_.size());

@@ -21,7 +21,8 @@ public:
     static constexpr Font font{Face::Code, 14};
 
     /// `diagnostics` are this file's.
-    SourceLayout(const Canvas& canvas, std::string text, float width, const std::vector<Diagnostic>& diagnostics);
+    SourceLayout(const Canvas& canvas, std::string text, float width, const std::vector<Diagnostic>& diagnostics,
+                 FileKind kind = FileKind::Cuda);
 
     const std::string& text() const { return text_; }
     const std::vector<SourceRow>& rows() const { return rows_; }

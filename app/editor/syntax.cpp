@@ -32,14 +32,32 @@ Token colour_of(SourceToken token, std::string_view previous) {
     return token.text == "<<<" || token.text == ">>>" ? Token::BuiltIn : Token::Plain;
 }
 
+constexpr std::string_view python_keywords = " and as assert break class continue def del elif else except finally for "
+                                             "from global if import in is lambda nonlocal not or pass raise return try "
+                                             "while with yield ";
+constexpr std::string_view mojo_keywords = " comptime var ref mut raises struct trait ";
+constexpr std::string_view python_built_ins = " cuda thread_idx block_idx block_dim grid_dim global_idx barrier ";
+
+Token python_colour_of(SourceToken token, FileKind kind) {
+    if (token.kind != TokenKind::Name)
+        return token.kind == TokenKind::Punctuation ? Token::Plain : colour_of(token, "");
+    const auto is_among = [padded = " " + std::string(token.text) + " "](std::string_view words) {
+        return words.find(padded) != std::string_view::npos;
+    };
+    if (is_among(" True False None ")) return Token::Literal;
+    if (is_among(python_keywords) || (kind == FileKind::Mojo && is_among(mojo_keywords))) return Token::Keyword;
+    return is_among(built_ins) || is_among(python_built_ins) ? Token::BuiltIn : Token::Plain;
+}
+
 } // namespace
 
-std::vector<Token> classify(std::string_view source) {
+std::vector<Token> classify(std::string_view source, FileKind kind) {
     std::vector<Token> tokens;
     tokens.reserve(source.size());
     for (std::string_view previous; tokens.size() < source.size();) {
-        const SourceToken token = first_cpp_token(source.substr(tokens.size()));
-        tokens.insert(tokens.end(), token.text.size(), colour_of(token, previous));
+        const SourceToken token = (is_guest(kind) ? first_python_token : first_cpp_token)(source.substr(tokens.size()));
+        tokens.insert(tokens.end(), token.text.size(),
+                      is_guest(kind) ? python_colour_of(token, kind) : colour_of(token, previous));
         previous = token.text;
     }
     return tokens;

@@ -21,8 +21,6 @@ public:
         next_.add_launch(std::move(launch));
     }
     void add_finding(Finding finding) override {
-        // These languages free their memory themselves.
-        if (kind_name(finding) == "leak") return;
         respell(finding.message);
         next_.add_finding(std::move(finding));
     }

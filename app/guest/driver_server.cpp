@@ -149,13 +149,16 @@ private:
 
     /// The runtime sets only bytes, so a wider value is copied in.
     cudaError_t fill() const {
-        const std::uint64_t count = values_[3], size = std::min(values_[5], sizeof values_[4]);
-        if (size == 1 || values_[4] == 0) {
-            return cudaMemsetAsync(as_handle(values_[0]), number(4), count * size, as_handle<cudaStream_t>(values_[1]));
-        }
-        Bytes bytes(count * size);
+        const std::uint64_t size = std::min(values_[5], sizeof values_[4]), rows = values_[6], pitch = values_[7];
+        const std::uint64_t row_bytes = values_[3] * size;
+        const auto stream = as_handle<cudaStream_t>(values_[1]);
+        if (rows == 1 && (size == 1 || values_[4] == 0))
+            return cudaMemsetAsync(as_handle(values_[0]), number(4), row_bytes, stream);
+        Bytes bytes(rows * row_bytes);
         for (std::uint64_t at = 0; at < bytes.size(); at += size) std::memcpy(&bytes[at], &values_[4], size);
-        return copy(as_handle(values_[0]), bytes.data(), bytes.size(), cudaMemcpyHostToDevice);
+        if (rows == 1) return copy(as_handle(values_[0]), bytes.data(), bytes.size(), cudaMemcpyHostToDevice);
+        return cudaMemcpy2DAsync(as_handle(values_[0]), pitch, bytes.data(), row_bytes, row_bytes, rows,
+                                 cudaMemcpyHostToDevice, stream);
     }
 
     Allocation* mirror_at(std::uint64_t address, std::uint64_t size) const {

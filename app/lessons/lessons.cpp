@@ -76,18 +76,20 @@ void group_by_topic(std::vector<Lesson>& lessons, std::string_view list) {
 std::optional<Lesson> parse_lesson(std::string_view text) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-    if (!text.starts_with("// Lesson:")) return std::nullopt;
+    const std::string_view opening = text.starts_with('#') ? "# " : "// ";
+    if (!text.starts_with(std::string(opening) + "Lesson:")) return std::nullopt;
 
     Lesson lesson;
     LessonSettings settings;
     const std::map<std::string_view, std::string*> fields{
-        {"// Lesson:", &lesson.title},  {"// Look:", &lesson.look},        {"// Try:", &lesson.try_this},
-        {"// Order:", &settings.order}, {"// Colour:", &settings.colour},  {"// Color:", &settings.colour},
-        {"// View:", &settings.view},   {"// Barrier:", &settings.barrier}};
+        {"Lesson:", &lesson.title},  {"Look:", &lesson.look},        {"Try:", &lesson.try_this},
+        {"Order:", &settings.order}, {"Colour:", &settings.colour},  {"Color:", &settings.colour},
+        {"View:", &settings.view},   {"Barrier:", &settings.barrier}};
     std::string* field = &lesson.title;
     for (; !text.empty(); ++lesson.comment_lines) {
-        const std::string_view line = take_line(text);
-        std::string_view label = "//   ";
+        if (!text.starts_with(opening)) break;
+        const std::string_view line = take_line(text).substr(opening.size());
+        std::string_view label = "  ";
         if (!line.starts_with(label)) {
             label = line.substr(0, line.find(':') + 1);
             if (!fields.contains(label)) break;
@@ -105,8 +107,11 @@ std::vector<Lesson> lessons_in(const fs::path& folder) {
     std::vector<Lesson> lessons;
     std::error_code ignored;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-        if (file_kind(entry.path()) == FileKind::Cuda && entry.is_regular_file(ignored))
-            lessons.push_back(read_lesson(entry));
+        const FileKind kind = file_kind(entry.path());
+        if ((kind != FileKind::Cuda && !is_guest(kind)) || !entry.is_regular_file(ignored)) continue;
+        Lesson lesson = read_lesson(entry);
+        // A script with no opening comment may be a module, or a teacher's tool.
+        if (kind == FileKind::Cuda || lesson.comment_lines > 0) lessons.push_back(std::move(lesson));
     }
     std::ranges::sort(lessons, {}, &Lesson::path);
     try {

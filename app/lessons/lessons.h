@@ -9,6 +9,8 @@
 //     // View: occupancy         (optional; see LessonView)
 //     // Barrier: 2              (optional; shared memory is shown as it is there)
 //
+// In Python and Mojo the lines open with # instead.
+//
 // A folder's topics.txt groups them: a line `[TOPIC]`, and then the name of each of its files on a line.
 #pragma once
 
@@ -37,7 +39,7 @@ struct Lesson {
 /// Empty unless the text opens with a `// Lesson:` line.
 std::optional<Lesson> parse_lesson(std::string_view text);
 
-/// The folder's .cu files as its topics.txt lists them, then the rest by name. One with no opening comment is titled by
+/// The folder's lessons as its topics.txt lists them, then the rest by name. One with no opening comment is titled by
 /// its name.
 std::vector<Lesson> lessons_in(const std::filesystem::path& folder);
 

@@ -154,6 +154,7 @@ std::string help_text() {
     std::string text = "gridlens shows what a CUDA launch does.\n\n"
                        "  gridlens [FILE.cu | FILE.gltrace] [options]    the window; with no file, the first lesson\n"
                        "  gridlens run FILE.cu... [options] [-- ARGS]    no window\n"
+                       "  gridlens [run] FILE.py | FILE.mojo [options]   the same for a Numba or Mojo program\n"
                        "  gridlens run FILE.gltrace [options]            report on a saved trace; runs no code\n"
                        "  gridlens lessons                               list the lessons and their files\n"
                        "  gridlens doctor                                what was found, and what is missing\n";

@@ -15,7 +15,8 @@ foreach(name cuGetProcAddress cuCtxCreate cuCtxDestroy cuCtxPopCurrent cuCtxPush
              cuDevicePrimaryCtxRelease cuEventDestroy cuEventElapsedTime cuMemAlloc cuMemAllocHost cuMemFree
              cuMemGetAddressRange cuMemGetInfo cuMemHostGetDevicePointer cuMemHostRegister cuMemcpyDtoD
              cuMemcpyDtoDAsync cuMemcpyDtoH cuMemcpyDtoHAsync cuMemcpyHtoD cuMemcpyHtoDAsync cuMemsetD8 cuMemsetD16
-             cuMemsetD32 cuStreamDestroy cuStreamGetCaptureInfo nvmlInit nvmlDeviceGetCount nvmlDeviceGetHandleByIndex)
+             cuMemsetD32 cuMemsetD2D32 cuStreamDestroy cuStreamGetCaptureInfo nvmlInit nvmlDeviceGetCount
+             nvmlDeviceGetHandleByIndex)
   target_link_options(gridlens_stand_in PRIVATE LINKER:--defsym=${name}_v2=${name})
 endforeach()
 foreach(name nvmlDeviceGetPciInfo nvmlDeviceGetComputeRunningProcesses)

@@ -24,7 +24,7 @@ enum class GuestOperation : std::uint32_t {
     CopyIn,        ///< address, stream, is asynchronous; payload
     CopyOut,       ///< address, stream, is asynchronous, bytes -> payload
     CopyWithin,    ///< to, stream, is asynchronous, bytes, from
-    Fill,          ///< address, stream, is asynchronous, count, value, the value's size
+    Fill,          ///< address, stream, is asynchronous, count, value, the value's size, rows, pitch
     Mirror,        ///< address or 0; a payload of host memory that a kernel will use -> address
     ReadMirror,    ///< address, bytes -> payload
     FindKernel,    ///< A payload of its symbol -> kernel; a payload of each argument's size as a uint64

@@ -3,6 +3,7 @@
 #include "app/stand_in/channel.h"
 #include "app/stand_in/host_memory.h"
 
+#include <atomic>
 #include <cstring>
 #include <deque>
 #include <map>
@@ -11,7 +12,8 @@
 namespace gridlens::process {
 namespace {
 
-constexpr std::uint64_t any_module = 0xc0de;
+/// A handle means nothing, but each must differ.
+std::atomic<std::uint64_t> modules_loaded = 0;
 
 struct FoundKernel {
     std::uint64_t number = 0;
@@ -61,19 +63,19 @@ int launch(const FoundKernel& kernel, const LaunchConfiguration& shape, bool coo
 } // namespace
 
 DRIVER_CALL cuModuleLoadData(std::uint64_t* module, const void*) {
-    return give(module, any_module);
+    return give(module, ++modules_loaded);
 }
 DRIVER_CALL cuModuleLoadDataEx(std::uint64_t* module, const void*, unsigned, void*, void*) {
-    return give(module, any_module);
+    return give(module, ++modules_loaded);
 }
 DRIVER_CALL cuModuleUnload(std::uint64_t) {
     return Success;
 }
 DRIVER_CALL cuLibraryLoadData(std::uint64_t* library, const void*, void*, void*, unsigned, void*, void*, unsigned) {
-    return give(library, any_module);
+    return give(library, ++modules_loaded);
 }
-DRIVER_CALL cuLibraryGetModule(std::uint64_t* module, std::uint64_t) {
-    return give(module, any_module);
+DRIVER_CALL cuLibraryGetModule(std::uint64_t* module, std::uint64_t library) {
+    return give(module, library);
 }
 DRIVER_CALL cuLibraryUnload(std::uint64_t) {
     return Success;

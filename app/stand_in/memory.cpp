@@ -72,14 +72,22 @@ int copy_any_way(Address to, Address from, std::size_t size, InStream stream) {
     return copy(to, device_range_at(to).has_value(), from, device_range_at(from).has_value(), size, stream);
 }
 
+/// `rows` of `count` values each, `pitch` bytes apart.
 template <class Value>
-int fill(Address to, Value value, std::size_t count, InStream stream) {
+int fill_rows(Address to, std::size_t pitch, Value value, std::size_t count, std::size_t rows, InStream stream) {
     if (!host_block_at(to)) {
-        return ask(GuestOperation::Fill, {to, stream.value_or(0), stream.has_value(), count, value, sizeof value})
+        return ask(GuestOperation::Fill,
+                   {to, stream.value_or(0), stream.has_value(), count, value, sizeof value, rows, pitch})
             .status;
     }
-    for (std::size_t at = 0; at < count; ++at) std::memcpy(bytes_at(to) + at * sizeof value, &value, sizeof value);
+    for (std::size_t at = 0; at < rows * count; ++at)
+        std::memcpy(bytes_at(to) + at / count * pitch + at % count * sizeof value, &value, sizeof value);
     return Success;
+}
+
+template <class Value>
+int fill(Address to, Value value, std::size_t count, InStream stream) {
+    return fill_rows(to, count * sizeof value, value, count, 1, stream);
 }
 
 } // namespace
@@ -131,6 +139,22 @@ DRIVER_CALL cuMemAllocAsync(Address* result, std::size_t size, StreamHandle) {
 }
 DRIVER_CALL cuMemFreeAsync(Address address, StreamHandle) {
     return cuMemFree(address);
+}
+// Nothing is pooled, so the pool has nothing to set or give back.
+DRIVER_CALL cuDeviceGetMemPool(std::uint64_t* pool, int) {
+    return give(pool, 1);
+}
+DRIVER_CALL cuMemPoolSetAccess(std::uint64_t, const void*, std::size_t) {
+    return Success;
+}
+DRIVER_CALL cuMemPoolTrimTo(std::uint64_t, std::size_t) {
+    return Success;
+}
+DRIVER_CALL cuDeviceGetGraphMemAttribute(int, int, std::uint64_t* bytes) {
+    return give(bytes, 0);
+}
+DRIVER_CALL cuPointerSetAttribute(const void*, int, Address) {
+    return Success;
 }
 DRIVER_CALL cuMemAllocManaged(Address* result, std::size_t size, unsigned) {
     return allocate_on_host(result, size, true);
@@ -223,6 +247,15 @@ DRIVER_CALL cuMemsetD16Async(Address to, std::uint16_t value, std::size_t count,
 }
 DRIVER_CALL cuMemsetD32Async(Address to, std::uint32_t value, std::size_t count, StreamHandle stream) {
     return fill(to, value, count, stream);
+}
+
+/// This is how 64-bit values are set: one half, then the other.
+DRIVER_CALL cuMemsetD2D32Async(Address to, std::size_t pitch, std::uint32_t value, std::size_t width,
+                               std::size_t height, StreamHandle stream) {
+    return fill_rows(to, pitch, value, width, height, stream);
+}
+DRIVER_CALL cuMemsetD2D32(Address to, std::size_t pitch, std::uint32_t value, std::size_t width, std::size_t height) {
+    return fill_rows(to, pitch, value, width, height, {});
 }
 
 } // namespace gridlens::process

@@ -1,6 +1,7 @@
 // What the stage says when it has no launch to draw, or only an old one.
 #include "app/ui/panels.h"
 #include "app/ui/setup_dialog.h"
+#include "sim/text/file_kind.h"
 #include "sim/text/strings.h"
 #include "sim/text/tokens.h"
 #include "sim/text/words.h"
@@ -49,14 +50,19 @@ void draw_empty_stage(Workspace& work, Rect box) {
                 text = tr("You can also drop a file on this window.");
     const bool may_need_arguments = trace != nullptr && !work.session.is_busy() && work.session.can_run() &&
                                     trace->ending.kind != EndKind::CouldNotStart && takes_arguments(trace->program);
+    const FileKind kind = file_kind(work.session.title());
     if (work.session.is_busy()) {
         title = work.session.status().phase == process::Phase::Running ? tr("Running {}…", work.session.title())
                                                                        : tr("Compiling {}…", work.session.title());
-        text.clear();
+        const bool is_slow = kind == FileKind::Mojo && work.session.status().phase == process::Phase::Compiling;
+        text = is_slow ? tr("Mojo takes a while: {} s so far. A change of order or launch will not compile again.",
+                            static_cast<int>(work.session.status().seconds))
+                       : "";
     } else if (trace != nullptr && trace->ending.kind == EndKind::Finished) {
         title = tr("The program launched no kernel.");
-        text = may_need_arguments
-                   ? tr("Its main takes arguments, and may need some to go on.")
+        text = may_need_arguments ? tr("Its main takes arguments, and may need some to go on.")
+               : is_guest(kind)
+                   ? tr("There is a grid to draw once it launches a kernel.")
                    : tr("There is a grid to draw once it calls a __global__ function with <<<blocks, threads>>>.");
     } else if (trace != nullptr) {
         title = trace->ending.kind == EndKind::CouldNotStart ? tr("This file cannot run yet.")

@@ -30,7 +30,7 @@ std::string title_of(FileAction action) {
 bool is_listed(const fs::path& file, FileAction action) {
     const FileKind kind = file_kind(file);
     if (action != FileAction::Open) return kind == kind_for(action);
-    return is_source(kind) || kind == FileKind::Header || kind == FileKind::Trace;
+    return is_source(kind) || is_guest(kind) || kind == FileKind::Header || kind == FileKind::Trace;
 }
 
 } // namespace

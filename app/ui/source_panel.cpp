@@ -257,7 +257,7 @@ void SourcePanel::update_layout(Workspace& work, const Shown& shown, const Sourc
     const float width = page.box.w - page.gutter - counts;
     const std::tuple key{width, page.row_height, hash};
     if (!layout_ || key != layout_key_ || layout_->text() != shown.text)
-        layout_.emplace(canvas, shown.text, width, diagnostics);
+        layout_.emplace(canvas, shown.text, width, diagnostics, file_kind(file_name(work.session, file_)));
     // The line at the top stays there when the panel changes size.
     const bool is_resized =
         std::exchange(height_, canvas.clip().h) != canvas.clip().h || width != std::get<0>(layout_key_);

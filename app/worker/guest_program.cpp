@@ -62,7 +62,7 @@ public:
         runtime_->timeline.restart();
         serve_driver_calls(guest_->calls.get(), guest_->replies.get(), *runtime_, *this);
         const Ending ending = guest_->ending();
-        runtime_->finish();
+        runtime_->finish(/*notes_leaks=*/false);
         sink.end(ending);
     }
 

@@ -4,20 +4,38 @@
 
 #include <algorithm>
 #include <cctype>
+#include <optional>
 
 namespace gridlens {
 namespace {
 
-/// Calls `visit(piece, is_name)` for each piece of `text`, in order.
+/// The built-in vector that opens `text`, in CUDA's spelling, and its length as it is written there.
+std::optional<std::pair<std::string_view, std::size_t>> built_in_at(std::string_view text, std::string_view word) {
+    constexpr std::string_view numba_module = "cuda.";
+    constexpr std::pair<std::string_view, std::string_view> cuda_and_mojo[] = {
+        {"threadIdx", "thread_idx"}, {"blockIdx", "block_idx"}, {"blockDim", "block_dim"}, {"gridDim", "grid_dim"}};
+    const std::size_t prefix = text.starts_with(numba_module) && text != numba_module ? numba_module.size() : 0;
+    if (prefix != 0) word = first_cpp_token(text.substr(prefix)).text;
+    for (const auto& [cuda, mojo] : cuda_and_mojo) {
+        if (word == cuda || word == mojo) return std::pair(cuda, prefix + word.size());
+    }
+    return {};
+}
+
+/// Calls `visit(piece, name)` for each piece of `text`, in order. `name` is empty for a piece that is none.
 template <typename Visit>
 void for_each_piece(std::string_view text, Visit visit) {
-    for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
-        const SourceToken token = first_cpp_token(text.substr(at));
-        const std::string_view word = token.text;
-        end = at + word.size();
-        const bool built_in = word == "threadIdx" || word == "blockIdx" || word == "blockDim" || word == "gridDim";
-        if (built_in && end + 1 < text.size() && text[end] == '.') end += 2;
-        visit(text.substr(at, end - at), token.kind == TokenKind::Name);
+    while (!text.empty()) {
+        const SourceToken token = first_cpp_token(text);
+        std::size_t length = token.text.size();
+        std::string name(token.kind == TokenKind::Name ? token.text : "");
+        const auto built_in = built_in_at(text, token.text);
+        if (built_in && built_in->second + 1 < text.size() && text[built_in->second] == '.') {
+            length = built_in->second + 2;
+            name = std::string(built_in->first).append(text.substr(built_in->second, 2));
+        }
+        visit(text.substr(0, length), name);
+        text.remove_prefix(length);
     }
 }
 
@@ -48,8 +66,8 @@ Values launch_values(const Program& program, const Launch& launch, bool in_kerne
 
 std::vector<std::string> names_in(std::string_view text) {
     std::vector<std::string> names;
-    for_each_piece(text, [&](std::string_view piece, bool is_name) {
-        if (is_name) names.emplace_back(piece);
+    for_each_piece(text, [&](std::string_view /*piece*/, const std::string& name) {
+        if (!name.empty()) names.push_back(name);
     });
     return names;
 }
@@ -57,10 +75,10 @@ std::vector<std::string> names_in(std::string_view text) {
 std::string filled_in(std::string_view text, const Values& values) {
     constexpr std::size_t longest = 400; // Macros that name one another can grow without end.
     std::string filled;
-    for_each_piece(text, [&](std::string_view piece, bool is_name) {
+    for_each_piece(text, [&](std::string_view piece, const std::string& name) {
         const bool is_member = filled.ends_with('.') || filled.ends_with("->") || filled.ends_with("::");
-        const bool replace = is_name && !is_member && filled.size() < longest;
-        const auto value = replace ? values.find(std::string(piece)) : values.end();
+        const bool replace = !name.empty() && !is_member && filled.size() < longest;
+        const auto value = replace ? values.find(name) : values.end();
         filled += value == values.end() ? piece : value->second;
     });
     return filled;

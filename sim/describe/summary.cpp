@@ -1,6 +1,7 @@
 #include "sim/describe/summary.h"
 
 #include "sim/describe/colour_mode.h"
+#include "sim/text/file_kind.h"
 #include "sim/text/words.h"
 #include "sim/trace/buffer_shape.h"
 
@@ -101,6 +102,22 @@ std::string size_text(Dim3 size) {
     return size.y != 1 ? fmt::format("dim3({}, {})", size.x, size.y) : std::to_string(size.x);
 }
 
+std::string guest_launch_text(FileKind language, const std::string& name, const Launch& launch,
+                              std::vector<std::string> arguments) {
+    const auto tuple = [](Dim3 size) {
+        const std::string text = size_text(size);
+        return text.substr(text.starts_with("dim3") ? text.find('(') : 0);
+    };
+    const std::string shared = std::to_string(launch.shared_bytes);
+    if (language == FileKind::Python) {
+        return fmt::format("{}[{}, {}{}]({})", name, tuple(launch.grid), tuple(launch.block),
+                           launch.shared_bytes > 0 ? ", 0, " + shared : "", joined(arguments, ", "));
+    }
+    arguments.insert(arguments.end(), {"grid_dim=" + tuple(launch.grid), "block_dim=" + tuple(launch.block)});
+    if (launch.shared_bytes > 0) arguments.push_back("shared_mem_bytes=" + shared);
+    return fmt::format("{}({})", name, joined(arguments, ", "));
+}
+
 std::string verdict_sentence(const OrderCheck& order) {
     switch (order.verdict) {
     case Verdict::Independent:
@@ -180,6 +197,8 @@ std::string launch_text(const Program& program, const Launch& launch) {
     arguments.reserve(launch.arguments.size());
     for (const Argument& argument : launch.arguments) arguments.push_back(argument.text);
     const std::string name = launch.kernel < program.kernels.size() ? program.kernels[launch.kernel].name : "?";
+    const FileKind language = program.files.empty() ? FileKind::Cuda : file_kind(program.files.front().path);
+    if (is_guest(language)) return guest_launch_text(language, name, launch, arguments);
     return fmt::format("{}<<<{}>>>({})", name, joined(sizes, ", "), joined(arguments, ", "));
 }
 

@@ -313,7 +313,7 @@ void Runtime::reset_device() {
     if (device_error_seen_) device_error_ = cudaErrorDevicesUnavailable;
 }
 
-void Runtime::finish() {
+void Runtime::finish(bool notes_leaks) {
     const std::lock_guard lock(mutex);
     timeline.finish();
     report_lost_output();
@@ -324,7 +324,7 @@ void Runtime::finish() {
     }
     for (Finding& finding : device.finish(allocations)) report(std::move(finding));
     results.finish();
-    note_leaks();
+    if (notes_leaks) note_leaks();
     std::fflush(nullptr);
 }
 

@@ -102,7 +102,8 @@ public:
     std::uint32_t number_of(cudaStream_t stream) { return streams.number_of(stream); }
     void reset_device();
     /// Reports what only the end of the program settles.
-    void finish();
+    /// A language that frees memory by itself has no leaks to note.
+    void finish(bool notes_leaks = true);
     /// Ends a program that cannot go on.
     [[noreturn]] void abandon(Ending ending);
 

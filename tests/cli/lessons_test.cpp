@@ -25,6 +25,7 @@ TEST_CASE("a lesson's comment is read, as Windows saves it too") {
     CHECK(lesson->view == command::LessonView::Reads);
     CHECK(lesson->barrier == 2);
     CHECK_FALSE(command::parse_lesson("// A plain file\n"));
+    CHECK(command::parse_lesson("# Lesson: Sums\n#   in Python\nimport numba\n").value().title == "Sums in Python");
 }
 
 TEST_CASE("a teacher adds a lesson by putting a file in a folder") {
@@ -80,6 +81,7 @@ TEST_CASE("nvcc compiles every lesson without a warning" * doctest::test_suite("
         return;
     }
     for (const command::Lesson& lesson : command::lessons_in(resource_folder() / "lessons")) {
+        if (lesson.path.extension() != ".cu") continue;
         const CommandResult result = run_program({"nvcc", "--Werror", "all-warnings", "-c", lesson.path});
         CHECK_MESSAGE(result.exit_code == 0, result.err);
     }

@@ -99,7 +99,8 @@ Run run_case(const Json& want, const fs::path& source, const Words& arguments) {
     if (!want.contains("edit")) return run_file(source, arguments);
     std::string text = read_file(source);
     const std::string old = want["edit"].at(0);
-    return run_source(text.replace(text.rfind(old), old.size(), want["edit"].at(1).get<std::string>()), arguments);
+    text.replace(text.rfind(old), old.size(), want["edit"].at(1).get<std::string>());
+    return run_file(TempFolder().write("test" + source.extension().string(), text), arguments);
 }
 
 } // namespace
@@ -121,7 +122,8 @@ void check_case(const fs::path& description, const fs::path& source, const std::
     }
 }
 
-void check_cases(const fs::path& folder, const fs::path& sources, const std::string& device, const Words& more) {
+void check_cases(const fs::path& folder, const fs::path& sources, const std::string& device, const Words& more,
+                 const std::string& extension) {
     std::set<fs::path> descriptions;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
         if (entry.path().extension() == ".json") descriptions.insert(entry);
@@ -131,8 +133,11 @@ void check_cases(const fs::path& folder, const fs::path& sources, const std::str
     for (const fs::path& description : descriptions) {
         const fs::path name = folder.filename() / description.stem();
         if (filter != nullptr && !contains(name.string(), filter)) continue;
+        fs::path source = sources / description.filename();
+        const auto is_written_in = [&](const char* language) { return exists(source.replace_extension(language)); };
         INFO(name.string());
-        CHECK_NOTHROW(check_case(description, sources / description.filename().replace_extension(".cu"), device, more));
+        CHECK(std::ranges::any_of(std::array{".cu", ".py", ".mojo"}, is_written_in));
+        if (source.extension() == extension) CHECK_NOTHROW(check_case(description, source, device, more));
     }
 }
 

@@ -9,9 +9,9 @@ namespace gridlens::testing {
 void check_case(const std::filesystem::path& description, const std::filesystem::path& source,
                 const std::string& device, const Words& more = {});
 
-/// Every NAME.json of a folder, against NAME.cu in `sources`. With GRIDLENS_CASES set, only those whose
+/// Every NAME.json of a folder, that has a NAME`extension` in `sources`. With GRIDLENS_CASES set, only those whose
 /// FOLDER/NAME holds its text.
 void check_cases(const std::filesystem::path& folder, const std::filesystem::path& sources, const std::string& device,
-                 const Words& more = {});
+                 const Words& more = {}, const std::string& extension = ".cu");
 
 } // namespace gridlens::testing

@@ -310,7 +310,8 @@ TEST_CASE("every lesson opens at 1280x720 with its text, and no text is cut shor
     for (const command::Lesson& lesson :
          command::lessons_in(std::filesystem::path(lesson_path("discount")).parent_path())) {
         desktop.wait_for(lesson.look);
-        desktop.box("colour");
+        if (lesson.path.extension() == ".cu") desktop.box("more"); // Another language may not be installed.
+        desktop.settle();
         for (const Desktop::Item& item : desktop.items()) {
             CHECK_MESSAGE((!item.name.ends_with("…") || item.name == "Open…" || item.name == "Export…"),
                           lesson.title << ": " << item.name);

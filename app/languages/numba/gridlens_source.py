@@ -11,7 +11,10 @@ from types import CodeType
 from typing import NamedTuple
 
 OPERATORS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
-NOT_THE_USERS = (sysconfig.get_path("stdlib") + os.sep, os.path.dirname(os.path.abspath(__file__)) + os.sep)
+NOT_THE_USERS = tuple(
+    folder + os.sep
+    for folder in (os.path.realpath(sysconfig.get_path("stdlib")), os.path.dirname(os.path.realpath(__file__)))
+)
 
 
 class Written(NamedTuple):
@@ -32,7 +35,8 @@ class Origin(NamedTuple):
 @functools.cache
 def is_users(path: str) -> bool:
     is_installed = "site-packages" in path or "dist-packages" in path
-    return os.path.isabs(path) and not is_installed and not path.startswith(NOT_THE_USERS) and bool(lines_of(path))
+    is_ours = os.path.realpath(path).startswith(NOT_THE_USERS)
+    return os.path.isabs(path) and not is_installed and not is_ours and bool(lines_of(path))
 
 
 @functools.cache

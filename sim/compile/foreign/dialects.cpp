@@ -58,7 +58,7 @@ std::string readable_ir(std::string_view text) {
     std::string readable;
     for (const StringRef line : split(text, '\n')) {
         std::string kept = line.str();
-        if (line.starts_with("target datalayout")) continue;
+        if (line.starts_with("target datalayout") || line.contains(" @llvm.lifetime.")) continue;
         SmallVector<StringRef, 5> match;
         // Data and debug information hold the user's own words, and no promises.
         while (!line.starts_with("!") && !line.starts_with("@") && promises.match(kept, &match)) {

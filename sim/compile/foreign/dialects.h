@@ -7,8 +7,11 @@
 
 namespace gridlens::ir {
 
-/// Removes the syntax that our LLVM cannot parse, all of which only promises something.
+/// Removes what our LLVM would refuse, all of which only promises something.
 std::string readable_ir(std::string_view text);
+
+/// IR for the functions of libdevice that have one right answer, which our headers write as LLVM's own operations.
+std::string exact_maths();
 
 void replace_foreign_intrinsics(llvm::Module& module);
 

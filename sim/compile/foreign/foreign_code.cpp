@@ -6,10 +6,12 @@
 #include "sim/compile/named_passes.h"
 #include "sim/text/words.h"
 
-#include <llvm/AsmParser/Parser.h>
+#include <llvm/AsmParser/LLParser.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -37,9 +39,17 @@ std::string empty_device_module() {
 }
 
 void link_text(Module& into, const std::string& text) {
+    const std::string readable = readable_ir(text);
+    SourceMgr sources;
+    sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(readable), SMLoc());
     SMDiagnostic error;
-    std::unique_ptr<Module> module = parseAssemblyString(readable_ir(text), error, into.getContext());
-    if (!module) unreadable(error.getMessage().str());
+    auto module = std::make_unique<Module>("", into.getContext());
+    // The usual way to parse ends the process if the module is not valid.
+    if (LLParser(readable, sources, error, module.get(), nullptr, into.getContext()).Run(false))
+        unreadable(error.getMessage().str());
+    std::string complaint;
+    if (raw_string_ostream stream(complaint); verifyModule(*module, &stream))
+        unreadable(complaint.substr(0, complaint.find('\n')));
     module->setTargetTriple(into.getTargetTriple());
     module->setDataLayout(into.getDataLayout());
     if (NamedMDNode* version = module->getNamedMetadata("nvvmir.version")) version->eraseFromParent();
@@ -214,6 +224,7 @@ ForeignCode::ForeignCode(std::span<const std::string> modules) : owned_(empty_de
     // Left to itself, LLVM prints a linker's error and ends the process.
     owned_.context->setDiagnosticHandlerCallBack([](const DiagnosticInfo*, void*) {});
     for (const std::string& text : modules) link_text(module(), text);
+    link_text(module(), exact_maths());
     dump_ir(owned_, "input");
     inline_everything(module());
 }
