@@ -1,5 +1,6 @@
 #include "app/ui/panels.h"
 #include "sim/describe/all_clear.h"
+#include "sim/describe/library_launches.h"
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
@@ -109,19 +110,22 @@ float draw_launches(Workspace& work, Rect box) {
     PanelArea region(ui, "launches", box, padding);
     const Trace* trace = work.scene.trace();
     if (trace == nullptr) return 0;
-    const Rect all = region.flow.cut_top(row_height * static_cast<float>(trace->launches.size()));
-    for (auto number = static_cast<std::uint32_t>(std::max((box.y - all.y) / row_height, 0.0F));
-         number < trace->launches.size(); ++number) {
-        Rect row{all.x, all.y + row_height * static_cast<float>(number), all.w, row_height - 2};
+    const std::vector<LaunchFold> folds = fold_launches(*trace, work.scene.launch_number());
+    const Rect all = region.flow.cut_top(row_height * static_cast<float>(folds.size()));
+    for (auto place = static_cast<std::size_t>(std::max((box.y - all.y) / row_height, 0.0F)); place < folds.size();
+         ++place) {
+        Rect row{all.x, all.y + row_height * static_cast<float>(place), all.w, row_height - 2};
         if (row.y > box.bottom()) break;
+        const LaunchFold fold = folds[place];
+        const std::uint32_t number = fold.first;
         const Launch& launch = trace->launches[number];
         if (trace->launches.size() > 1) draw_launch_comparer(work, row, number);
         const Pointer pointer = ui.pointer(fmt::format("launch {}", number), row);
         if (pointer.hovered || number == work.scene.launch_number())
             ui.canvas().fill(row, pointer.hovered ? ui.theme().control_hover : ui.theme().accent_soft, 5);
         row = row.grown(-8, 0);
-        const bool has_finding =
-            std::ranges::any_of(trace->findings, [&](const Finding& finding) { return finding.launch == number; });
+        const bool has_finding = std::ranges::any_of(
+            trace->findings, [&](const Finding& finding) { return finding.launch && fold.holds(*finding.launch); });
         const std::string state =
             !launch.refusal.empty() ? tr("refused")
             : has_finding           ? tr("has a finding")
@@ -133,7 +137,11 @@ float draw_launches(Workspace& work, Rect box) {
         ui.canvas().text_in(row.cut_left(ui.canvas().width(grouped(trace->launches.size()), small_font) + 14),
                             grouped(number + 1), small_font, ui.theme().muted);
         row.cut_left(20 * static_cast<float>(generation_of(*trace, launch)));
-        ui.canvas().text_in(row, launch_text(trace->program, launch), code_font, ui.theme().text);
+        if (is_library_launch(trace->program, launch)) {
+            ui.canvas().text_in(row, fold_text(*trace, fold), small_font, ui.theme().muted);
+        } else {
+            ui.canvas().text_in(row, launch_text(trace->program, launch), code_font, ui.theme().text);
+        }
         if (pointer.released) work.ask(&Session::show_launch, number);
     }
     return region.used();
