@@ -6,7 +6,14 @@ namespace gridlens::view {
 
 Rect paint_title(Canvas& canvas, Rect line, const BufferPane& pane, const std::string& description) {
     line.cut_left(canvas.text_in(line, pane.buffer().name, {Face::Code, 15.5}, canvas.theme().text), 12);
-    line.cut_left(canvas.text_in(line, description, small_font, canvas.theme().muted), 12);
+    // Where room is short, whole parts go from the end.
+    std::string_view kept = description;
+    while (canvas.width(kept, small_font) > line.w) {
+        const std::size_t comma = kept.rfind(", ", kept.find('('));
+        if (comma == std::string_view::npos) break;
+        kept = kept.substr(0, comma);
+    }
+    line.cut_left(canvas.text_in(line, kept, small_font, canvas.theme().muted), 12);
     return line;
 }
 

@@ -110,7 +110,9 @@ void paint_times_read_page(Canvas& canvas, Rect& flow, const Scene& scene) {
                        tr("Reads of global and constant memory, on one scale for every launch. A GPU's caches serve "
                           "some of the repeats."));
     const auto paint_one = [&](Rect box, const BufferCost& buffer) {
-        canvas.text_in(box.cut_top(22, 4), times_read_sentence(launch, buffer), small_font, canvas.theme().text);
+        const std::string title = times_read_sentence(launch, buffer);
+        const Font font = canvas.width(title, small_font) <= box.w ? small_font : Font{Face::Text, 12};
+        canvas.text_in(box.cut_top(22, 4), title, font, canvas.theme().text);
         paint_read_map(canvas, box, launch.buffers[buffer.buffer], buffer, most);
     };
     for (std::size_t first = 0; first < matrices.size(); first += 2) {
