@@ -11,9 +11,9 @@ namespace {
 constexpr double compile_seconds = 0.1;
 constexpr std::uint64_t surely_large = 1 << 20;
 
-bool may_go_fast(const record::LaunchSetting& setting, const RunOptions& options) {
-    if (setting.request.engine == Engine::General) return false;
-    return setting.request.engine == Engine::Fast || !options.records || !record::wants_every_story(setting);
+/// Only the general engine tells stories.
+bool starts_with_stories(const record::LaunchSetting& setting, const RunOptions& options) {
+    return setting.request.engine != Engine::Fast && options.records && record::wants_every_story(setting);
 }
 
 std::string reason_for(Decline why, const Program& program) {
@@ -87,9 +87,12 @@ std::variant<std::unique_ptr<LaunchRun>, Decline> Executor::try_fast(const recor
 
 std::unique_ptr<LaunchRun> Executor::run(const record::LaunchSetting& setting, const RunOptions& options,
                                          Snapshot& snapshot) {
-    if (!may_go_fast(setting, options)) return run_general(setting, options);
     const LaunchRequest& request = setting.launch;
-    if (request.change != nullptr && !request.change->guards_off.empty()) {
+    const bool has_guard_off = request.change != nullptr && !request.change->guards_off.empty();
+    const bool wants_stories = starts_with_stories(setting, options);
+    if (setting.request.engine == Engine::General || (wants_stories && (setting.request.detail || has_guard_off)))
+        return run_general(setting, options);
+    if (has_guard_off) {
         const std::vector<Site>& sites = setting.program.sites;
         const std::uint32_t guard = request.change->guards_off.front();
         return fall_back(setting, options,
@@ -98,7 +101,9 @@ std::unique_ptr<LaunchRun> Executor::run(const record::LaunchSetting& setting, c
     const bool surely_pays = setting.request.engine == Engine::Fast || runs_all_at_once(options) ||
                              fast_.has_tried(setting) || request.grid.count() >= surely_large / request.block.count() ||
                              machine_.seconds_in_kernel[request.kernel] > 2 * compile_seconds;
-    if (!surely_pays) {
+    // A few threads with long loops lose their stories anyway, and are then as slow as many threads.
+    const LaunchSize size{request.kernel, request.grid.count(), request.block.count()};
+    if (wants_stories ? !too_long_for_stories_.contains(size) : !surely_pays) {
         // Only running shows how long a thread takes. A kernel that allocates cannot be undone, nor vectorised.
         if (setting.kernel().uses_heap) return run_general(setting, options);
         RunOptions trial = options;
@@ -107,6 +112,9 @@ std::unique_ptr<LaunchRun> Executor::run(const record::LaunchSetting& setting, c
         auto run = run_general(setting, trial);
         if (!run->given_up || run->ending) return run;
         snapshot.restore();
+        if (!run->incidents.probe_hits.empty())
+            return fall_back(setting, options, {tr_later("a mistake with a local or shared array")});
+        if (wants_stories) too_long_for_stories_.insert(size);
     }
     auto attempt = try_fast(setting, options, snapshot);
     if (const auto* why = std::get_if<Decline>(&attempt)) return fall_back(setting, options, *why);

@@ -3,6 +3,8 @@
 
 #include "sim/cpu/fast/fast_engine.h"
 
+#include <set>
+
 namespace gridlens::cpu {
 
 class Executor {
@@ -20,9 +22,12 @@ private:
     std::variant<std::unique_ptr<LaunchRun>, Decline> try_fast(const record::LaunchSetting& setting, RunOptions options,
                                                                Snapshot& snapshot);
 
+    using LaunchSize = std::array<std::uint64_t, 3>; ///< The kernel, the blocks, and the threads of one.
+
     Machine& machine_;
     FiberPool fibers_;
     FastEngine fast_;
+    std::set<LaunchSize> too_long_for_stories_;
 };
 
 } // namespace gridlens::cpu

@@ -63,6 +63,9 @@ std::uint64_t ByteSet::next(std::uint64_t offset, std::uint64_t end, bool member
         return offset < run_.begin && run_.begin < run_.end ? std::min(run_.begin, end) : end;
     }
     for (std::uint64_t base = offset & ~std::uint64_t{63}; base < end; base += 64) {
+        const std::uint64_t dull = member ? 0 : ~std::uint64_t{0};
+        const std::uint64_t last_dull = member && base < run_.end ? std::min(run_.begin, end) : end;
+        while (base + 64 < last_dull && bits_[base / 64] == dull) base += 64;
         std::uint64_t word = bits_[base / 64];
         if (run_.begin < base + 64 && run_.end > base) word |= bits_within(base, run_);
         word = (member ? word : ~word) & bits_within(base, {offset, end});

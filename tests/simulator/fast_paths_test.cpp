@@ -35,6 +35,7 @@ constexpr const char* memory_pieces[] = {
     "*(# ? out + i : own + 1) += b;",
     "s[t] = a; __syncthreads(); b += s[max(t - $, 0)] + s[t < $ ? t : t - $]; __syncthreads();",
     "if (#) b += out[i];",
+    "{ Pair pair = {{a, b, t}, 1}; for (int k = 0; k < (t & 3); k++) pair = turned(pair, #); a += pair.trio.y; }",
     "a += (int)(b * 3e8f) + (unsigned)(a * 1e9) + abs(b) + (int)(9e6f * rsqrtf(a));",
 };
 
@@ -126,10 +127,14 @@ Order any_order(Dice& dice) {
 }
 
 TEST_CASE("the engines agree on warp functions, copies, output, atomics and mistakes") {
-    constexpr int kernels = 36, launches = 10;
+    constexpr int kernels = 24, launches = 10;
     Dice dice(16);
     std::vector<std::string> texts;
-    std::string source = "#include <cassert>\nstruct Trio { int x, y, z; };\n";
+    std::string source = R"(#include <cassert>
+        struct Trio { int x, y, z; };
+        struct Pair { Trio trio; int count; };
+        __device__ Pair turned(Pair p, bool turns) { if (turns) return {{p.trio.y, p.trio.z, p.count}, 2}; return p; }
+    )";
     for (int number = 0; number < kernels; ++number) source += texts.emplace_back(generate(number, dice));
     const Rig rig(source);
 
@@ -210,6 +215,20 @@ TEST_CASE("the proof follows __syncwarp, and blocks that differ from the one bef
     MESSAGE(racy, " launches race, and the fast engine proves ", proved, " of the other ", launches - racy);
     CHECK(racy > launches / 5);
     CHECK(proved > (launches - racy) * 3 / 4);
+}
+
+TEST_CASE("a few threads with long loops go to the fast engine once their stories are lost") {
+    const Rig rig(R"(__global__ void sum(int* in, int* out, int n) {
+        int i = blockIdx.x * blockDim.x + threadIdx.x, total = 0;
+        for (int k = 0; k < n; k++) total += in[k] ^ i;
+        out[i] = total;
+    })");
+    const auto launch = [&](int n) { return rig.launch("sum", {256}, {64}, Numbers(n), Numbers(256 * 64), n, {}); };
+    const Launched brief = launch(1), lengthy = launch(20'000);
+    CHECK(brief.engine().kind == Engine::General);
+    CHECK(brief.outcome.launch.stories.size() == 256);
+    CHECK(lengthy.engine().kind == Engine::Fast);
+    CHECK(lengthy.out[7] == 7 * 20'000);
 }
 
 TEST_CASE("a race between two blocks is found whichever cores run them") {

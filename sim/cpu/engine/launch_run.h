@@ -28,7 +28,8 @@ struct RunOptions {
     bool records = true; ///< False when only the result in memory is wanted.
     std::optional<std::uint64_t> only_block;
     double time_limit = 0; ///< 0 for none. A run that passes it is given up.
-    /// Gives up once the first blocks show that the whole would take longer than this; 0 for never.
+    /// Gives up once the first blocks show that the whole would take longer than this; 0 for never. A run that still
+    /// tells every story is never given up so.
     double slow_after = 0;
 };
 
@@ -107,6 +108,7 @@ public:
     bool blocks_signal = false;     ///< Two blocks met through atomics or a hand-over.
     bool any_order_will_do = false; ///< It is proved that every order of blocks leaves the same result.
 
+    bool tells_every_story = false; ///< Turns false if the stories outgrow their budget.
     std::uint64_t blocks_done = 0;
     std::string printed, assert_text;
     DeviceError error = DeviceError::None;

@@ -21,10 +21,10 @@ BlockWorker::BlockWorker(FastLaunch& launch, FiberPool& fibers)
       spans_(run_.guard_spans.size()), windows_(2 * run_.setting.plan().origins.size()), clock_(launch.clock),
       records_(run_.options.records && run_.options.checks != Checks::None) {
     const std::uint64_t shared_bytes = run_.setting.plan().dynamic_shared_offset + run_.launch.shared_bytes;
-    shared_memory_ = ZeroedArray<std::uint8_t>(shared_bytes + 128);
+    shared_memory_ = ZeroedArray<std::uint8_t>(shared_bytes + 2 * std::size_t{shared_margin} + 128);
     size = run_.launch.block;
     grid = run_.launch.grid;
-    shared = shared_memory_.data() + -reinterpret_cast<std::uintptr_t>(shared_memory_.data()) % 128;
+    shared = shared_memory_.data() + shared_margin + -reinterpret_cast<std::uintptr_t>(shared_memory_.data()) % 128;
     addresses = run_.addresses.data();
     const auto is_shared = [](const Target& target) { return target.space == Space::Shared; };
     add_targets();

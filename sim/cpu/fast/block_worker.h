@@ -108,6 +108,7 @@ private:
     /// For a valid access. These return the lanes that found their memory unset.
     LaneMask check(Group& group, OwnTarget& target, const LaneAccess& access, bool is_copy);
     LaneMask check_shared(const OwnTarget& target, LaneAccess access, bool is_copy);
+    LaneMask accept(const SharedProof::Result& result);
     LaneMask find_unset_global(const OwnTarget& target, LaneAccess access, bool is_copy) const;
     void prove_global(OwnMemory& memory, const LaneAccess& access);
     /// Returns the lanes that perform it after all, at the places that it leaves in the scratch addresses.

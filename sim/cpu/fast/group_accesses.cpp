@@ -34,6 +34,13 @@ std::optional<std::int64_t> common_stride(const Addresses& addresses, LaneMask l
     if (second != first + 1) stride /= second - first;
     if (!rules::is_aligned(static_cast<std::uint64_t>(stride), flags)) return {};
     const std::uint64_t start = addresses[first] - first * stride;
+    if (addresses[last_lane(lanes)] != start + last_lane(lanes) * stride) return {};
+    if (lanes == ~LaneMask{0}) {
+        std::uint64_t differences = 0;
+        for (std::uint32_t lane = 0; lane < most_lanes; ++lane)
+            differences |= addresses[lane] ^ (start + lane * stride);
+        return differences == 0 ? std::optional(stride) : std::nullopt;
+    }
     for (; lanes != 0; lanes &= lanes - 1) {
         if (addresses[std::countr_zero(lanes)] != start + std::countr_zero(lanes) * stride) return {};
     }
@@ -82,16 +89,19 @@ void BlockWorker::note_use(OwnTarget& target, Shadow::Kind kind) {
     windows_[2 * target.origin + (kind == Shadow::Reads ? 0 : 1)] = {target.begin, target.size, target.to_storage};
 }
 
-LaneMask BlockWorker::check_shared(const OwnTarget& target, LaneAccess access, bool is_copy) {
-    if (!shared_proof_) return 0;
-    access.offset += target.begin;
-    const SharedProof::Result result = shared_proof_->check(target.origin, access);
+LaneMask BlockWorker::accept(const SharedProof::Result& result) {
     if (result.in_doubt) doubt(possible_race, access_site_);
     if (result.unset.partly == 0) return 0;
     // It holds what the block before left there, and only one core runs the blocks one after another.
     saw_leftovers_ = true;
     if (launch_.has_several_workers) doubt(tr_later("a read of memory that may be unset"), access_site_);
-    return is_copy && access.size < shortest_checked_copy ? 0 : result.unset.wholly;
+    return run_.options.checks == Checks::All ? result.unset.wholly : 0;
+}
+
+LaneMask BlockWorker::check_shared(const OwnTarget& target, LaneAccess access, bool is_copy) {
+    access.offset += target.begin;
+    const LaneMask unset = accept(shared_proof_->check(target.origin, access));
+    return is_copy && access.size < shortest_checked_copy ? 0 : unset;
 }
 
 LaneMask BlockWorker::find_unset_global(const OwnTarget& target, LaneAccess access, bool is_copy) const {
@@ -273,8 +283,11 @@ void BlockWorker::access_lanes(Group& group, OwnTarget& target, std::uint64_t ba
     LaneMask valid = lanes, landed = 0;
     if (!stride || !is_inside(std::countr_zero(lanes)) || !is_inside(last_lane(lanes)) ||
         !rules::is_aligned(addresses[std::countr_zero(lanes)], flags)) {
-        valid =
-            lanes_that(lanes, [&](int lane) { return is_inside(lane) && rules::is_aligned(addresses[lane], flags); });
+        const std::uint64_t starts = rules::starts_inside(bytes, target.size), begin = target.begin + base;
+        for_each_lane(lanes, [&](int lane) {
+            if (addresses[lane] - begin - lane * base_stride >= starts || !rules::is_aligned(addresses[lane], flags))
+                valid &= ~(LaneMask{1} << lane);
+        });
     }
     if (valid != lanes) [[unlikely]] {
         const LaneMask misaligned = lanes_that(lanes & ~valid, is_inside);
@@ -293,8 +306,15 @@ void BlockWorker::access_lanes(Group& group, OwnTarget& target, std::uint64_t ba
             target.reads.add(offset_of(last_lane(valid)), bytes);
         }
         LaneMask unset = 0;
-        if (target.needs_checks)
+        if (target.needs_checks && target.space == Space::Shared && kind == Shadow::Atomics && !stride &&
+            shared_proof_->is_one_location(bytes)) {
+            unset = accept(shared_proof_->check_scattered_atomics(group.first.flat, valid, scratch_));
+            for_each_part(unset, [&](const LaneAccess& access) {
+                note_access_fault(group, target, access, FaultKind::UnsetRead);
+            });
+        } else if (target.needs_checks) {
             for_each_part(valid, [&](const LaneAccess& access) { unset |= check(group, target, access, is_copy); });
+        }
         if (kind == Shadow::Atomics && target.memory != nullptr) {
             target.memory->had_atomics = true;
             if ((flags & bits::block_scope) != 0 && target.space == Space::Global) block_atomic_site_ = access_site_;

@@ -72,13 +72,20 @@ void BlockWorker::defer_atomics(const Group& group, const OwnTarget& target, std
     const auto size = static_cast<std::uint8_t>(hooks::access::size(flags));
     const auto operation = static_cast<LaneAtomic>(flags >> group_hooks::operation_shift);
     const bool order_matters = launch_.proves() && (!target.memory->plan.use.commutes || target.may_be_unset);
+    std::size_t serial = batch_.atomics.size();
+    batch_.atomics.insert(batch_.atomics.end(), std::popcount(lanes),
+                          {.site = access_site_, .origin = target.origin, .operation = operation, .size = size});
     for_each_lane(lanes, [&](int lane) {
-        const std::uint32_t thread = group.first.flat + lane;
-        std::uint64_t value = 0;
-        std::memcpy(&value, scratch_.values.data() + static_cast<std::size_t>(lane) * size, sizeof value);
-        batch_.atomics.push_back({order_matters ? moment_of(thread) : 0, scratch_.addresses[lane] - target.begin, value,
-                                  access_site_, target.origin, static_cast<std::uint32_t>(batch_.atomics.size()),
-                                  static_cast<std::uint16_t>(thread), operation, size});
+        DeferredAtomic& atomic = batch_.atomics[serial];
+        atomic.serial = static_cast<std::uint32_t>(serial++);
+        atomic.thread = static_cast<std::uint16_t>(group.first.flat + lane);
+        atomic.offset = scratch_.addresses[lane] - target.begin;
+        if (order_matters) atomic.moment = moment_of(atomic.thread);
+        if (size == 4) {
+            std::memcpy(&atomic.value, &scratch_.values[lane * std::size_t{4}], 4);
+        } else {
+            std::memcpy(&atomic.value, &scratch_.values[lane * std::size_t{8}], 8);
+        }
     });
     if (order_matters) note_order_shows(group, access_site_, lanes);
     sorts_atomics_ |= order_matters;

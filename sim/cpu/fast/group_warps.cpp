@@ -29,6 +29,14 @@ std::uint32_t shuffle(LaneValues& scratch, std::uint32_t start, std::uint32_t la
     };
     if (same_operands && lanes == ~0U) {
         const std::uint32_t operand = scratch.operands[1][start], clamp = scratch.operands[2][start];
+        if (operation == WarpOperation::Down &&
+            (clamp & 0x1f1f) == 31) { // The usual reduction: the values move as one.
+            const std::uint32_t distance = operand & 31;
+            std::uint8_t* results = scratch.values.data() + std::size_t{4} * start;
+            std::memcpy(results, &scratch.words[start], std::size_t{4} * warp_size);
+            std::memcpy(results, &scratch.words[start + distance], std::size_t{4} * (warp_size - distance));
+            return lanes;
+        }
         for (std::uint32_t lane = 0; lane < warp_size; ++lane) take(lane, operand, clamp);
         return lanes;
     }

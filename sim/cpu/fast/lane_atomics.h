@@ -47,7 +47,8 @@ Bits combine(LaneAtomic operation, Bits old, Bits value) {
 
 /// Returns the old value. Only memory that another core can reach needs the CPU's own atomics.
 template <class Bits>
-Bits perform_atomic(LaneAtomic operation, Bits& place, Bits value, bool is_contended) {
+[[gnu::always_inline]] inline Bits perform_atomic(LaneAtomic operation, Bits& place, Bits value, bool is_contended) {
+    if (!is_contended && operation == LaneAtomic::Add) return std::exchange(place, place + value);
     if (!is_contended) return std::exchange(place, combine(operation, place, value));
     const std::atomic_ref<Bits> shared(place);
     if (operation == LaneAtomic::Add) return shared.fetch_add(value, std::memory_order_relaxed);

@@ -1,5 +1,6 @@
 #include "sim/cpu/fast/race_proof.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -199,6 +200,28 @@ ProofResult prove(const Marks& marks, MarkClock& clock, const LaneAccess& access
                     LaneMask{1} << lane);
     });
     return result;
+}
+
+bool prove_scattered_atomics(const Marks& marks, MarkClock& clock, std::uint32_t first, LaneMask lanes,
+                             const LaneValues& scratch, std::uint64_t start, LaneMask& unset) {
+    clock.touched = true;
+    const Judge judge{clock.launch, clock.block, clock.barrier, clock.warp, clock.interval, clock.span};
+    const auto [writes, reads, atomics] = marks.by_kind;
+    const int shift = marks.shift;
+    bool conflicts = false;
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const int lane = std::countr_zero(lanes);
+        const std::uint64_t at = (scratch.addresses[lane] - start) >> shift;
+        const Mark own = judge.interval + first + lane;
+        const Mark write = writes != nullptr ? writes[at] : 0, read = reads != nullptr ? reads[at] : 0;
+        // Marks from before the barrier are ordered, or an earlier block's, and so nothing to this one.
+        if (std::max(write, read) >= judge.barrier) [[unlikely]]
+            conflicts = conflicts || judge.conflicts(write, own) || judge.conflicts(read, own);
+        if (std::max(write, atomics[at]) < judge.block) [[unlikely]]
+            unset |= lanes & -lanes;
+        atomics[at] = judge.joined(atomics[at], own);
+    }
+    return conflicts;
 }
 
 UnsetLanes find_unset(const Marks& marks, const MarkClock& clock, const LaneAccess& access) {

@@ -79,4 +79,9 @@ struct UnsetLanes {
 };
 UnsetLanes find_unset(const Marks& marks, const MarkClock& clock, const LaneAccess& access);
 
+/// For atomics on one location each of shared memory, which begins at the address `start`. Returns whether there is a
+/// doubt, and adds the lanes that found their location unset.
+bool prove_scattered_atomics(const Marks& marks, MarkClock& clock, std::uint32_t first, LaneMask lanes,
+                             const LaneValues& scratch, std::uint64_t start, LaneMask& unset);
+
 } // namespace gridlens::cpu

@@ -41,6 +41,15 @@ void SharedProof::catch_up() {
     }
 }
 
+SharedProof::Result SharedProof::check_scattered_atomics(std::uint32_t first, LaneMask lanes,
+                                                         const LaneValues& scratch) {
+    if (is_following_) catch_up();
+    is_keeping_ = false;
+    LaneMask unset = 0;
+    const bool in_doubt = prove_scattered_atomics(marks_, clock_, first, lanes, scratch, memory_, unset);
+    return {in_doubt, {unset, unset}};
+}
+
 SharedProof::Result SharedProof::depart(const SharedStep& step) {
     constexpr std::size_t most_steps = 1 << 18;
     if (is_following_) catch_up();

@@ -29,6 +29,10 @@ public:
         const SharedStep step{access.offset, access.lanes, tag | access.first};
         return repeats(step) ? Result{} : depart(step);
     }
+    /// Whether check_scattered_atomics can take atomics of this size.
+    bool is_one_location(std::uint64_t bytes) const { return bytes >> marks_.shift == 1; }
+    /// Their places mostly depend on the data, so no later block is expected to repeat them.
+    Result check_scattered_atomics(std::uint32_t first, LaneMask lanes, const LaneValues& scratch);
     bool has_run_out() const { return clock_.has_run_out; }
 
     /// For GroupContext::expected_step.

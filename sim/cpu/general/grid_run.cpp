@@ -21,8 +21,8 @@ class GridRun {
 public:
     GridRun(LaunchRun& run, FiberPool& fibers)
         : run_(run), fibers_(fibers), order_(run.options.block_order, run.launch.grid.count()),
-          end_(run.options.only_block ? 1 : order_.size()),
-          tells_every_story_(run.options.records && record::wants_every_story(run.setting)) {
+          end_(run.options.only_block ? 1 : order_.size()) {
+        run.tells_every_story = run.options.records && record::wants_every_story(run.setting);
         const KernelPlan& kernel = run.setting.kernel();
         fibers.reset(2 * kernel.frame_bytes + (kernel.has_calls ? recursion_bytes : 0));
     }
@@ -59,7 +59,7 @@ private:
         if (request.detail) return ~std::uint32_t{0};
         if (is_in_focus(block) || record::logs_element(run_.setting))
             return static_cast<std::uint32_t>(focus_events / threads);
-        return tells_every_story_ ? static_cast<std::uint32_t>(story_events / threads) : 0;
+        return run_.tells_every_story ? static_cast<std::uint32_t>(story_events / threads) : 0;
     }
 
     KernelFunction kernel_for(std::uint32_t events) const {
@@ -103,14 +103,14 @@ private:
 
     void keep(BlockStory story) {
         if (record::logs_element(run_.setting)) record::log_element(run_.setting, story, run_.launch);
-        if (!tells_every_story_ && !is_in_focus(story.block)) return;
+        if (!run_.tells_every_story && !is_in_focus(story.block)) return;
         events_kept_ += story.events.size();
         run_.launch.stories.push_back(std::move(story));
         const Request& request = run_.setting.request;
-        if (!tells_every_story_ || request.detail || events_kept_ <= story_events || run_.blocks_done + 1 == end_)
+        if (!run_.tells_every_story || request.detail || events_kept_ <= story_events || run_.blocks_done + 1 == end_)
             return;
         // Stories for only some of the blocks would play back as if the others had done nothing.
-        tells_every_story_ = false;
+        run_.tells_every_story = false;
         std::erase_if(run_.launch.stories, [&](const BlockStory& kept) { return !is_in_focus(kept.block); });
     }
 
@@ -140,7 +140,6 @@ private:
     FiberPool& fibers_;
     Sequence order_;
     std::uint64_t started_ = 0, end_;
-    bool tells_every_story_;
     std::uint64_t events_kept_ = 0;
     std::vector<std::unique_ptr<BlockRun>> residents_, spare_;
     std::optional<double> stuck_since_;

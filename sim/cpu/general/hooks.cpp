@@ -1,6 +1,7 @@
 #include "sim/cpu/general/hooks.h"
 
 #include "sim/cpu/engine/count_calls.h"
+#include "sim/cpu/engine/failed_assert.h"
 #include "sim/cpu/general/block_run.h"
 #include "sim/cpu/general/device_printf.h"
 #include "sim/device/rules.h"
@@ -146,24 +147,17 @@ int on_printf(ThreadContext* context, std::uint32_t site, std::uint64_t format, 
 
 void on_fail(ThreadContext* context, std::uint32_t site, const char* condition, const char* file, std::uint32_t line,
              const char* function) {
-    constexpr std::size_t most_text = 1 << 16;
     Thread& thread = thread_of(context);
     LaunchRun& run = *thread.run;
     const ThreadId id = thread.block->id_of(thread);
     tell(thread, {.site = site});
-    run.error = condition != nullptr ? DeviceError::Assert : DeviceError::LaunchFailure;
+    tell_failure(run, {condition, file, line, function}, id);
     if (run.options.checks != Checks::None) {
         const Incident incident{.kind = IncidentKind::Assert,
                                 .site = site,
                                 .thread = id,
                                 .condition = condition != nullptr ? condition : ""};
         thread.count_once(thread.in_incidents, run.incidents, run.incidents.add(incident), id);
-    }
-    if (condition != nullptr && run.assert_text.size() < most_text) {
-        const Dim3 block = thread.block->index;
-        run.assert_text +=
-            fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n", file, line,
-                        function, block.x, block.y, block.z, thread.index.x, thread.index.y, thread.index.z, condition);
     }
     thread.block->exit(thread);
 }

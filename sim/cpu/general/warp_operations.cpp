@@ -1,4 +1,5 @@
 // Shuffles, votes and __syncwarp: the lanes in a mask meet, and each gets its result.
+#include "sim/cpu/engine/warp_rules.h"
 #include "sim/cpu/general/block_run.h"
 
 #include <algorithm>
@@ -6,17 +7,6 @@
 
 namespace gridlens::cpu {
 namespace {
-
-/// PTX's rule for `shfl.sync`: `clamp` holds the segment's mask in bits 8 to 12, and its last lane in bits 0 to 4.
-std::uint32_t source_lane(WarpOperation operation, std::uint32_t own, std::uint32_t operand, std::uint32_t clamp) {
-    const std::uint32_t segment = clamp >> 8 & 31, edge = (own & segment) | (clamp & 31 & ~segment);
-    operand &= 31;
-    if (operation == WarpOperation::Up) return own >= edge + operand ? own - operand : own;
-    std::uint32_t source = (own & segment) | (operand & ~segment);
-    if (operation == WarpOperation::Down) source = own + operand;
-    if (operation == WarpOperation::Butterfly) source = own ^ operand;
-    return source <= edge ? source : own;
-}
 
 std::uint32_t lanes_where(std::uint32_t lanes, auto test) {
     std::uint32_t found = 0;
@@ -27,8 +17,8 @@ std::uint32_t lanes_where(std::uint32_t lanes, auto test) {
 /// The lane that a shuffle takes its value from, if that is not among `lanes`.
 std::optional<std::uint32_t> absent_source(const Thread::Call& call, std::uint32_t own, std::uint32_t lanes) {
     const auto operation = static_cast<WarpOperation>(call.operation);
-    if (operation < WarpOperation::Index || operation > WarpOperation::Butterfly) return {};
-    const std::uint32_t source = source_lane(operation, own, call.lane, call.clamp);
+    if (!is_shuffle(operation)) return {};
+    const std::uint32_t source = shuffle_source(operation, own, call.lane, call.clamp);
     return (lanes >> source & 1) == 0 ? std::optional(source) : std::nullopt;
 }
 
@@ -43,26 +33,11 @@ std::uint64_t result_for(const Thread* warp, std::uint32_t own, std::uint32_t la
     const auto matching = [&] {
         return lanes_where(lanes, [&](int lane) { return warp[lane].call.value == call.value; });
     };
-    switch (operation) {
-    case WarpOperation::Sync:
-    case WarpOperation::ActiveMask:
-        return lanes;
-    case WarpOperation::Ballot:
-        return ballot;
-    case WarpOperation::All:
-        return ballot == lanes ? 1 : 0;
-    case WarpOperation::Any:
-        return ballot != 0 ? 1 : 0;
-    case WarpOperation::Uniform:
-        return ballot == 0 || ballot == lanes ? 1 : 0;
-    case WarpOperation::MatchAny:
-        return matching();
-    case WarpOperation::MatchAll:
-        return matching() == lanes ? lanes : 0;
-    default:
-        const std::uint32_t source = source_lane(operation, own, call.lane, call.clamp);
-        return (lanes >> source & 1) != 0 ? warp[source].call.value : 0;
-    }
+    if (operation == WarpOperation::MatchAny) return matching();
+    if (operation == WarpOperation::MatchAll) return matching() == lanes ? lanes : 0;
+    if (!is_shuffle(operation)) return vote_result(operation, lanes, ballot);
+    const std::uint32_t source = shuffle_source(operation, own, call.lane, call.clamp);
+    return (lanes >> source & 1) != 0 ? warp[source].call.value : 0;
 }
 
 } // namespace

@@ -36,14 +36,7 @@ Value* read_built_in(IRBuilder<>& builder, const ir::DeviceOperation& operation,
     if (which == BuiltIn::WarpSize) return builder.getInt32(warp_size);
     if (which == BuiltIn::Other) return Constant::getNullValue(type);
     Value* flat = fixed_field(builder, builder.getInt32Ty(), thread_context(builder), offsetof(ThreadContext, flat));
-    if (which == BuiltIn::Warp) return builder.CreateLShr(flat, 5);
-    Value* lane = builder.CreateAnd(flat, warp_size - 1);
-    if (which == BuiltIn::Lane) return lane;
-    Value* own = builder.CreateShl(builder.getInt32(1), lane);
-    if (which == BuiltIn::OwnLane) return own;
-    Value* below = builder.CreateSub(own, builder.getInt32(1));
-    if (which == BuiltIn::LanesUpTo || which == BuiltIn::LanesAbove) below = builder.CreateOr(below, own);
-    return which == BuiltIn::LanesBelow || which == BuiltIn::LanesUpTo ? below : builder.CreateNot(below);
+    return read_lane_register(builder, which, flat);
 }
 
 Value* call_warp(IRBuilder<>& builder, CallInst& call, WarpOperation operation) {

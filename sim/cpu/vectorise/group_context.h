@@ -11,6 +11,9 @@ namespace gridlens::cpu {
 inline constexpr std::uint32_t most_lanes = 64;
 using LaneMask = std::uint64_t;
 
+/// Bytes before and after a block's shared memory, so that a whole vector can be moved wherever one lane is inside.
+inline constexpr std::uint32_t shared_margin = 8 * most_lanes;
+
 /// Where an origin may be accessed without a call: `size` bytes from `begin`, or from the access's base.
 struct AccessWindow {
     std::uint64_t begin = 0, size = 0;

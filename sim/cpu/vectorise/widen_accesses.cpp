@@ -11,6 +11,10 @@ namespace {
 
 namespace bits = hooks::access;
 
+bool is_shared(OriginKind kind) {
+    return kind == OriginKind::Shared || kind == OriginKind::DynamicShared;
+}
+
 Value* stored_value(const Instruction& access) {
     return isa<LoadInst>(access) ? nullptr : access.getOperand(isa<StoreInst>(access) ? 0 : 1);
 }
@@ -84,7 +88,7 @@ Value* Widener::find_whole(ir::AccessHook& hook, std::uint32_t flags, std::uint6
 
     Value* place = address;
     Value* is_valid = nullptr;
-    if (expects_proof_ && (kind == OriginKind::Shared || kind == OriginKind::DynamicShared)) {
+    if (expects_proof_ && is_shared(kind)) {
         is_valid = repeats_step(origin, address, flags);
     } else {
         Value* windows = context_field(builder_.getPtrTy(), offsetof(GroupContext, windows));
@@ -163,11 +167,21 @@ void Widener::emit_access(Instruction& access) {
     Value* place = find_whole(*hook, flags, address.is_uniform() ? size : size * lanes_);
     // Masked moves are slow on some processors, and hide the stream from their prefetchers.
     Value* is_full = builder_.CreateICmpEQ(mask_, builder_.getInt64(~LaneMask{0} >> (most_lanes - lanes_)));
+    // Shared memory needs none: it has margins, and no other core uses it.
+    const auto* origin = dyn_cast<ConstantInt>(hook->origin());
+    const bool is_private = origin != nullptr && is_shared(plan_.origins[origin->getZExtValue()].kind);
     if (Value* stored = stored_value(access)) {
+        const auto store_some = [&] {
+            Value* values = vector(stored);
+            if (!is_private) {
+                builder_.CreateMaskedStore(values, place, Align(1), as_lanes(mask_));
+                return;
+            }
+            Value* old = builder_.CreateAlignedLoad(values->getType(), place, Align(1));
+            builder_.CreateAlignedStore(builder_.CreateSelect(as_lanes(mask_), values, old), place, Align(1));
+        };
         when(builder_.CreateIsNotNull(place), [&] {
-            either(
-                is_full, [&] { builder_.CreateAlignedStore(vector(stored), place, Align(1)); },
-                [&] { builder_.CreateMaskedStore(vector(stored), place, Align(1), as_lanes(mask_)); });
+            either(is_full, [&] { builder_.CreateAlignedStore(vector(stored), place, Align(1)); }, store_some);
         });
         when(builder_.CreateIsNull(place), [&] { call_each(*hook, flags, stored); }, true);
         return;
@@ -184,6 +198,7 @@ void Widener::emit_access(Instruction& access) {
     if (address.is_uniform())
         return set(&access, FirstLane, builder_.CreateAlignedLoad(access.getType(), get(hook, FirstLane), Align(1)));
     Type* type = widened(access.getType());
+    if (is_private) return set(&access, AllLanes, builder_.CreateAlignedLoad(type, get(hook, FirstLane), Align(1)));
     either(
         is_full, [&] { set(&access, AllLanes, builder_.CreateAlignedLoad(type, get(hook, FirstLane), Align(1))); },
         [&] {
