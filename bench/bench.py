@@ -80,7 +80,8 @@ def nanoseconds_a_thread(binaries: Path, work: Workload, with_slow_peers: bool) 
         answers[label] = [*run.output.split(), str(median(run.launch_seconds))]
     plain_hash, plain_sum, _ = answers["plain"]
     for label, (its_hash, its_sum, _) in answers.items():
-        if its_hash != plain_hash and not (name == "nbody" and math.isclose(float(its_sum), float(plain_sum), rel_tol=1e-5)):
+        is_close = name == "nbody" and math.isclose(float(its_sum), float(plain_sum), rel_tol=1e-5)
+        if its_hash != plain_hash and not is_close:
             sys.exit(f"{label} gives another result than the plain loop for {name}")
     times = {label: float(answer[-1]) * 1e9 / work.threads for label, answer in answers.items()}
     if with_slow_peers and work.in_numba:

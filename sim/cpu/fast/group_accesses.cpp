@@ -281,8 +281,12 @@ void BlockWorker::access_lanes(Group& group, OwnTarget& target, std::uint64_t ba
     };
 
     LaneMask valid = lanes, landed = 0;
-    if (!stride || !is_inside(std::countr_zero(lanes)) || !is_inside(last_lane(lanes)) ||
-        !rules::is_aligned(addresses[std::countr_zero(lanes)], flags)) {
+    const int lowest = std::countr_zero(lanes), highest = last_lane(lanes);
+    const bool are_on_one_side = static_cast<std::int64_t>(offset_of(lowest) ^ offset_of(highest)) >= 0;
+    const bool all_outside = stride && are_on_one_side && !is_inside(lowest) && !is_inside(highest);
+    if (all_outside) {
+        valid = 0;
+    } else if (!stride || !is_inside(lowest) || !is_inside(highest) || !rules::is_aligned(addresses[lowest], flags)) {
         const std::uint64_t starts = rules::starts_inside(bytes, target.size), begin = target.begin + base;
         for_each_lane(lanes, [&](int lane) {
             if (addresses[lane] - begin - lane * base_stride >= starts || !rules::is_aligned(addresses[lane], flags))
@@ -290,7 +294,7 @@ void BlockWorker::access_lanes(Group& group, OwnTarget& target, std::uint64_t ba
         });
     }
     if (valid != lanes) [[unlikely]] {
-        const LaneMask misaligned = lanes_that(lanes & ~valid, is_inside);
+        const LaneMask misaligned = all_outside ? 0 : lanes_that(lanes & ~valid, is_inside);
         for (const FaultKind fault : {FaultKind::OutOfBounds, FaultKind::Misaligned}) {
             for_each_part(fault == FaultKind::Misaligned ? misaligned : lanes & ~valid & ~misaligned,
                           [&](const LaneAccess& access) { landed |= refuse(group, target, access, fault); });
@@ -333,7 +337,10 @@ void BlockWorker::access_lanes(Group& group, OwnTarget& target, std::uint64_t ba
         });
         return;
     }
-    for_each_lane(lanes & ~(valid | landed), [&](int lane) { std::memset(&scratch_.values[lane * bytes], 0, bytes); });
+    for (LaneMask left = lanes & ~(valid | landed); left != 0; left &= left + (left & -left)) {
+        const int lane = std::countr_zero(left);
+        std::memset(&scratch_.values[lane * bytes], 0, std::countr_one(left >> lane) * bytes);
+    }
     static constexpr std::array performers{perform_lanes<std::uint8_t>, perform_lanes<std::uint16_t>,
                                            perform_lanes<std::uint32_t>, perform_lanes<std::uint64_t>};
     performers[std::countr_zero(bytes)](flags, performed, scratch_, target.to_storage,
