@@ -168,8 +168,12 @@ private:
     void add_defaults(const Launch& launch) {
         const BareLaunch& given = trace_.request.bare;
         std::string defaults;
-        if (!given.grid) defaults += " --grid " + dim3_option(launch.grid);
-        if (!given.block) defaults += " --block " + dim3_option(launch.block);
+        const auto is_changed = [&](std::optional<Dim3> LaunchChange::* size) {
+            return std::ranges::any_of(trace_.request.changes,
+                                       [&](const LaunchChange& change) { return (change.*size).has_value(); });
+        };
+        if (!given.grid && !is_changed(&LaunchChange::grid)) defaults += " --grid " + dim3_option(launch.grid);
+        if (!given.block && !is_changed(&LaunchChange::block)) defaults += " --block " + dim3_option(launch.block);
         if (!given.shared_bytes && launch.shared_bytes > 0)
             defaults += fmt::format(" --shared {}", launch.shared_bytes);
         const std::vector<Parameter>& parameters = trace_.program.kernels.at(launch.kernel).parameters;

@@ -185,7 +185,7 @@ private:
                 if (canvas_.width(name, small_font) + 12 > seen.w * 0.8F) name = position_text(launch_.grid, *block);
                 const Rect tag{seen.x, seen.y, canvas_.width(name, small_font) + 12, height};
                 if (tag.w > seen.w || tag.h > seen.h) continue;
-                canvas_.fill(tag, with_alpha(theme_.panel, 0.9F), 4);
+                canvas_.fill(tag, theme_.panel, 4);
                 canvas_.text(tag.centre(), name, small_font, theme_.text, Align::Centre);
             }
         }
