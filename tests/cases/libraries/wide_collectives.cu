@@ -1,6 +1,7 @@
 // Scans, a broadcast, votes and a barrier in tiles of two warps, within tiles of four.
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
 #include <cstdio>
 namespace cg = cooperative_groups;
 
