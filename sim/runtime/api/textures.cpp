@@ -89,13 +89,16 @@ __gridlens_texels texels_of_resource(Runtime& runtime, const cudaResourceDesc& r
 
 void require_readable(const textureReference& texture) {
     const __gridlens_texels& texels = texture.__texels;
-    if (texels.__kind == cudaChannelFormatKindFloat) return;
-    const bool gives_floats = texture.__read_mode == cudaReadModeNormalizedFloat;
-    require(!gives_floats || texels.__channel_bytes < 4,
+    const bool is_float = texels.__kind == cudaChannelFormatKindFloat;
+    const bool is_small_integer = !is_float && texels.__channel_bytes < 4;
+    const bool normalizes = texture.__read_mode == cudaReadModeNormalizedFloat;
+    require(
+        texture.filterMode == cudaFilterModePoint || is_float || (normalizes && is_small_integer),
+        tr_later(
+            "Integers cannot be filtered. Use cudaFilterModePoint, or for 8 or 16 bits cudaReadModeNormalizedFloat."),
+        cudaErrorInvalidFilterSetting);
+    require(!normalizes || is_small_integer,
             tr_later("Only integers of 8 or 16 bits can be read as normalized floats."), cudaErrorInvalidNormSetting);
-    require(gives_floats || texture.filterMode == cudaFilterModePoint,
-            tr_later("Integers cannot be filtered. Use cudaFilterModePoint, or cudaReadModeNormalizedFloat."),
-            cudaErrorInvalidFilterSetting);
 }
 
 } // namespace
@@ -112,9 +115,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResou
                                  .filterMode = sampling->filterMode,
                                  .__read_mode = sampling->readMode,
                                  .__texels = texels_of_resource(runtime, *resource, false, false)};
-        if (resource->resType == cudaResourceTypeLinear) {
-            texture.filterMode = cudaFilterModePoint;
-        } else {
+        if (resource->resType != cudaResourceTypeLinear) {
             std::ranges::copy(sampling->addressMode, texture.addressMode);
             std::ranges::copy(sampling->borderColor, texture.__border);
         }
