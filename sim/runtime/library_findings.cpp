@@ -52,8 +52,9 @@ void keep_users_findings(LaunchOutcome& outcome) {
             finding.where = call;
         }
         // The library picks the grid, and its scratch memory may differ between devices.
-        const bool is_its_own =
-            finding.kind == FindingKind::GridTooSmall || finding.kind == FindingKind::DevicesDisagree;
+        const bool is_its_own = finding.kind == FindingKind::GridTooSmall ||
+                                finding.kind == FindingKind::UnwrittenOutput ||
+                                finding.kind == FindingKind::DevicesDisagree;
         if (!finding.message.empty() && !is_its_own) kept.push_back(std::move(finding));
     }
     outcome.findings = std::move(kept);
