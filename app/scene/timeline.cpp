@@ -161,7 +161,7 @@ private:
                                   : step.kind == StepKind::Set                 ? tr("set")
                                   : step.kind == StepKind::CopyOnDevice        ? tr("copy")
                                                                                : tr("{} bytes", grouped(step.bytes));
-        const std::string stream = step.stream == 0 ? tr("default stream") : tr("stream {}", step.stream);
+        const std::string stream = step.stream == 0 ? tr("default") : tr("stream {}", step.stream);
         TimelineBar& bar = put(is_launch ? Kind::Kernel : Kind::Transfer, row, std::max(ready, free_[row]), title,
                                timeline_.has_several_streams ? stream : "");
         if (timeline_.has_several_streams) {

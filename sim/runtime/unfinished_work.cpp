@@ -172,15 +172,14 @@ Range UnfinishedWork::check_host_access(Range addresses, HostAccess access, Loca
             std::optional<Range> common = first_common(use.bytes.written, touched);
             if (!common && access == HostAccess::Writes) common = first_common(use.bytes.read, touched);
             if (common) std::tie(hit, offset) = std::pair(&use, common->begin);
+            if (common && access == HostAccess::Polls) runtime_.streams.order.host_may_know(use.by->clock);
             keep_clear_of(use.bytes.written, touched[0].begin, clear);
             if (access == HostAccess::Writes) keep_clear_of(use.bytes.read, touched[0].begin, clear);
         }
     }
     if (hit == nullptr) return {allocation->address + clear.begin, allocation->address + clear.end};
 
-    if (access == HostAccess::Polls) {
-        runtime_.streams.order.host_may_know(hit->by->clock);
-    } else {
+    if (access != HostAccess::Polls) {
         report_host_access(*hit, offset, access, where);
         // One wait mends all that came before, so it gets one finding.
         const StreamClock& told = hit->by->clock;
