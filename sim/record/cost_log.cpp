@@ -8,7 +8,7 @@
 namespace gridlens::record {
 namespace {
 
-constexpr std::uint64_t most_idle_shares = 1 << 24;
+constexpr std::uint64_t most_idle_shares = 1 << 24, small_launch_warps = 512;
 /// The requests that a trace keeps of the block in focus, of the first block, and of all the others together.
 constexpr std::uint64_t focus_requests = 1 << 17, first_block_requests = 1 << 12, other_requests = 1 << 13;
 
@@ -40,7 +40,7 @@ std::uint32_t CostLog::requests_to_keep(std::uint64_t block) const {
     const LaunchRequest& launch = setting_.launch;
     const bool is_in_focus = setting_.request.focus == Focus{launch.number, block};
     if (accesses_ == 0 || (!is_in_focus && launch.keep < (block == 0 ? Keep::Picture : Keep::Stories))) return 0;
-    if (!is_in_focus && block != 0 && launch.grid.count() > other_requests) return 0;
+    if (!is_in_focus && block != 0 && launch.grid.count() > small_launch_warps / warps_a_block_) return 0;
     const std::uint64_t budget = is_in_focus  ? focus_requests
                                  : block == 0 ? first_block_requests
                                               : other_requests / launch.grid.count();

@@ -109,16 +109,27 @@ void WarpGatherer::end_block() {
         addresses_.clear();
         return;
     }
-    std::vector<bool> is_met(shifts_.size());
+    finish_model();
+}
+
+void WarpGatherer::finish_model() {
+    constexpr std::uint64_t sector_size = 32;
+    shift_units_.assign(shifts_.size(), 0);
     for (Report& report : model_) {
-        report.sets_shift = !is_met[report.visit.point];
-        is_met[report.visit.point] = true;
+        // A warp that uses one address, as in `out[blockIdx.x]`, costs the same wherever that lies.
+        const bool is_uniform = report.addresses == is_strided && report.stride == 0;
+        const bool is_alone = group_ >= warp_size ? is_uniform || std::has_single_bit(report.lanes)
+                                                  : report.first == 0 && report.lanes == 1;
+        std::uint64_t& unit = shift_units_[report.visit.point];
+        report.sets_shift = unit == 0;
+        unit = std::max(unit, is_alone ? 1 : sector_size);
     }
 }
 
 bool WarpGatherer::take_as_repeat() {
-    constexpr std::uint64_t sector_size = 32;
-    if (std::ranges::any_of(shifts_, [](std::uint64_t shift) { return shift % sector_size != 0; })) return false;
+    for (std::size_t point = 0; point < shifts_.size(); ++point) {
+        if (shift_units_[point] != 0 && (shifts_[point] & (shift_units_[point] - 1)) != 0) return false;
+    }
     if (!model_elements_) {
         replay(model_block_, std::vector<std::uint64_t>(shifts_.size()), {0, &model_elements_.emplace()});
         model_elements_->merge();

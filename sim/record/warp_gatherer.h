@@ -50,11 +50,12 @@ private:
         if (next_->sets_shift) shifts_[visit.point] = address - next_->address;
         return shifts_[visit.point] == address - next_->address;
     }
-    void add_new(Report report, const std::uint64_t* addresses);
+    [[gnu::noinline]] void add_new(Report report, const std::uint64_t* addresses);
     void start_in_full(std::size_t reports_so_far);
     void shift_model(const std::vector<std::uint64_t>& shifts);
     void tell_joiner(const Report& report, const std::vector<std::uint64_t>& shifts);
     void replay(std::uint64_t block, const std::vector<std::uint64_t>& shifts, TallyWeight weight);
+    void finish_model();
     bool take_as_repeat();
 
     CostLog& log_;
@@ -68,6 +69,7 @@ private:
     std::vector<std::uint64_t> shifts_;             ///< By point: from the model's addresses to this block's.
 
     std::vector<Report> model_;
+    std::vector<std::uint64_t> shift_units_; ///< By point: a shift by a multiple of it leaves the cost as it is.
     std::vector<std::uint64_t> addresses_;
     std::uint64_t model_block_ = 0;
     std::optional<ElementUses> model_elements_; ///< Worked out at its first repeat.

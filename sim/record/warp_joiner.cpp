@@ -109,6 +109,7 @@ std::uint32_t WarpJoiner::find_or_add(Warp& warp, PointVisit visit, std::uint32_
             warp.index[index_key(warp.partials[warp.indexed].visit)] = warp.indexed;
         const auto found = warp.index.find(index_key(visit));
         if (found != warp.index.end() && is_it(found->second)) return found->second;
+        warp.is_in_order = false;
     }
     if (waiting_bytes_ > most_waiting_bytes) {
         log_.has_given_up_ = true;
@@ -204,7 +205,8 @@ void WarpJoiner::add_scattered(PointVisit visit, std::uint32_t first, std::uint6
 void WarpJoiner::flush(Warp& warp) {
     if (warp.partials.empty()) return;
     // The requests that are kept must be a warp's first, whichever lanes made them.
-    if (to_keep_ != 0) std::ranges::sort(warp.partials, {}, [](const Partial& partial) { return partial.visit.key; });
+    if (to_keep_ != 0 && !warp.is_in_order)
+        std::ranges::sort(warp.partials, {}, [](const Partial& partial) { return partial.visit.key; });
     for (const Partial& partial : warp.partials) {
         count_steps(warp, partial.visit.point, partial.lanes);
         if (points_[partial.visit.point].role == PointRole::Steps) continue;
@@ -225,6 +227,7 @@ void WarpJoiner::forget(Warp& warp) {
     warp.places.clear();
     warp.expected = {};
     warp.reporters = 0;
+    warp.is_in_order = true;
     if (std::exchange(warp.indexed, 0) != 0) warp.index.clear();
     warp.visits.clear();
 }

@@ -51,6 +51,7 @@ private:
         std::array<std::uint32_t, warp_size> expected{}; ///< The partial that each reporter most likely joins next.
         std::unordered_map<std::uint64_t, std::uint32_t> index; ///< Of the first `indexed` partials, once lanes part.
         std::uint32_t indexed = 0;
+        bool is_in_order = true;                 ///< One reporter began all the partials.
         std::vector<std::uint32_t> visits, kept; ///< By point and lane; by point.
     };
     struct Point {

@@ -33,6 +33,8 @@ __global__ void mixed(const int* in, const Three* wide, int* out, int* bins, int
   if (x == 0 || x >= n - 1) return;
   for (int k = 0; k <= t % 3; ++k) sum += in[i - 1 + k] + tile[t / 2 * 2];
   if (blockIdx.x % 7 == 5) sum += in[x * step];
+  if (t == 0) sum += in[blockIdx.x + 7];
+  if (blockDim.y == 1 || blockIdx.y == 2) sum += in[blockIdx.x * 3 + threadIdx.y];
   out[i] = sum + wide[i].b + in[x * step + 1];
   atomicAdd(&bins[x / 4], 1);
 }
