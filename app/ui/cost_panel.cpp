@@ -173,7 +173,7 @@ void draw_cost_panel(Workspace& work, Rect box) {
     const Launch& launch = work.scene.view().launch();
     const CostPage page = *work.scene.state.cost.page;
     {
-        const PanelArea top(ui, "cost tabs", box.grown(8), {8, 8}, false);
+        const PanelArea top(ui, "cost tabs", {box.x - 8, box.y - 8, box.w + 16, box.h + 8}, {8, 8}, false);
         draw_notices(work, box);
         draw_cost_tabs(work, box.cut_top(control_height - 2, 10));
     }

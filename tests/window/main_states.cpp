@@ -60,7 +60,6 @@ const std::vector<MainState>& main_states() {
         {"running", {"waiting.cu"}, "", "end input"},
         {"compare", {"own.cu"}, "c", "element 1 "},
         {"cost of a warp", {"own.cu"}, "m", "cost block on"},
-        {"occupancy", {"own.cu"}, "mkkk", "gpu model"},
         {"present", {"own.cu"}, "p", "all keys"},
         {"trace", {saved_trace}, "", "A saved run"}};
     return states;
