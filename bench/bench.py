@@ -140,10 +140,14 @@ def compare_cores(binaries: Path) -> None:
 
 
 def compare_counting(binaries: Path) -> None:
-    heading("Milliseconds a launch, with all checks", "", "Without `--cost`", "With it", "Ratio")
+    heading("Time with `--cost` over time without, with all checks", "", "A whole run", "A launch alone")
     for work in WORKLOADS:
-        plain, counted = (median(run_workload(binaries, work, each, 9).launch_seconds) for each in ("", "--cost"))
-        row(work.title, figure(plain * 1e3), figure(counted * 1e3), figure(counted / plain))
+        plain, counted = (run_workload(binaries, work, each, 9) for each in ("", "--cost"))
+        row(
+            work.title,
+            figure(counted.wall_seconds / plain.wall_seconds),
+            figure(min(counted.launch_seconds) / min(plain.launch_seconds)),
+        )
 
 
 def add(binaries: Path, source: Path, options: str, elements: int, launches: int, watch_memory: bool = False) -> Run:
