@@ -55,6 +55,10 @@ DRIVER_CALL cuDeviceCanAccessPeer(int* can, int, int) {
     return give(can, 0);
 }
 
+DRIVER_CALL cuDeviceGetP2PAttribute(int* value, int, int, int) {
+    return give(value, 0);
+}
+
 DRIVER_CALL cuDeviceGetName(char* name, int room, int) {
     std::snprintf(name, room, "%s", ask(GuestOperation::DeviceName).payload.c_str());
     return Success;

@@ -116,6 +116,9 @@ DRIVER_CALL cuFuncGetAttribute(int* value, unsigned attribute, const FoundKernel
     return ask_for(value, GuestOperation::KernelFact, {kernel->number, attribute});
 }
 DRIVER_CALL cuFuncSetAttribute(const FoundKernel* kernel, unsigned attribute, unsigned value) {
+    // The others are hints, or concern clusters, which a launch refuses.
+    constexpr unsigned most_dynamic_shared = 8;
+    if (attribute != most_dynamic_shared) return Success;
     return ask(GuestOperation::SetKernelFact, {kernel->number, attribute, value}).status;
 }
 DRIVER_CALL cuKernelGetAttribute(int* value, unsigned attribute, const FoundKernel* kernel, int) {

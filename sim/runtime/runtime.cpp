@@ -205,7 +205,7 @@ void Runtime::note_leaks() {
     }
     std::vector<std::string> names;
     for (const auto& [where, allocation] : by_line) {
-        names.push_back(names.size() == most_named ? "..."
+        names.push_back(names.size() == most_named ? tr("and others")
                         : allocation->name.empty() ? name_of(*allocation)
                                                    : tr("{} (line {})", allocation->name, where.line));
         if (names.size() > most_named) break;

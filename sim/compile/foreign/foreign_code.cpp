@@ -156,12 +156,24 @@ const ForeignVariable* described_as(const ForeignDescription& description, const
     return found == description.variables.end() ? nullptr : &found->second;
 }
 
+/// A language may load and store values that have no bytes, which are no accesses.
+void drop_empty_accesses(Function& function) {
+    for (Instruction* access : instructions_of(function)) {
+        if (!isa<LoadInst, StoreInst>(access) ||
+            function.getDataLayout().getTypeStoreSize(getLoadStoreType(access)) != 0)
+            continue;
+        if (isa<LoadInst>(access)) access->replaceAllUsesWith(Constant::getNullValue(access->getType()));
+        access->eraseFromParent();
+    }
+}
+
 /// Folds the language's wrappers (array descriptors, status codes, tuples) into plain values and accesses. The user's
 /// variables stay in memory, where the passes look for them, and no branch that depends on a thread is touched.
 void unwrap(Module& module, const ForeignDescription& description) {
     constexpr const char* keep = "__gl_keep";
     constexpr int rounds = 4; // Each can uncover one more pointer that was stored in a struct.
     for (Function& function : module) {
+        drop_empty_accesses(function);
         for (AllocaInst* local : instructions_of<AllocaInst>(function)) {
             if (described_as(description, *local) == nullptr) continue;
             IRBuilder<> builder(local->getNextNode());
@@ -172,6 +184,7 @@ void unwrap(Module& module, const ForeignDescription& description) {
         run_passes(module, "function(sroa<preserve-cfg>,instsimplify)", nullptr);
         for (Function& function : module) {
             if (function.isDeclaration()) continue;
+            drop_empty_accesses(function);
             for (BasicBlock& block : function) ConstantFoldTerminator(&block, true);
             EliminateUnreachableBlocks(function);
             for (BasicBlock& block : make_early_inc_range(function)) MergeBlockIntoPredecessor(&block);
