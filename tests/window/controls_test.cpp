@@ -70,6 +70,8 @@ private:
 
     /// Clicks it, and types into it if that is what it is for.
     void work(const std::string& name) {
+        // A change of text size reveals cells that lie behind its dialog.
+        if (name.starts_with("element ") || name.starts_with("thread ")) puppet_.close_popups();
         const std::string focus = puppet_.ui().focus;
         std::string pressed = puppet_.click(puppet_.centre_of(name));
         if (pressed.empty()) pressed = puppet_.click(puppet_.centre_of(name)); // The first click closed a popup.
