@@ -47,7 +47,8 @@ def lines_of(path: str) -> list[str]:
 @functools.cache
 def origins_in(code: CodeType) -> dict[int, Origin]:
     """By the instruction's offset."""
-    origins, seen = {}, []
+    origins: dict[int, Origin] = {}
+    seen: list[dis.Positions] = []
     for instruction in dis.get_instructions(code):
         if instruction.positions is not None and instruction.positions.col_offset is not None:
             origins[instruction.offset] = Origin(instruction.positions, seen.count(instruction.positions))
