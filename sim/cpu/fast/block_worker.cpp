@@ -145,6 +145,9 @@ std::uint32_t BlockWorker::wait_at_barrier(Group& group, std::uint32_t site, Bar
 
 void BlockWorker::release_barrier() {
     released_ = std::exchange(gathering_, {});
+    // Lanes that have left take their last step with the others here, and apart on the general engine.
+    if (released_.threads != launch_.places.size() && costs != nullptr && launch_.proves())
+        doubt(divergent_barrier, released_.site);
     if (released_.threads != launch_.places.size() && run_.options.checks == Checks::All) {
         const Group& first = *std::ranges::find_if(groups_, &Group::at_barrier);
         for (Group& group : groups_) {
