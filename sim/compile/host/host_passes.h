@@ -4,6 +4,10 @@
 #include "sim/compile/jit.h"
 #include "sim/compile/translation.h"
 
+namespace llvm {
+class Instruction;
+}
+
 namespace gridlens::ir {
 
 inline constexpr const char* register_symbol = "__gl_register";
