@@ -58,9 +58,9 @@ std::string library_summary(const Trace& trace) {
         names.resize(most_lines);
         names.emplace_back("...");
     }
-    // TRANSLATORS: "12 launches"; "lines 21, 23, 24".
-    return tr("Thrust and CUB made {} of their own, from {}", trn("{} launch", "{} launches", count, grouped(count)),
-              trn("line {}", "lines {}", lines.size(), joined(names, ", ")));
+    // TRANSLATORS: "12 launches"; "from lines 21, 23, 24".
+    return tr("Thrust and CUB made {} of their own, {}", trn("{} launch", "{} launches", count, grouped(count)),
+              trn("from line {}", "from lines {}", lines.size(), joined(names, ", ")));
 }
 
 } // namespace gridlens

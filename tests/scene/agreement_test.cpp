@@ -9,6 +9,8 @@
 
 #include <doctest/doctest.h>
 
+#include <utility>
+
 #include <array>
 #include <random>
 #include <regex>
