@@ -1,2 +1,2 @@
 gridlens_library(guest USES gridlens_foreign gridlens_languages gridlens_runtime)
-add_dependencies(gridlens_guest gridlens_stand_in)
+add_dependencies(gridlens_guest gridlens_stand_in gridlens_stand_in_nvml)

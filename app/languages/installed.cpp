@@ -28,9 +28,10 @@ void accept_version(Installation& found, const char* language, const std::string
 
 Installation find_numba(const std::string& script) {
     Installation found{.program = program_from("GRIDLENS_PYTHON", "python3")};
-    found.next_step = tr("With Python 3.11 or later, run: pip install \"numba-cuda[cu12]=={}\". Then activate that "
-                         "environment, or set GRIDLENS_PYTHON to its python.",
-                         tried_numba);
+    found.next_step =
+        tr("With Python 3.11 or later, run: pip install \"numba-cuda[cu12]=={}\" \"numpy<2.5\". Then activate that "
+           "environment, or set GRIDLENS_PYTHON to its python.",
+           tried_numba);
     std::vector<std::string> words{found.program, "-B", "-W", "ignore", resource_folder() / "numba" / "probe.py"};
     if (!script.empty()) words.push_back(script);
     const CommandOutput output = StartedCommand(words).finish();

@@ -1,29 +1,32 @@
-# The stand-in for NVIDIA's driver that Numba and Mojo programs load. It runs in their process, so it is never
-# sanitized, and it carries its own C++ library, since a conda environment's may be older than the system's.
-gridlens_sources(sources)
-add_library(gridlens_stand_in SHARED ${sources} ${PROJECT_SOURCE_DIR}/sim/os/descriptor.cpp)
-target_include_directories(gridlens_stand_in PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_options(gridlens_stand_in PRIVATE -Wall -Wextra $<$<BOOL:${GRIDLENS_WERROR}>:-Werror>)
-target_link_libraries(gridlens_stand_in PRIVATE ${CMAKE_DL_LIBS})
-target_link_options(gridlens_stand_in PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
-set(folder ${PROJECT_BINARY_DIR}/lib/gridlens/stand-in)
-set_target_properties(gridlens_stand_in PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 CXX_VISIBILITY_PRESET hidden
-                      LIBRARY_OUTPUT_DIRECTORY ${folder})
+# The stand-ins for NVIDIA's driver that Numba and Mojo programs load. They run in those programs' processes, so they are
+# never sanitized, and they carry their own C++ library, since a conda environment's may be older than the system's.
+# A function listed under V2 or V3 also gets that version's name, whose arguments are the ones that ours takes.
+function(gridlens_stand_in target name)
+  cmake_parse_arguments(PARSE_ARGV 2 ARG "" "" "SOURCES;USES;V2;V3")
+  add_library(${target} SHARED ${ARG_SOURCES})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${GRIDLENS_WERROR}>:-Werror>)
+  target_link_libraries(${target} PRIVATE ${ARG_USES})
+  target_link_options(${target} PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.1 CXX_VISIBILITY_PRESET hidden
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gridlens/stand-in
+                        BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
+  foreach(version 2 3)
+    foreach(function IN LISTS ARG_V${version})
+      target_link_options(${target} PRIVATE LINKER:--defsym=${function}_v${version}=${function})
+    endforeach()
+  endforeach()
+  install(TARGETS ${target} DESTINATION lib/gridlens/stand-in COMPONENT program)
+endfunction()
 
-# Later versions of these functions have the arguments that ours take.
-foreach(name cuGetProcAddress cuCtxCreate cuCtxDestroy cuCtxPopCurrent cuCtxPushCurrent cuDeviceGetUuid cuDeviceTotalMem
-             cuDevicePrimaryCtxRelease cuEventDestroy cuEventElapsedTime cuMemAlloc cuMemAllocHost cuMemFree
-             cuMemGetAddressRange cuMemGetInfo cuMemHostGetDevicePointer cuMemHostRegister cuMemcpyDtoD
-             cuMemcpyDtoDAsync cuMemcpyDtoH cuMemcpyDtoHAsync cuMemcpyHtoD cuMemcpyHtoDAsync cuMemsetD8 cuMemsetD16
-             cuMemsetD32 cuMemsetD2D32 cuStreamDestroy cuStreamGetCaptureInfo nvmlInit nvmlDeviceGetCount
-             nvmlDeviceGetHandleByIndex)
-  target_link_options(gridlens_stand_in PRIVATE LINKER:--defsym=${name}_v2=${name})
-endforeach()
-foreach(name nvmlDeviceGetPciInfo nvmlDeviceGetComputeRunningProcesses)
-  target_link_options(gridlens_stand_in PRIVATE LINKER:--defsym=${name}_v3=${name})
-endforeach()
-
-file(MAKE_DIRECTORY ${folder})
-file(CREATE_LINK libcuda.so.1 ${folder}/libnvidia-ml.so.1 SYMBOLIC)
-install(TARGETS gridlens_stand_in DESTINATION lib/gridlens/stand-in COMPONENT program)
-install(FILES ${folder}/libnvidia-ml.so.1 DESTINATION lib/gridlens/stand-in COMPONENT program)
+gridlens_sources(sources EXCEPT nvml.cpp)
+gridlens_stand_in(gridlens_stand_in cuda SOURCES ${sources} ${PROJECT_SOURCE_DIR}/sim/os/descriptor.cpp
+  USES ${CMAKE_DL_LIBS}
+  V2 cuGetProcAddress cuCtxCreate cuCtxDestroy cuCtxPopCurrent cuCtxPushCurrent cuDeviceGetUuid cuDeviceTotalMem
+     cuDevicePrimaryCtxRelease cuEventDestroy cuEventElapsedTime cuMemAlloc cuMemAllocHost cuMemFree cuMemGetAddressRange
+     cuMemGetInfo cuMemHostGetDevicePointer cuMemHostRegister cuMemcpyDtoD cuMemcpyDtoDAsync cuMemcpyDtoH
+     cuMemcpyDtoHAsync cuMemcpyHtoD cuMemcpyHtoDAsync cuMemsetD8 cuMemsetD16 cuMemsetD32 cuMemsetD2D32 cuStreamDestroy
+     cuStreamGetCaptureInfo)
+gridlens_stand_in(gridlens_stand_in_nvml nvidia-ml SOURCES nvml.cpp USES gridlens_stand_in
+  V2 nvmlInit nvmlDeviceGetCount nvmlDeviceGetHandleByIndex
+  V3 nvmlDeviceGetPciInfo nvmlDeviceGetComputeRunningProcesses)

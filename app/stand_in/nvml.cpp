@@ -2,17 +2,16 @@
 #include "app/stand_in/channel.h"
 
 #include <cstdio>
-#include <cstring>
 
 namespace gridlens::process {
+
+DRIVER_CALL cuDeviceGetName(char* name, int room, int device);
+DRIVER_CALL cuDeviceGetAttribute(int* value, int attribute, int device);
+DRIVER_CALL cuMemGetInfo(std::size_t* free, std::size_t* total);
+
 namespace {
 
 constexpr int nvml_not_supported = 3, compute_major = 75, compute_minor = 76;
-
-int write_text(char* text, unsigned room, const std::string& value) {
-    std::snprintf(text, room, "%s", value.c_str());
-    return Success;
-}
 
 } // namespace
 
@@ -23,7 +22,8 @@ DRIVER_CALL nvmlShutdown() {
     return Success;
 }
 DRIVER_CALL nvmlSystemGetDriverVersion(char* text, unsigned room) {
-    return write_text(text, room, "580.0.0");
+    std::snprintf(text, room, "580.0.0");
+    return Success;
 }
 DRIVER_CALL nvmlDeviceGetCount(unsigned* count) {
     return give(count, 1);
@@ -32,7 +32,7 @@ DRIVER_CALL nvmlDeviceGetHandleByIndex(unsigned, std::uint64_t* device) {
     return give(device, 1);
 }
 DRIVER_CALL nvmlDeviceGetName(std::uint64_t, char* text, unsigned room) {
-    return write_text(text, room, ask(GuestOperation::DeviceName).payload);
+    return cuDeviceGetName(text, static_cast<int>(room), 0);
 }
 DRIVER_CALL nvmlDeviceGetMigMode(std::uint64_t, unsigned*, unsigned*) {
     return nvml_not_supported;
@@ -52,12 +52,13 @@ extern "C" __attribute__((visibility("default"))) const char* nvmlErrorString(in
 }
 
 DRIVER_CALL nvmlDeviceGetCudaComputeCapability(std::uint64_t, int* major, int* minor) {
-    ask_for(major, GuestOperation::Attribute, {compute_major});
-    return ask_for(minor, GuestOperation::Attribute, {compute_minor});
+    cuDeviceGetAttribute(major, compute_major, 0);
+    return cuDeviceGetAttribute(minor, compute_minor, 0);
 }
 
 DRIVER_CALL nvmlDeviceGetMemoryInfo(std::uint64_t, std::array<std::uint64_t, 3>* total_free_used) {
-    const auto [free, total] = ask(GuestOperation::MemoryInfo).values;
+    std::size_t free = 0, total = 0;
+    cuMemGetInfo(&free, &total);
     return give(total_free_used, {total, free, total - free});
 }
 

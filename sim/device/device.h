@@ -53,7 +53,7 @@ struct DeviceVariable {
     std::string symbol, name;
     Location where;
     ValueType type; ///< Of an element, for an array.
-    std::uint64_t size = 0, row_length = 0;
+    std::uint64_t size = 0;
     bool is_constant = false, is_managed = false;
 };
 

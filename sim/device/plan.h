@@ -48,7 +48,6 @@ struct GuardPlan {
 
 /// A stretch of straight-line code, which `__gl_step` counts.
 struct StepPlan {
-    std::uint32_t weight = 0;
     std::vector<std::uint32_t> lines; ///< In KernelPlan::lines.
 };
 
@@ -82,8 +81,7 @@ struct DevicePlan {
     std::uint64_t dynamic_shared_offset = 0;
     bool has_function_pointers = false;
     std::shared_ptr<const CostPlan> cost; ///< Null unless `bitcode` has the hooks that count costs.
-    /// Inline PTX, and functions that nothing defines, with the first line that needs each.
-    Location inline_assembly;
+    /// Functions that nothing defines, with the first line that needs each.
     std::vector<std::pair<std::string, Location>> external_functions;
 };
 

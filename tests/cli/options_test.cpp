@@ -92,7 +92,7 @@ TEST_CASE("bad usage names the option and the cause") {
         {"run a.cu --block -1", "not '-1'"},
         {"run a.cu --grid 4294967296", "below 2^32"},
         {"run a.cu --order 1,1", "block 1 is listed twice"},
-        {"run a.cu --thread-order parallel", "forward, reverse or shuffle"},
+        {"run a.cu --thread-order parallel", "forward, reverse, shuffle or warp"},
         {"run a.cu --checks some", "all, bounds or none"},
         {"run a.cu --timeout nan", "seconds above 0"},
         {"run a.cu --max-memory 512", "give a unit"},

@@ -23,7 +23,7 @@ bool speak_pseudo_language() {
     }
     static const PseudoLanguage language(
         {{"{}, but {} has {}.", "«{2} IN {1}, YET {0}.»"},
-         {"The guard {} lets one index too many through: the last element is {}. Use < there.", "«{0} {1} {2}»"},
+         {"The guard {} lets one index too many through: the last element is {}. Use {} there.", "«{0} {1} {2} {3}»"},
          {"Guards stopped {}.", "«UNCLOSED {»"},
          {"{},{}", "{}.{}"}});
     if (!is_translating()) start_translating();

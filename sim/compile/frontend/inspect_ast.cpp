@@ -66,6 +66,13 @@ public:
 private:
     void visit_function(const FunctionDecl& function) {
         merge_qualifiers(function);
+        // Clang is told to allow `...` for the sake of library headers, which declare such device functions.
+        if (function.isVariadic() && function.hasAttr<CUDAGlobalAttr>() && context_.getLangOpts().CUDAIsDevice) {
+            observations_.messages.push_back({{Severity::Error, user_location(function.getLocation(), sources_, store_),
+                                               tr("this kernel is variadic"),
+                                               tr("A kernel takes a fixed list of arguments, never `...`. Pass a "
+                                                  "pointer and a count in their place.")}});
+        }
         if (!function.doesThisDeclarationHaveABody() || function.isInvalidDecl()) return;
         if (function.hasAttr<CUDAHostAttr>() && function.hasAttr<CUDADeviceAttr>() && !function.isInlined() &&
             function.getLocation().isFileID())

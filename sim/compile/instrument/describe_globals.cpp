@@ -31,7 +31,7 @@ void describe_from_ir(const GlobalVariable& global, Origin& origin) {
 void add_variable(Preparation& preparation, GlobalVariable& global, Origin& origin, Location where) {
     origin.kind = OriginKind::Variable;
     origin.offset = preparation.interface.variables.size();
-    preparation.interface.variables.push_back({origin.symbol, origin.name, where, origin.type, origin.size, 0,
+    preparation.interface.variables.push_back({origin.symbol, origin.name, where, origin.type, origin.size,
                                                global.getAddressSpace() == constant_space,
                                                is_contained(preparation.translation.managed_symbols, origin.symbol)});
     // The host may copy to it, and must find it even if no kernel uses it.

@@ -12,7 +12,6 @@ namespace {
 using Line = std::pair<std::uint32_t, std::uint32_t>;
 
 struct Step {
-    std::uint32_t weight = 0;
     std::set<Line> lines;
 };
 
@@ -48,7 +47,6 @@ private:
         for (const Instruction& instruction : block) {
             const DILocation* own = instruction.getDebugLoc();
             if (own == nullptr || preparation_.user_frame(own) != own) continue;
-            ++step.weight;
             for (const DILocation* frame = own; frame != nullptr;
                  frame = preparation_.user_frame(frame->getInlinedAt())) {
                 const Location where = *preparation_.user_location(frame->getFile(), frame->getLine(), 0);
@@ -72,7 +70,7 @@ void store(const std::vector<Step>& steps, KernelPlan& plan) {
         plan.lines.push_back({line.first, line.second, 0});
     }
     for (const Step& step : steps) {
-        StepPlan& stored = plan.steps.emplace_back(StepPlan{step.weight, {}});
+        StepPlan& stored = plan.steps.emplace_back();
         for (const Line& line : step.lines) stored.lines.push_back(numbers[line]);
     }
 }

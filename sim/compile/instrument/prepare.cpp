@@ -33,7 +33,7 @@ constexpr InstrumentationPass instrumentation_passes[] = {
     {"inline_calls", inline_calls},
     // After inlining, which brings each `exit` into its kernel.
     {"translate_exits", translate_exits},
-    // After inlining has settled the blocks, and while their weights still count the source's loads and stores.
+    // After inlining has settled the blocks, and while the source's loads and stores still show which lines each has.
     {"mark_steps", mark_steps},
     // Provenance and dependence are read from SSA form.
     {"promote_variables", promote_variables},
