@@ -43,8 +43,7 @@ void build_numba(GuestBuild& build, const fs::path& copy) {
     build.file = script.text;
     build.command = {numba.program, "-B", "-u", resource_folder() / "numba" / "run.py"};
     // Numba's own simulator would hide the kernels, and its warning of a small grid is about speed on a GPU.
-    build.settings = {"NUMBA_CUDA_DRIVER=" + (stand_in_folder() / "libcuda.so.1").string(), "NUMBA_ENABLE_CUDASIM=0",
-                      "NUMBA_CUDA_LOW_OCCUPANCY_WARNINGS=0", "PYTHONIOENCODING=utf-8"};
+    build.settings = {"NUMBA_ENABLE_CUDASIM=0", "NUMBA_CUDA_LOW_OCCUPANCY_WARNINGS=0", "PYTHONIOENCODING=utf-8"};
 }
 
 /// Mojo compiles a kernel only where something asks for it.

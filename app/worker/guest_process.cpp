@@ -35,8 +35,12 @@ GuestProcess::GuestProcess(const GuestBuild& build, const Request& request, cons
     words.push_back(file);
     if (!build.command.empty()) words.push_back(request.sources.files.front().path);
     words.insert(words.end(), request.program_arguments.begin(), request.program_arguments.end());
+    // A program that asks for the driver by this name must not find the real one.
+    const fs::path aliases = fs::path(scratch_folder) / "driver";
+    fs::create_directory(aliases);
+    fs::create_symlink(stand_in_folder() / "libcuda.so.1", aliases / "libcuda.so");
     const char* libraries = std::getenv("LD_LIBRARY_PATH");
-    settings.push_back("LD_LIBRARY_PATH=" + stand_in_folder().string() +
+    settings.push_back("LD_LIBRARY_PATH=" + stand_in_folder().string() + ":" + aliases.string() +
                        (libraries != nullptr && *libraries != '\0' ? std::string(":") + libraries : ""));
     const ExecPlan plan(words, settings);
     std::optional<Sandbox> sandbox;

@@ -104,6 +104,18 @@ TEST_CASE("a script has its arguments, its input and its own modules" * doctest:
     CHECK(contains(run_gridlens({"run", folder / "a.gltrace"}).err, "fill[1, 4](a)"));
 }
 
+TEST_CASE("a script gets the stand-in where another driver is installed" * doctest::test_suite("numba")) {
+    if (skip_without(process::find_numba())) return;
+    const TempFolder driver;
+    const std::string source = driver.write("driver.cpp", "");
+    REQUIRE(
+        run_program({"g++", "-shared", "-Wl,-soname,libcuda.so.1", source, "-o", driver / "libcuda.so"}).exit_code ==
+        0);
+    const Run run = run_file(cases_folder() / "languages" / "discount.py", {},
+                             {.environment = {"LD_LIBRARY_PATH=" + driver.path().string()}});
+    CHECK_MESSAGE(run.exit_code == 0, run.err);
+}
+
 TEST_CASE("a script is under the sandbox and the limits" * doctest::test_suite("numba")) {
     if (skip_without(process::find_numba())) return;
     const TempFolder elsewhere;
