@@ -139,6 +139,7 @@ private:
     void paint_arrows(std::size_t number) {
         const BarrierRow& row = rows_.rows[number];
         std::vector<std::uint16_t> threads;
+        threads.reserve(row.arrows.size());
         for (const BarrierRow::Arrow& arrow : row.arrows) threads.push_back(arrow.thread);
         std::ranges::sort(threads);
         threads.erase(std::unique(threads.begin(), threads.end()), threads.end());

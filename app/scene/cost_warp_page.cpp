@@ -18,6 +18,7 @@ std::string request_caption(const Program& program, const Launch& launch, const 
         tr("block {}, warp {}", position_text(launch.grid, shown.choice.block), shown.choice.warp)};
     if (shown.request != nullptr && !shown.request->iteration.empty()) {
         std::vector<std::string> passes;
+        passes.reserve(shown.request->iteration.size());
         for (const std::uint32_t pass : shown.request->iteration) passes.push_back(std::to_string(pass));
         parts.push_back(tr("iteration {}", joined(passes, ", ")));
     }

@@ -47,9 +47,11 @@ int remove_host_block(Address address) {
 /// The start and size of the device allocation that holds an address.
 std::optional<std::pair<Address, std::uint64_t>> device_range_at(Address address) {
     const std::lock_guard lock(table_mutex());
-    auto after = device_sizes.upper_bound(address);
-    if (after == device_sizes.begin() || address - (--after)->first >= after->second) return {};
-    return *after;
+    const auto after = device_sizes.upper_bound(address);
+    if (after == device_sizes.begin()) return {};
+    const auto& range = *std::prev(after);
+    if (address - range.first >= range.second) return {};
+    return range;
 }
 
 int copy(Address to, bool to_device, Address from, bool from_device, std::size_t size, InStream stream) {
@@ -94,9 +96,11 @@ int fill(Address to, Value value, std::size_t count, InStream stream) {
 
 std::optional<HostBlock> host_block_at(std::uint64_t address) {
     const std::lock_guard lock(table_mutex());
-    auto after = host_blocks.upper_bound(address);
-    if (after == host_blocks.begin() || address - (--after)->first >= after->second.size) return {};
-    return after->second;
+    const auto after = host_blocks.upper_bound(address);
+    if (after == host_blocks.begin()) return {};
+    const HostBlock& block = std::prev(after)->second;
+    if (address - block.address >= block.size) return {};
+    return block;
 }
 
 int send_mirror(HostBlock& block) {

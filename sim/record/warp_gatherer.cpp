@@ -39,8 +39,9 @@ void WarpGatherer::start_in_full(std::size_t reports_so_far) {
     for (const Report& report : model_) tell_joiner(report, shifts_);
     shift_model(shifts_);
     model_block_ = block_;
+    ++blocks_since_repeat_;
     const bool may_repeat =
-        ++blocks_since_repeat_ < patience_for_repeats || blocks_since_repeat_ % patience_for_repeats == 0;
+        blocks_since_repeat_ < patience_for_repeats || blocks_since_repeat_ % patience_for_repeats == 0;
     mode_ = group_ > 1 && may_repeat ? Mode::Recording : Mode::Passing;
 }
 

@@ -21,7 +21,7 @@ bool ends_operand(std::string_view word) {
 }
 
 std::string text_between(std::string_view first, std::string_view last) {
-    return on_one_line({first.data(), last.data() + last.size()});
+    return on_one_line({&first.front(), &last.back() + 1});
 }
 
 } // namespace

@@ -43,9 +43,9 @@ inline StoredType describe_type(const FindingKind*) {
 }
 
 template <class List>
-StoredType describe_list(std::string name) {
+StoredType describe_list(const std::string& name) {
     return {.kind = StoredType::Kind::List,
-            .name = std::move(name),
+            .name = name,
             .item = &stored_type<typename List::value_type>(),
             .items =
                 [](const void* list) {
