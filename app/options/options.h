@@ -21,7 +21,7 @@ struct ViewChoices {
 };
 
 struct OutputFiles {
-    std::string json, png, svg, gif, trace;
+    std::string json, png, svg, gif, trace, html;
 };
 
 /// What-ifs that can only be worked out from the trace of an unchanged run.
@@ -35,7 +35,8 @@ struct Options {
     Command command = Command::Window;
     /// With no source file and no `trace_file`, the window opens the first lesson.
     Request request;
-    std::string trace_file; ///< A .gltrace to open in place of sources.
+    std::string trace_file;     ///< A .gltrace to open in place of sources.
+    std::string reference_file; ///< A program whose results these sources should give.
     bool order_given = false;
     ViewChoices view;
     OutputFiles outputs;

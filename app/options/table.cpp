@@ -85,6 +85,8 @@ OptionGroup running_options() {
           [](Options& o, Text v) { o.request.checks = static_cast<Checks>(choose(v, {"all", "bounds", "none"})); },
           "The default is `all`. `bounds` gives the picture and invalid accesses, and no order verdict. `none` records "
           "no threads"},
+         {"against", "REFERENCE.cu", "run that too, and report where the results differ",
+          [](Options& o, Text v) { o.reference_file = v; }, "See [exercises](exercises.md)"},
          {"engine", "auto|general|fast", "which engine of the simulator runs a launch",
           [](Options& o, Text v) { o.request.engine = static_cast<Engine>(choose(v, {"auto", "general", "fast"})); },
           "Values, findings and costs are the same. "
@@ -169,6 +171,8 @@ OptionGroup output_options() {
           "It needs neither a display nor EGL"},
          {"gif", "FILE", "write the playback as an animation", [](Options& o, Text v) { o.outputs.gif = v; },
           "It needs EGL, but no display"},
+         {"html", "FILE", "write one page that opens in any browser", [](Options& o, Text v) { o.outputs.html = v; },
+          "It needs no server or network; see [the page](page.md)"},
          {"theme", "dark|light", "the colours",
           [](Options& o, Text v) { o.view.theme = choose(v, {"dark", "light"}) == 0 ? "dark" : "light"; },
           "The default is `dark`, for the window and for pictures"},
