@@ -5,6 +5,7 @@
 #include "app/options/missing_parts.h"
 #include "app/options/shell_words.h"
 #include "app/report/text_report.h"
+#include "sim/text/text_file.h"
 #include "sim/trace/format/trace_file.h"
 
 #include <fmt/core.h>
@@ -14,8 +15,19 @@
 namespace gridlens::command {
 namespace {
 
+std::string source_from_input(const std::string& encoding) {
+    std::string bytes(largest_source_bytes + 1, '\0');
+    bytes.resize(std::fread(bytes.data(), 1, bytes.size(), stdin));
+    if (bytes.size() > largest_source_bytes) throw UsageError("--stdin: the input is too large to be a source file");
+    if (bytes.empty()) throw UsageError("--stdin: the input is empty. Pipe the source in, or leave out --stdin");
+    // Otherwise a program that rewinds its input would read its own source.
+    if (std::freopen("/dev/null", "r", stdin) == nullptr) throw std::system_error(errno, std::generic_category());
+    return decode_text(bytes, encoding).text;
+}
+
 std::shared_ptr<const Trace> run_sources(const Options& options) {
     Request request = options.request;
+    if (options.source_from_input) request.sources.files.front().text = source_from_input(request.sources.encoding);
     const DerivedChanges& derived = options.derived;
     if (!derived.replay_file.empty()) follow_block_order(load_trace(derived.replay_file), request);
     // A picture shows the first block's shared memory, and may show every value.

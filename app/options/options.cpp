@@ -130,6 +130,9 @@ void check_combination(const Options& options) {
     if (!options.trace_file.empty() && changes_run) {
         throw UsageError("a saved trace runs no code, so it takes only the options for reports and pictures");
     }
+    if (options.source_from_input && (options.command != Command::Run || !options.trace_file.empty())) {
+        throw UsageError("--stdin goes with 'run' and a name for the source: gridlens run --stdin NAME.cu");
+    }
     if (!options.outputs.trace.empty() && file_kind(options.outputs.trace) != FileKind::Trace) {
         throw UsageError("--save: the name must end in .gltrace, which is how gridlens knows a trace");
     }

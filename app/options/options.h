@@ -38,6 +38,7 @@ struct Options {
     std::string trace_file;     ///< A .gltrace to open in place of sources.
     std::string reference_file; ///< A program whose results these sources should give.
     bool order_given = false;
+    bool source_from_input = false; ///< Standard input has the text of the first source.
     ViewChoices view;
     OutputFiles outputs;
     DerivedChanges derived;

@@ -94,6 +94,10 @@ OptionGroup running_options() {
          {"encoding", "NAME", "of source files that are not UTF-8, such as windows-1251",
           [](Options& o, Text v) { o.request.sources.encoding = parse_encoding(v); },
           "See [encodings](cuda-support.md#encodings)"},
+         {"stdin", "", "read the first file's text from standard input",
+          [](Options& o, Text) { o.source_from_input = true; },
+          "The file need not exist: its name gives the language, the folder and the name in messages. The program "
+          "then has no input"},
          {"I", "DIR", "look for included files here, as for a compiler",
           [](Options& o, Text v) { o.request.sources.include_folders.push_back(v); }},
          {"l", "NAME", "link host code with libNAME.so, as for a compiler",

@@ -83,6 +83,17 @@ TEST_CASE("a file that does not compile leaves the last picture in place") {
     CHECK(read_file(folder / "a.svg") == "good");
 }
 
+TEST_CASE("--stdin runs text under a name that no file has, beside the headers of its folder") {
+    const TempFolder folder;
+    folder.write("size.h", "#define SIZE 3\n");
+    const std::string source = "#include \"size.h\"\n#include <cstdio>\nint main() { printf(\"%d\", SIZE); }\n";
+    CHECK(run_gridlens(split("run --stdin a.cu"), {.folder = folder.path(), .input = source}).out == "3");
+    CHECK(!fs::exists(folder / "a.cu"));
+    CHECK(contains(run_gridlens(split("run --stdin a.cu"), {.input = "\noops;"}).err, "a.cu:2:1: error"));
+    CHECK(contains(run_gridlens(split("run --stdin a.cu")).err, "the input is empty"));
+    CHECK(contains(run_gridlens(split("run --stdin a.gltrace")).err, "--stdin goes with"));
+}
+
 TEST_CASE("doctor says what works, and gives a next step for what is missing") {
     const CommandResult healthy = run_gridlens({"doctor"}, {.environment = no_display()});
     CHECK(healthy.exit_code == 0);
