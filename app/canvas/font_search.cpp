@@ -1,5 +1,7 @@
 #include "app/canvas/font_search.h"
 
+#include "sim/os/resources.h"
+
 #include <dlfcn.h>
 #include <fmt/core.h>
 #include <fontconfig/fontconfig.h>
@@ -30,6 +32,12 @@ std::optional<FontFile> find_system_font(const char* pattern, char32_t character
     if (!found || FONTCONFIG(FcPatternGetString)(found.get(), FC_FILE, 0, &path) != FcResultMatch) return {};
     FONTCONFIG(FcPatternGetInteger)(found.get(), FC_INDEX, 0, &index);
     return FontFile{reinterpret_cast<const char*>(path), index & 0xffff};
+}
+
+std::optional<FontFile> find_carried_cjk_font() {
+    const std::filesystem::path path = resource_folder() / "fonts" / "cjk.ttc";
+    std::error_code missing;
+    return exists(path, missing) ? std::optional(FontFile{path}) : std::nullopt;
 }
 
 } // namespace gridlens::view

@@ -74,8 +74,12 @@ struct Fonts::State {
         for (std::uint32_t file = 0; file < files.size(); ++file) {
             if (const Glyph other = glyph_in(file, character); other.index != 0) return other;
         }
-        const std::optional<std::uint32_t> file = load(find_system_font("sans", character));
-        return file && glyph_in(*file, character).index != 0 ? glyph_in(*file, character) : own;
+        const auto has_it = [&](std::optional<std::uint32_t> file) {
+            return file && glyph_in(*file, character).index != 0;
+        };
+        std::optional<std::uint32_t> file = load(find_carried_cjk_font());
+        if (!has_it(file)) file = load(find_system_font("sans", character));
+        return file && has_it(file) ? glyph_in(*file, character) : own;
     }
 };
 

@@ -78,7 +78,8 @@ void check_fonts() {
     const bool has_own = exists(own / "text.ttf") && exists(own / "code.ttf");
     const auto latin = has_own ? view::FontFile{own} : view::find_system_font("sans-serif", U'a');
     show(latin.has_value(), "Fonts", latin ? latin->path : "none was found", "sudo apt install fontconfig fonts-inter");
-    const auto chinese = view::find_system_font("monospace", U'中');
+    auto chinese = view::find_carried_cjk_font();
+    if (!chinese) chinese = view::find_system_font("monospace", U'中');
     show(chinese.has_value(), "CJK font", chinese ? chinese->path : "comments in Chinese or Japanese will not show",
          "sudo apt install fontconfig fonts-wqy-microhei");
 }
