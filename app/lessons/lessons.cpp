@@ -1,5 +1,6 @@
 #include "app/lessons/lessons.h"
 
+#include "app/options/marking_options.h"
 #include "app/options/values.h"
 #include "sim/os/resources.h"
 #include "sim/os/user_folders.h"
@@ -11,6 +12,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 namespace gridlens::command {
 namespace {
@@ -25,7 +27,7 @@ std::string_view take_line(std::string_view& text) {
 
 /// As the comment gives them.
 struct LessonSettings {
-    std::string order, colour, view, barrier;
+    std::string order, colour, view, barrier, tolerance;
 };
 
 void read_settings(const LessonSettings& given, Lesson& lesson) {
@@ -43,6 +45,7 @@ void read_settings(const LessonSettings& given, Lesson& lesson) {
     read("View: ", given.view, [&] { lesson.view = static_cast<LessonView>(parse_choice(given.view, views)); });
     read("Barrier: ", given.barrier,
          [&] { lesson.barrier = static_cast<std::uint32_t>(parse_count(given.barrier, 1, UINT32_MAX)); });
+    read("Tolerance: ", given.tolerance, [&] { lesson.tolerance = parse_tolerance(given.tolerance); });
 }
 
 Lesson read_lesson(const fs::path& path) {
@@ -82,9 +85,10 @@ std::optional<Lesson> parse_lesson(std::string_view text) {
     Lesson lesson;
     LessonSettings settings;
     const std::map<std::string_view, std::string*> fields{
-        {"Lesson:", &lesson.title},  {"Look:", &lesson.look},        {"Try:", &lesson.try_this},
-        {"Order:", &settings.order}, {"Colour:", &settings.colour},  {"Color:", &settings.colour},
-        {"View:", &settings.view},   {"Barrier:", &settings.barrier}};
+        {"Lesson:", &lesson.title},         {"Look:", &lesson.look},         {"Try:", &lesson.try_this},
+        {"Order:", &settings.order},        {"Colour:", &settings.colour},   {"Color:", &settings.colour},
+        {"View:", &settings.view},          {"Barrier:", &settings.barrier}, {"Reference:", &lesson.reference},
+        {"Tolerance:", &settings.tolerance}};
     std::string* field = &lesson.title;
     for (; !text.empty(); ++lesson.comment_lines) {
         if (!text.starts_with(opening)) break;
@@ -113,6 +117,9 @@ std::vector<Lesson> lessons_in(const fs::path& folder) {
         // A script with no opening comment may be a module, or a teacher's tool.
         if (kind == FileKind::Cuda || lesson.comment_lines > 0) lessons.push_back(std::move(lesson));
     }
+    std::set<fs::path> references;
+    for (const Lesson& lesson : lessons) references.insert((folder / lesson.reference).lexically_normal());
+    std::erase_if(lessons, [&](const Lesson& lesson) { return references.contains(lesson.path.lexically_normal()); });
     std::ranges::sort(lessons, {}, &Lesson::path);
     try {
         if (fs::exists(folder / "topics.txt", ignored))
@@ -125,6 +132,13 @@ std::vector<Lesson> lessons_in(const fs::path& folder) {
 
 fs::path teacher_lesson_folder() {
     return user_path(UserFolder::Data, "lessons");
+}
+
+fs::path find_reference(const fs::path& file, const std::string& reference) {
+    for (const fs::path& folder : {file.parent_path(), teacher_lesson_folder(), resource_folder() / "lessons"}) {
+        if (std::error_code ignored; fs::exists(folder / reference, ignored)) return folder / reference;
+    }
+    return file.parent_path() / reference;
 }
 
 std::vector<Lesson> find_lessons() {

@@ -8,6 +8,8 @@
 //     // Colour: divergence      (optional; as for --colour)
 //     // View: occupancy         (optional; see LessonView)
 //     // Barrier: 2              (optional; shared memory is shown as it is there)
+//     // Reference: answer.cu    (optional; makes it an exercise, marked as by --against)
+//     // Tolerance: 1e-3         (optional; as for --tolerance)
 //
 // In Python and Mojo the lines open with # instead.
 //
@@ -32,19 +34,25 @@ struct Lesson {
     std::string colour; ///< One of `colour_names()`, or empty.
     LessonView view = LessonView::Grid;
     std::optional<std::uint32_t> barrier; ///< From 1.
-    std::uint32_t comment_lines = 0;      ///< How many lines the opening comment takes.
-    std::string problem;                  ///< What is wrong with the file, or with a setting that is ignored.
+    std::string reference;                ///< As the comment gives it; see `find_reference`.
+    std::optional<double> tolerance;
+    std::uint32_t comment_lines = 0; ///< How many lines the opening comment takes.
+    std::string problem;             ///< What is wrong with the file, or with a setting that is ignored.
 };
 
 /// Empty unless the text opens with a `// Lesson:` line.
 std::optional<Lesson> parse_lesson(std::string_view text);
 
 /// The folder's lessons as its topics.txt lists them, then the rest by name. One with no opening comment is titled by
-/// its name.
+/// its name. A file that a lesson names as its reference is no lesson.
 std::vector<Lesson> lessons_in(const std::filesystem::path& folder);
 
 /// Where a teacher puts more lessons: gridlens/lessons under XDG_DATA_HOME. It need not exist.
 std::filesystem::path teacher_lesson_folder();
+
+/// The reference that the lesson in `file` names: from the file's folder, or for a copy that was saved elsewhere, from
+/// a folder of lessons. If there is none, where it should have been.
+std::filesystem::path find_reference(const std::filesystem::path& file, const std::string& reference);
 
 /// Those that ship with gridlens, then the teacher's.
 std::vector<Lesson> find_lessons();
