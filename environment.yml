@@ -16,6 +16,7 @@ dependencies:
   - glad 0.1.*
   - glfw
   - gxx 13.* # Clang 19 reads its library headers to compile the user's file.
+  - hatchling # It writes the wheel.
   - imgui 1.92.*
   - libblas * *netlib # It starts no threads, which a forked run could not keep.
   - libboost-devel

@@ -1,9 +1,11 @@
-# `cmake --install` and the .deb hold the component "program". The portable archive adds the component "portable".
+# `cmake --install` and the .deb hold the component "program". The wheel adds "portable", which is what the .deb leaves
+# to its dependencies, and the archive adds "gpu-tests" too.
 # The layout is fixed, because the programs find their files relative to themselves.
 set(programs gridlens gridlens-worker gridlens-window)
 get_property(gpu_tests GLOBAL PROPERTY gridlens_gpu_tests)
 
 add_custom_target(app)
+add_custom_target(packaged DEPENDS app)
 foreach(target IN LISTS programs gpu_tests)
   if(NOT TARGET ${target})
     continue()
@@ -17,13 +19,16 @@ foreach(target IN LISTS programs gpu_tests)
     add_dependencies(app ${target})
     install(TARGETS ${target} DESTINATION bin COMPONENT program OPTIONAL)
   else()
-    install(TARGETS ${target} DESTINATION bin COMPONENT portable EXCLUDE_FROM_ALL OPTIONAL)
+    add_dependencies(packaged ${target})
+    install(TARGETS ${target} DESTINATION bin COMPONENT gpu-tests EXCLUDE_FROM_ALL OPTIONAL)
   endif()
 endforeach()
 
+find_file(GRIDLENS_CJK_FONT wqy-microhei.ttc PATHS /usr/share/fonts/truetype/wqy NO_DEFAULT_PATH)
 configure_file(install_steps.cmake.in install_steps.cmake @ONLY)
 set(steps "include(\"${CMAKE_CURRENT_BINARY_DIR}/install_steps.cmake\")")
 install(CODE "${steps}\ninstall_resources()" COMPONENT program)
+install(CODE "${steps}\ninstall_cases()" COMPONENT gpu-tests EXCLUDE_FROM_ALL)
 install(CODE "${steps}\ninstall_portable_extras()" COMPONENT portable EXCLUDE_FROM_ALL)
 
 # The option lists come from app/options/table.cpp. The target option_docs rewrites the page in the source tree.
@@ -43,6 +48,8 @@ install(FILES gridlens.svg DESTINATION share/icons/hicolor/scalable/apps COMPONE
 install(FILES gridlens.xml DESTINATION share/mime/packages COMPONENT program)
 install(FILES ../README.md DESTINATION share/doc/gridlens COMPONENT program)
 install(DIRECTORY ../docs DESTINATION share/doc/gridlens COMPONENT program)
+
+add_subdirectory(wheel)
 
 set(CPACK_GENERATOR TXZ DEB)
 set(CPACK_PACKAGE_CONTACT "gridlens maintainers")

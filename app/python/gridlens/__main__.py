@@ -1,0 +1,3 @@
+from gridlens.command import main
+
+main()
