@@ -1,8 +1,25 @@
 #include "app/canvas/canvas.h"
 
+#include "sim/text/utf8.h"
+
 #include <cmath>
 
 namespace gridlens::view {
+namespace {
+
+/// The last place up to `most` where a line may end, or `most` if there is none.
+std::size_t last_break(std::string_view text, std::size_t most) {
+    std::size_t found = most, at = 0;
+    for (char32_t before = next_character(text, at); at <= most;) {
+        const std::size_t start = at;
+        const char32_t after = next_character(text, at);
+        if (text[start] == ' ' || (before != ' ' && may_break_between(before, after))) found = start;
+        before = after;
+    }
+    return found;
+}
+
+} // namespace
 
 Canvas::Canvas(Fonts& fonts, const Theme& theme, Rect clip, float smallest_text)
     : fonts_(&fonts), theme_(&theme), smallest_text_(smallest_text), list_{Layer{.clip = clip}} {}
@@ -76,12 +93,11 @@ std::vector<std::string_view> Canvas::wrap(std::string_view text, Font font, flo
     while (!text.empty()) {
         const std::size_t fits = fitting(text, font, width);
         std::size_t end = text.substr(0, fits + 1).find('\n');
-        if (end == std::string_view::npos) end = fits == text.size() ? fits : text.rfind(' ', fits);
-        const bool at_break = end != std::string_view::npos && (end > 0 || text.front() == '\n');
-        if (!at_break) end = fits;
-        if (!at_break && end == 0) next_character(text, end);
+        if (end == std::string_view::npos) end = fits == text.size() ? fits : last_break(text, fits);
+        if (end == 0 && text.front() != '\n') next_character(text, end);
         lines.push_back(text.substr(0, end));
-        text.remove_prefix(std::min(text.size(), end + (at_break ? 1 : 0)));
+        text.remove_prefix(end);
+        if (text.starts_with(' ') || text.starts_with('\n')) text.remove_prefix(1);
     }
     return lines;
 }

@@ -1,6 +1,7 @@
 // `gridlens`: everything but the window, which is a program of its own so that this one needs no graphics library.
 #include "app/cli/commands.h"
 #include "app/report/text_report.h"
+#include "sim/text/language.h"
 
 #include <fmt/core.h>
 
@@ -8,6 +9,7 @@ namespace gridlens::command {
 namespace {
 
 ExitCode dispatch(const Options& options, char** argv) {
+    if (!options.language.empty()) choose_language(options.language);
     switch (options.command) {
     case Command::Window:
         return window_command(options, argv);

@@ -42,6 +42,7 @@ struct Options {
     ViewChoices view;
     OutputFiles outputs;
     DerivedChanges derived;
+    std::string language; ///< A code of `offered_languages()`, or empty.
     bool quiet = false;
 };
 

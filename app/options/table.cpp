@@ -3,6 +3,7 @@
 #include "app/options/values.h"
 #include "sim/describe/gpu_model.h"
 #include "sim/describe/stated_shapes.h"
+#include "sim/text/language.h"
 #include "sim/text/strings.h"
 
 #include <fmt/format.h>
@@ -64,6 +65,14 @@ void set_gpu_model(Options& options, Text text) {
     if (!options.request.gpu_model.empty() && find_gpu_model(options.request.gpu_model) != nullptr) return;
     std::vector<std::string> known;
     for (const GpuModel& model : gpu_models()) known.push_back(fmt::format("{} (sm_{})", model.name, model.capability));
+    throw UsageError(fmt::format("'{}' is not one of {}", text, fmt::join(known, ", ")));
+}
+
+void set_language(Options& options, Text text) {
+    options.language = find_language(text).value_or("");
+    if (!options.language.empty()) return;
+    std::vector<std::string> known;
+    for (const Language& one : offered_languages()) known.push_back(fmt::format("{} ({})", one.code, one.name));
     throw UsageError(fmt::format("'{}' is not one of {}", text, fmt::join(known, ", ")));
 }
 
@@ -180,6 +189,8 @@ OptionGroup output_options() {
          {"theme", "dark|light", "the colours",
           [](Options& o, Text v) { o.view.theme = choose(v, {"dark", "light"}) == 0 ? "dark" : "light"; },
           "The default is `dark`, for the window and for pictures"},
+         {"language", "en|es|fr|zh", "of the window, the findings, the pictures and the page", set_language,
+          "See [translations](translating.md)"},
          {"size", "WIDTH[xHEIGHT]", "in pixels; with no height, it follows the content", set_size,
           "It sizes the window or the picture"},
          {"by-warp", "", "play back warp by warp, not block by block", [](Options& o, Text) { o.view.by_warp = true; }},

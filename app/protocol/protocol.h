@@ -12,8 +12,6 @@
 namespace gridlens::process {
 
 inline constexpr int worker_socket = 3;
-/// The worker words findings in the language of the program that starts it.
-inline constexpr std::string_view translate_argument = "--translate";
 
 enum class MessageKind : std::uint64_t {
     // From the runner to the worker.

@@ -61,6 +61,7 @@ void Dispatcher::step(int wake) {
 void Dispatcher::start_if_free() {
     if (!run_ || run_->has_started() || run_->has_ended()) return;
     if (worker_ && worker_->is_compiling() && !worker_->works_on(run_->request().sources)) worker_.reset();
+    if (worker_ && worker_->language() != current_language()) worker_.reset();
     try {
         if (!worker_) worker_.emplace();
     } catch (const std::system_error& error) {

@@ -1,7 +1,7 @@
 #include "app/runner/worker_process.h"
 
 #include "sim/os/resources.h"
-#include "sim/text/words.h"
+#include "sim/text/language.h"
 
 #include <array>
 #include <csignal>
@@ -16,7 +16,7 @@ namespace gridlens::process {
 namespace {
 
 /// Gives 0, or the number of the error.
-int spawn(pid_t& pid, std::string program, int socket) {
+int spawn(pid_t& pid, std::string program, std::string language, int socket) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, socket, worker_socket);
@@ -34,8 +34,7 @@ int spawn(pid_t& pid, std::string program, int socket) {
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(&attributes, &signals);
 
-    std::string translate(translate_argument);
-    std::array<char*, 3> arguments{program.data(), is_translating() ? translate.data() : nullptr, nullptr};
+    std::array<char*, 3> arguments{program.data(), language.data(), nullptr};
     const int error = posix_spawn(&pid, program.c_str(), &files, &attributes, arguments.data(), environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
@@ -65,7 +64,8 @@ WorkerProcess::WorkerProcess() {
     const Descriptor theirs(ends[1]);
     // A dup2 onto itself would leave it to be closed on exec.
     const Descriptor copy(fcntl(theirs.get(), F_DUPFD_CLOEXEC, worker_socket + 1));
-    if (const int error = spawn(pid_, path(), copy.get())) throw std::system_error(error, std::generic_category());
+    if (const int error = spawn(pid_, path(), language_, copy.get()))
+        throw std::system_error(error, std::generic_category());
 }
 
 void WorkerProcess::start(const Request& request, const std::string& folder, std::span<const int> pipes) {

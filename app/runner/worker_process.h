@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/protocol/protocol.h"
+#include "sim/text/language.h"
 
 #include <chrono>
 #include <filesystem>
@@ -42,10 +43,13 @@ public:
     /// Whether it was last started on these sources, and their files have not been saved since.
     bool works_on(const Sources& sources) const;
     double seconds_busy() const { return seconds_since(start_); }
+    /// That of its findings, and of what it says about the code that it keeps.
+    const std::string& language() const { return language_; }
     pid_t pid() const { return pid_; }
     pid_t child() const { return child_; }
 
 private:
+    std::string language_ = current_language();
     Descriptor socket_;
     MessageReader reader_;
     pid_t pid_ = 0, child_ = 0;

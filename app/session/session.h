@@ -68,6 +68,8 @@ public:
     /// source.
     void replay_on_simulator();
     void run_afresh();
+    /// Words everything anew, in the language that has just been chosen. Findings take a new run.
+    void reword();
     void show_launch(std::uint32_t launch);
     /// Also turns to the launch of a finding.
     void pin(const Selection& selection);

@@ -2,6 +2,7 @@
 
 #include "sim/os/replace_file.h"
 #include "sim/os/user_folders.h"
+#include "sim/text/language.h"
 
 #include <fmt/core.h>
 
@@ -119,6 +120,14 @@ bool prefers_light_theme() {
 
 void prefer_light_theme(bool light) {
     write_state("theme", light ? "light" : "dark");
+}
+
+std::string preferred_language() {
+    return find_language(read_state("language").value_or("")).value_or(system_language());
+}
+
+void prefer_language(const std::string& code) {
+    write_state("language", code);
 }
 
 } // namespace gridlens::view

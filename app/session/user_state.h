@@ -27,4 +27,8 @@ void write_setup(const std::filesystem::path& file, const ProgramSetup& setup);
 bool prefers_light_theme();
 void prefer_light_theme(bool light);
 
+/// The code of the one last chosen in the menu, else of the system's.
+std::string preferred_language();
+void prefer_language(const std::string& code);
+
 } // namespace gridlens::view

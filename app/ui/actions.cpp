@@ -67,6 +67,14 @@ void Actions::find_lessons() {
     work.lessons_ = command::find_lessons();
 }
 
+void Actions::set_language(const std::string& code) {
+    choose_language(code);
+    prefer_language(code);
+    work.message = {};
+    find_lessons();
+    session.reword();
+}
+
 void Actions::turn_lesson(int by) {
     if (const command::Lesson* lesson = work.lesson_after(by)) open(lesson->path);
 }

@@ -26,6 +26,7 @@ public:
     void open_dropped(const std::vector<std::string>& paths);
     void find_lessons();
     void turn_lesson(int by);
+    void set_language(const std::string& code);
     void save();
     /// Opens, saves or exports, and leaves the outcome for the file dialog.
     void use_file(FileAction action, const std::filesystem::path& path);

@@ -134,6 +134,19 @@ void draw_export(Workspace& work, ButtonRow& row) {
         work.wants_file = FileAction::SaveTrace;
 }
 
+void draw_languages(Workspace& work, ButtonRow& row) {
+    const std::string current = current_language();
+    // TRANSLATORS: The button of the language menu: your own language, in two letters or characters.
+    const bool open_now = row.add("language", tr("EN"), {.tip = "Language · Idioma · Langue · 语言"});
+    Popup menu(work.ui, "language menu", open_now, below(row.last, 240));
+    if (!menu) return;
+    for (const Language& language : offered_languages()) {
+        if (menu.item("language " + language.code, language.name, language.code == current))
+            work.ask(&Actions::set_language, language.code);
+    }
+    menu.note(tr("All but English are model-translated."));
+}
+
 } // namespace
 
 void draw_top_bar(Workspace& work, Rect box, float middle) {
@@ -143,6 +156,7 @@ void draw_top_bar(Workspace& work, Rect box, float middle) {
     Rect line = box.centred(box.w - 2 * panel_gap, control_height);
     ButtonRow right{ui, line, true, 8};
     if (right.add("help", "?", {.tip = tr("Keys, theme and text size")})) work.wants_help = true;
+    draw_languages(work, right);
     if (work.has_launch()) draw_export(work, right);
     if (right.add("present", tr("Present"), {.tip = tr("Full screen, light and large, for a projector")}))
         work.ask(&Actions::present, true);

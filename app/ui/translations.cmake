@@ -1,4 +1,4 @@
-# The target `pot` writes gridlens.pot in the build folder. Each po/LANGUAGE.po is compiled with the window.
+# The target `pot` writes gridlens.pot in the build folder. Each po/LANGUAGE.po is compiled with the programs.
 file(GLOB_RECURSE worded RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/app/*.cpp ${PROJECT_SOURCE_DIR}/app/*.h ${PROJECT_SOURCE_DIR}/cuda/*.cpp
      ${PROJECT_SOURCE_DIR}/cuda/*.h ${PROJECT_SOURCE_DIR}/sim/*.cpp ${PROJECT_SOURCE_DIR}/sim/*.h)
@@ -17,12 +17,22 @@ add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/gridlens.pot
   DEPENDS list-lesson-text ${lessons} ${worded_paths} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
 add_custom_target(pot DEPENDS ${PROJECT_BINARY_DIR}/gridlens.pot)
 
+# A locale of our own, for sim/text/language.cpp. localedef fails for the categories that it lacks, but writes this one.
+set(locales ${PROJECT_BINARY_DIR}/share/gridlens/locale)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/locale_source "LC_MESSAGES\nyesexpr \"y\"\nnoexpr \"n\"\nEND LC_MESSAGES\n")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/charmap "<code_set_name> UTF-8\nCHARMAP\n<U0000>..<U007F> \\x00\nEND CHARMAP\n")
+execute_process(COMMAND localedef --quiet --force --inputfile=./locale_source --charmap=./charmap ./locale
+                WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+file(COPY ${CMAKE_CURRENT_BINARY_DIR}/locale/LC_MESSAGES DESTINATION ${locales}/gridlens)
+
 file(GLOB translations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/po/*.po)
+add_custom_target(catalogues)
+add_dependencies(gridlens-worker catalogues)
 foreach(translation IN LISTS translations)
   cmake_path(GET translation STEM language)
-  set(folder ${PROJECT_BINARY_DIR}/share/gridlens/locale/${language}/LC_MESSAGES)
+  set(folder ${locales}/${language}/LC_MESSAGES)
   file(MAKE_DIRECTORY ${folder})
   add_custom_command(OUTPUT ${folder}/gridlens.mo COMMAND msgfmt --output-file=${folder}/gridlens.mo ${translation}
                      DEPENDS ${translation} VERBATIM)
-  target_sources(gridlens-window PRIVATE ${folder}/gridlens.mo)
+  target_sources(catalogues PRIVATE ${folder}/gridlens.mo)
 endforeach()

@@ -164,7 +164,7 @@ int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): see run_
         return 2;
     }
     close_descriptors_above(worker_socket);
-    if (argc > 1 && argv[1] == translate_argument) start_translating();
+    if (argc > 1 && argv[1] != std::string_view(english)) choose_language(argv[1]);
     Worker worker;
     worker.serve();
     _exit(0); // Freeing the compiler's memory would only keep the runner waiting.

@@ -1,5 +1,5 @@
-gridlens_library(words SOURCES words.cpp USES gridlens_os)
-gridlens_library(text EXCEPT words.cpp USES gridlens_words)
+gridlens_library(words SOURCES language.cpp words.cpp USES gridlens_os)
+gridlens_library(text EXCEPT language.cpp words.cpp USES gridlens_words)
 
 find_package(Iconv REQUIRED)
 find_library(UCHARDET_LIBRARY NAMES libuchardet.a uchardet REQUIRED)

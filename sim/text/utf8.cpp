@@ -48,4 +48,13 @@ bool is_letter_or_digit(char32_t code) {
     return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NL;
 }
 
+bool may_break_between(char32_t before, char32_t after) {
+    const auto opens = [](char32_t code) {
+        const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(code));
+        return category == UTF8PROC_CATEGORY_PS || category == UTF8PROC_CATEGORY_PI;
+    };
+    return (columns_of(before) == 2 || columns_of(after) == 2) && !opens(before) &&
+           (is_letter_or_digit(after) || opens(after));
+}
+
 } // namespace gridlens

@@ -26,5 +26,7 @@ std::string mend_utf8(std::string_view bytes);
 int columns_of(char32_t code);
 /// Of any script. Accents count as letters.
 bool is_letter_or_digit(char32_t code);
+/// Chinese has no spaces: a line may end beside any of its characters, unless that strands a punctuation mark.
+bool may_break_between(char32_t before, char32_t after);
 
 } // namespace gridlens

@@ -1,6 +1,8 @@
 // Text for people, through gettext. Patterns are ours; the user's text is only ever an argument.
 #pragma once
 
+#include "sim/text/language.h"
+
 #include <fmt/core.h>
 
 #include <cstdint>
@@ -8,12 +10,6 @@
 #include <vector>
 
 namespace gridlens {
-
-/// From now on, text follows LANG and the like. Until then it is English, as scripts that read our reports expect.
-/// Catalogues come from the folder GRIDLENS_TRANSLATIONS if that is set, else from those installed.
-/// The process's own locale is left alone: in the worker it is the user's program's. Call it before starting threads.
-void start_translating();
-bool is_translating();
 
 /// Falls back to English where a translation's placeholders are wrong. `many` may be null.
 std::string format_translated(const char* one, const char* many, std::uint64_t count, fmt::format_args arguments);

@@ -69,8 +69,6 @@ PseudoLanguage::PseudoLanguage(const std::map<std::string, std::string>& excepti
         run_program({"msgfmt", "--output-file", catalogue,
                      folder_.write("xx.po", translate_pot(read_file(GRIDLENS_POT), exceptions))});
     if (compiled.exit_code != 0) throw std::runtime_error("msgfmt failed: " + compiled.err);
-    std::filesystem::copy(model_locale, folder_ / "xx_XX.utf8", std::filesystem::copy_options::recursive);
-    setenv("LOCPATH", folder_.path().c_str(), 1);
     setenv("LC_ALL", "xx_XX.utf8", 1);
     unsetenv("LANGUAGE");
     setenv("GRIDLENS_TRANSLATIONS", (folder_ / "catalogues").c_str(), 1);

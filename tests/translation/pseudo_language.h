@@ -10,10 +10,7 @@ namespace gridlens::testing {
 
 class PseudoLanguage {
 public:
-    /// Any locale but C makes gettext look for a catalogue. This one is copied under the language's name.
-    static constexpr const char* model_locale = "/usr/lib/locale/C.utf8";
-
-    /// Builds the locale and the catalogue in a temporary folder, and chooses them in this process's environment.
+    /// Builds the catalogue in a temporary folder, and names that in this process's environment.
     /// `exceptions` gives some messages another translation.
     explicit PseudoLanguage(const std::map<std::string, std::string>& exceptions);
 

@@ -10,24 +10,18 @@
 #include "tests/translation/pseudo_language.h"
 
 #include <algorithm>
-#include <cstdio>
 
 namespace gridlens::testing {
 namespace {
 
-/// Translates for the rest of the process. False, having said why, if this system cannot.
-bool speak_pseudo_language() {
-    if (!std::filesystem::exists(PseudoLanguage::model_locale)) {
-        std::printf("SKIPPED: there is no %s to copy\n", PseudoLanguage::model_locale);
-        return false;
-    }
+/// Translates for the rest of the process.
+void speak_pseudo_language() {
     static const PseudoLanguage language(
         {{"{}, but {} has {}.", "«{2} IN {1}, YET {0}.»"},
          {"The guard {} lets one index too many through: the last element is {}. Use {} there.", "«{0} {1} {2} {3}»"},
          {"Guards stopped {}.", "«UNCLOSED {»"},
          {"{},{}", "{}.{}"}});
-    if (!is_translating()) start_translating();
-    return true;
+    choose_language(system_language());
 }
 
 /// Names and code stay in small letters, but two such words in a row are English.
@@ -69,7 +63,7 @@ std::string error_of(Action action) {
 }
 
 TEST_CASE("findings are translated, with their launches' summaries and verdicts") {
-    if (!speak_pseudo_language()) return;
+    speak_pseudo_language();
     struct Mistake {
         FindingKind kind;
         const char *kernel, *host;
@@ -99,7 +93,7 @@ TEST_CASE("findings are translated, with their launches' summaries and verdicts"
 }
 
 TEST_CASE("endings are translated, whether the program's process, the worker or the runner words them") {
-    if (!speak_pseudo_language()) return;
+    speak_pseudo_language();
     Rig rig;
     const auto check = [&](const std::string& kernel, const std::string& host, EndKind kind, const char* words) {
         const auto trace = rig.run(program_with(kernel, host));
@@ -114,7 +108,7 @@ TEST_CASE("endings are translated, whether the program's process, the worker or 
 }
 
 TEST_CASE("a translation chooses its plural forms, its order and its digit groups, and a broken one gives English") {
-    if (!speak_pseudo_language()) return;
+    speak_pseudo_language();
     Rig rig;
     const auto overrun = [&](const std::string& kernel, const std::string& host) {
         return message_of(*rig.run(program_with(kernel, host)), FindingKind::OutOfBounds);
@@ -133,7 +127,7 @@ TEST_CASE("a translation chooses its plural forms, its order and its digit group
 }
 
 TEST_CASE("the program keeps the C locale and its errno, while the notes about it are translated") {
-    if (!speak_pseudo_language()) return;
+    speak_pseudo_language();
     Rig rig;
     const auto trace = rig.run(R"(#include <errno.h>
 #include <locale.h>
@@ -149,7 +143,7 @@ int main() {
 }
 
 TEST_CASE("errors about files are translated") {
-    if (!speak_pseudo_language()) return;
+    speak_pseudo_language();
     const TempFolder folder;
     check_translated(error_of([&] { read_source_file(folder / "missing.cu"); }));
     check_translated(error_of([&] { read_source_file(folder.write("paper.cu", "%PDF")); }));
@@ -159,7 +153,7 @@ TEST_CASE("errors about files are translated") {
 }
 
 TEST_CASE("the lessons are translated, and a teacher's own stays as written") {
-    if (!speak_pseudo_language()) return;
+    speak_pseudo_language();
     const std::vector<command::Lesson> lessons = command::lessons_in(resource_folder() / "lessons");
     REQUIRE(lessons.size() >= 15);
     CHECK(lessons.front().title == "«THE SHOP'S DISCOUNT»");
@@ -175,7 +169,7 @@ TEST_CASE("the lessons are translated, and a teacher's own stays as written") {
 }
 
 TEST_CASE("the command line stays English") {
-    if (!speak_pseudo_language()) return;
+    speak_pseudo_language();
     const TempFolder folder;
     const CommandResult run = run_gridlens(
         {"run",
