@@ -72,7 +72,7 @@ void set_language(Options& options, Text text) {
     options.language = find_language(text).value_or("");
     if (!options.language.empty()) return;
     std::vector<std::string> known;
-    for (const Language& one : offered_languages()) known.push_back(fmt::format("{} ({})", one.code, one.name));
+    for (const HumanLanguage& one : offered_languages()) known.push_back(fmt::format("{} ({})", one.code, one.name));
     throw UsageError(fmt::format("'{}' is not one of {}", text, fmt::join(known, ", ")));
 }
 

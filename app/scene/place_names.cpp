@@ -99,7 +99,12 @@ Selection place_named(const Launch& launch, std::string_view typed, std::uint64_
     }
 
     constexpr std::string_view block_word = "block", thread_word = "thread";
-    const std::string lower = lower_case(typed);
+    std::string lower = lower_case(typed);
+    // TRANSLATORS: The words that "Go to" takes, as in "block 2,1" and "thread 300". Small letters.
+    for (const auto& [own, usual] : {std::pair(tr("block"), block_word), std::pair(tr("thread"), thread_word)}) {
+        if (const std::size_t at = lower.find(own); at != std::string::npos && lower.find(usual) == std::string::npos)
+            lower.replace(at, own.size(), usual);
+    }
     const std::string_view words = lower;
     const std::size_t thread = words.find(thread_word);
     if (thread == 0) return thread_in_grid(launch, numbers_in(words.substr(thread_word.size())));

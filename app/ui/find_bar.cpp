@@ -45,8 +45,9 @@ std::optional<std::size_t> FindBar::draw(Ui& ui, Rect line, const std::string& t
     const std::ptrdiff_t total = std::ssize(matches_);
     current_ = (std::ranges::lower_bound(matches_, from_) - matches_.begin() + by + total) % total;
     if (by != 0) from_ = matches_[current_];
-    ui.canvas().text_in(count, tr("{} of {}", grouped(current_ + 1), grouped(matches_.size())), small_font,
-                        ui.theme().muted, Align::Centre);
+    ui.canvas().text_in(count,
+                        tr_in("matches of a search", "{} of {}", grouped(current_ + 1), grouped(matches_.size())),
+                        small_font, ui.theme().muted, Align::Centre);
     const bool moves = std::exchange(is_new_, false) || is_changed || by != 0;
     return moves ? std::optional(matches_[current_]) : std::nullopt;
 }

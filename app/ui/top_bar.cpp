@@ -140,7 +140,7 @@ void draw_languages(Workspace& work, ButtonRow& row) {
     const bool open_now = row.add("language", tr("EN"), {.tip = "Language · Idioma · Langue · 语言"});
     Popup menu(work.ui, "language menu", open_now, below(row.last, 240));
     if (!menu) return;
-    for (const Language& language : offered_languages()) {
+    for (const HumanLanguage& language : offered_languages()) {
         if (menu.item("language " + language.code, language.name, language.code == current))
             work.ask(&Actions::set_language, language.code);
     }

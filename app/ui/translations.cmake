@@ -7,12 +7,12 @@ set(lesson_text ${CMAKE_CURRENT_BINARY_DIR}/lesson_text.cpp)
 file(GLOB lessons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lessons/*)
 list(TRANSFORM worded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE worded_paths)
 # A % sign would make xgettext take a message for printf's, and translators' editors would then refuse changes to it.
-set(not_printf tr:1 tr_later:1 trn:1 trn:2 tr_plain:2)
+set(not_printf tr:1 tr_later:1 trn:1 trn:2 tr_plain:2 tr_in:2)
 list(TRANSFORM not_printf REPLACE ".+" "--flag=\\0:impossible-c-format")
 add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/gridlens.pot
   COMMAND list-lesson-text lessons ${lesson_text}
   COMMAND xgettext --language=C++ --from-code=UTF-8 --keyword= --keyword=tr --keyword=tr_later --keyword=trn:1,2
-          --keyword=tr_plain:1c,2 ${not_printf} --add-comments=TRANSLATORS: --package-name=gridlens
+          --keyword=tr_plain:1c,2 --keyword=tr_in:1c,2 ${not_printf} --add-comments=TRANSLATORS: --package-name=gridlens
           --output=${PROJECT_BINARY_DIR}/gridlens.pot ${worded} ${lesson_text}
   DEPENDS list-lesson-text ${lessons} ${worded_paths} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
 add_custom_target(pot DEPENDS ${PROJECT_BINARY_DIR}/gridlens.pot)

@@ -33,10 +33,10 @@ std::string roles_sentences(const Launch& launch, std::uint64_t handled, std::ui
     std::vector<std::string> parts{
         most_touches(launch) > 1
             // TRANSLATORS: The last placeholder is a buffer's name.
-            ? trn("{} of {} thread handled elements of {}.", "{} of {} threads handled elements of {}.", total,
+            ? trn("{} of {} threads handled elements of {}.", "{} of {} threads handled elements of {}.", handled,
                   grouped(handled), grouped(total), name)
             // TRANSLATORS: The last placeholder is a buffer's name.
-            : trn("{} of {} thread handled an element of {}.", "{} of {} threads handled an element of {}.", total,
+            : trn("{} of {} threads handled an element of {}.", "{} of {} threads handled an element of {}.", handled,
                   grouped(handled), grouped(total), name)};
     if (helpers > 0) {
         // TRANSLATORS: A number of threads.
@@ -56,7 +56,7 @@ std::string worked_sentence(const Launch& launch, std::uint64_t total) {
     const std::string some = grouped(worked), all = grouped(total);
     if (launch.colour_buffer == no_buffer || !launch.handled) {
         if (worked == total) return trn("{} thread did its work.", "All {} threads did their work.", total, all);
-        return trn("{} of {} thread did work.", "{} of {} threads did work.", total, some, all);
+        return trn("{} of {} threads did work.", "{} of {} threads did work.", worked, some, all);
     }
     if (*launch.handled < worked) return roles_sentences(launch, *launch.handled, total);
     if (launch.colour_by_read && most_touches(launch) > 1) return roles_sentences(launch, worked, total);
@@ -78,7 +78,7 @@ std::string worked_sentence(const Launch& launch, std::uint64_t total) {
                    writes);
     }
     if (worked == total) return trn("{} thread handled an element.", "All {} threads handled an element.", total, all);
-    return trn("{} of {} thread handled an element.", "{} of {} threads handled an element.", total, some, all);
+    return trn("{} of {} threads handled an element.", "{} of {} threads handled an element.", worked, some, all);
 }
 
 std::string stopped_sentence(const Program& program, const Launch& launch) {

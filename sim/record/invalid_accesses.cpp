@@ -85,7 +85,7 @@ std::string explain_pointer(const LaunchSetting& setting, const Launch& launch, 
     // TRANSLATORS: "Block 0, thread 0 reads through a", where a is a pointer. To update is to use an atomic.
     const char* pattern = by_access(site, tr_later("{} reads through {}"), tr_later("{} writes through {}"),
                                     tr_later("{} updates through {}"));
-    const std::string access = tr(pattern, thread_name(launch, entry.first.thread),
+    const std::string access = tr(pattern, subject_thread_name(launch, entry.first.thread),
                                   region.buffer == no_buffer ? tr("a pointer") : launch.buffers[region.buffer].name);
     if (region.problem == PointerProblem::Freed) {
         finding.related.push_back(freed_here(region.allocation->freed_at));

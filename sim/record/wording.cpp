@@ -28,7 +28,12 @@ const char* by_access(const Site& site, const char* read, const char* write, con
 std::string access_clause(const Launch& launch, ThreadId thread, const Site& site, const std::string& place) {
     // TRANSLATORS: Opens a finding, as in "Block 2, thread 3 reads a[4]". To update is to use an atomic.
     const char* pattern = by_access(site, tr_later("{} reads {}"), tr_later("{} writes {}"), tr_later("{} updates {}"));
-    return tr(pattern, thread_name(launch, thread), place);
+    return tr(pattern, subject_thread_name(launch, thread), place);
+}
+
+std::string subject_thread_name(const Launch& launch, ThreadId thread) {
+    return tr_in("the subject of a sentence", "Block {}, thread {}", position_text(launch.grid, thread.block),
+                 position_text(launch.block, thread.thread));
 }
 
 std::string lower_thread_name(const Launch& launch, ThreadId thread) {

@@ -17,6 +17,8 @@ std::string bytes_text(std::uint64_t count);
 const char* by_access(const Site& site, const char* read, const char* write, const char* atomic);
 /// "Block 2, thread 3 reads a[4]"
 std::string access_clause(const Launch& launch, ThreadId thread, const Site& site, const std::string& place);
+/// "Block 2, thread 3", to open a sentence. Other languages word it unlike a heading.
+std::string subject_thread_name(const Launch& launch, ThreadId thread);
 /// "block 2, thread 3", for the middle of a sentence.
 std::string lower_thread_name(const Launch& launch, ThreadId thread);
 /// The buffer's description, without its values; a stand-in if the launch has too many buffers to list.

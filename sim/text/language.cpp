@@ -17,7 +17,7 @@ namespace {
 constexpr const char* text_domain = "gridlens";
 
 /// Null for English.
-std::atomic<const Language*> chosen_language = nullptr;
+std::atomic<const HumanLanguage*> chosen_language = nullptr;
 
 std::string environment_value(const char* variable) {
     const char* value = std::getenv(variable);
@@ -47,17 +47,17 @@ locale_t own_locale() {
 
 } // namespace
 
-const std::vector<Language>& offered_languages() {
-    static const std::vector<Language> languages = [] {
+const std::vector<HumanLanguage>& offered_languages() {
+    static const std::vector<HumanLanguage> languages = [] {
         const std::map<std::string, std::string> names{{"es", "Español"}, {"fr", "Français"}, {"zh_CN", "简体中文"}};
-        std::vector<Language> found{{english, "English"}};
+        std::vector<HumanLanguage> found{{english, "English"}};
         std::error_code ignored;
         for (const auto& folder : std::filesystem::directory_iterator(catalogue_folder(), ignored)) {
             if (!exists(folder.path() / "LC_MESSAGES" / "gridlens.mo", ignored)) continue;
             const std::string code = folder.path().filename();
             found.push_back({code, names.contains(code) ? names.at(code) : code});
         }
-        std::ranges::sort(found.begin() + 1, found.end(), {}, &Language::code);
+        std::ranges::sort(found.begin() + 1, found.end(), {}, &HumanLanguage::code);
         return found;
     }();
     return languages;
@@ -66,11 +66,11 @@ const std::vector<Language>& offered_languages() {
 std::optional<std::string> find_language(std::string_view name) {
     std::string wanted = lower_case(trimmed(name.substr(0, name.find_first_of(".@"))));
     std::ranges::replace(wanted, '-', '_');
-    for (const Language& language : offered_languages()) {
+    for (const HumanLanguage& language : offered_languages()) {
         if (wanted == lower_case(language.code) || wanted == lower_case(language.name)) return language.code;
     }
     // Either side may leave the country out, but zh_TW is not zh_CN.
-    for (const Language& language : offered_languages()) {
+    for (const HumanLanguage& language : offered_languages()) {
         const std::string code = lower_case(language.code);
         if (wanted.starts_with(code + '_') || code.starts_with(wanted + '_')) return language.code;
     }
@@ -91,15 +91,15 @@ std::string system_language() {
 
 void choose_language(const std::string& code) {
     own_locale();
-    const std::vector<Language>& languages = offered_languages();
-    const auto found = std::ranges::find(languages.begin() + 1, languages.end(), code, &Language::code);
+    const std::vector<HumanLanguage>& languages = offered_languages();
+    const auto found = std::ranges::find(languages.begin() + 1, languages.end(), code, &HumanLanguage::code);
     setenv("LANGUAGE", code.c_str(), 1);
     textdomain(textdomain(nullptr)); // It makes gettext forget what it has looked up.
     chosen_language = found == languages.end() ? nullptr : &*found;
 }
 
 std::string current_language() {
-    const Language* language = chosen_language;
+    const HumanLanguage* language = chosen_language;
     return language == nullptr ? english : language->code;
 }
 

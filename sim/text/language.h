@@ -10,13 +10,13 @@ namespace gridlens {
 
 inline constexpr const char* english = "en";
 
-struct Language {
+struct HumanLanguage {
     std::string code; ///< As gettext names it: "zh_CN".
     std::string name; ///< In itself.
 };
 
 /// English, and each that has a catalogue: in the folder GRIDLENS_TRANSLATIONS if that is set, else among ours.
-const std::vector<Language>& offered_languages();
+const std::vector<HumanLanguage>& offered_languages();
 /// The code for a language as people and locales name it: "ES", "fr-CA", "zh", "es_MX.UTF-8", "Español".
 std::optional<std::string> find_language(std::string_view name);
 /// What LANGUAGE, LC_ALL, LC_MESSAGES or LANG asks for, whether or not the system has that locale.

@@ -3,13 +3,24 @@
 #include <stdexcept>
 
 namespace gridlens {
+namespace {
+
+std::string format_or_english(std::string_view translated, const char* pattern, fmt::format_args arguments) {
+    try {
+        return fmt::vformat(translated, arguments);
+    } catch (const std::runtime_error&) {
+        return fmt::vformat(pattern, arguments);
+    }
+}
+
+} // namespace
 
 std::string format_translated(const char* one, const char* many, std::uint64_t count, fmt::format_args arguments) {
-    try {
-        return fmt::vformat(look_up_message(one, many, count), arguments);
-    } catch (const std::runtime_error&) {
-        return fmt::vformat(many == nullptr || count == 1 ? one : many, arguments);
-    }
+    return format_or_english(look_up_message(one, many, count), many == nullptr || count == 1 ? one : many, arguments);
+}
+
+std::string format_in_context(const char* context, const char* pattern, fmt::format_args arguments) {
+    return format_or_english(tr_plain(context, pattern), pattern, arguments);
 }
 
 std::string tr_plain(std::string_view context, const std::string& text) {
@@ -25,9 +36,10 @@ std::string grouped(std::uint64_t number) {
 }
 
 std::string ordinal(std::uint64_t number) {
+    if (number == 1) return tr("1st");
     const std::uint64_t last = number % 100 / 10 == 1 ? 0 : number % 10;
     const std::string digits = grouped(number);
-    // TRANSLATORS: The ordinals 1st, 21st and so on; "{}nd", "{}rd" and "{}th" are the rest. All four may be alike.
+    // TRANSLATORS: The ordinals 21st, 31st and so on; "{}nd", "{}rd" and "{}th" are the rest. All four may be alike.
     if (last == 1) return tr("{}st", digits);
     if (last == 2) return tr("{}nd", digits);
     return last == 3 ? tr("{}rd", digits) : tr("{}th", digits);

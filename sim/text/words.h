@@ -30,6 +30,13 @@ std::string trn(const char* one, const char* many, std::uint64_t count, const Ar
     return format_translated(one, many, count, fmt::make_format_args(arguments...));
 }
 
+/// For a pattern that has another meaning elsewhere, which `context` sets it apart from.
+std::string format_in_context(const char* context, const char* pattern, fmt::format_args arguments);
+template <typename... Arguments>
+std::string tr_in(const char* context, const char* pattern, const Arguments&... arguments) {
+    return format_in_context(context, pattern, fmt::make_format_args(arguments...));
+}
+
 /// For text that is no pattern, and may hold braces. `context` sets it apart from a label with the same words.
 std::string tr_plain(std::string_view context, const std::string& text);
 

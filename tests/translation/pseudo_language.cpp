@@ -1,5 +1,7 @@
 #include "tests/translation/pseudo_language.h"
 
+#include "tests/translation/po_entries.h"
+
 #include <fmt/core.h>
 
 #include <cstdlib>
@@ -11,25 +13,6 @@ namespace {
 constexpr const char* po_header = R"(msgid ""
 msgstr "Content-Type: text/plain; charset=UTF-8\nPlural-Forms: nplurals=3; plural=n == 1 ? 0 : n >= 2 && n <= 4 ? 1 : 2;\n"
 )";
-
-/// The texts of one message by keyword, with their escapes still in.
-using PoEntry = std::map<std::string, std::string>;
-
-std::vector<PoEntry> entries_of(const std::string& pot) {
-    std::vector<PoEntry> entries(1);
-    std::string keyword;
-    for (const std::string& line : split(pot, '\n')) {
-        if (line.empty() || line.starts_with('#')) continue;
-        if (!line.starts_with('"')) {
-            const bool was_translation = keyword.starts_with("msgstr");
-            keyword = line.substr(0, line.find(' '));
-            if (was_translation && !keyword.starts_with("msgstr")) entries.emplace_back();
-        }
-        const std::size_t start = line.find('"') + 1;
-        entries.back()[keyword] += line.substr(start, line.size() - 1 - start);
-    }
-    return entries;
-}
 
 std::string disguised(std::string text, std::string_view form = "") {
     bool in_placeholder = false;

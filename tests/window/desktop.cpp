@@ -56,8 +56,12 @@ Desktop::Desktop(const std::string& size) {
                     Words{}, number_file);
     wait_until("Xvfb", [&] { return read_file(number_file).ends_with('\n'); });
     display_ = ":" + split(read_file(number_file), '\n').at(0);
-    environment_ = {"DISPLAY=" + display_, "GRIDLENS_DESCRIBE=" + folder / "description",
-                    "XDG_STATE_HOME=" + folder / "state", "XDG_DATA_HOME=" + folder / "data", "LC_ALL=C.UTF-8"};
+    environment_ = {"LANGUAGE=en",
+                    "DISPLAY=" + display_,
+                    "GRIDLENS_DESCRIBE=" + folder / "description",
+                    "XDG_STATE_HOME=" + folder / "state",
+                    "XDG_DATA_HOME=" + folder / "data",
+                    "LC_ALL=C.UTF-8"};
     xdotool({"mousemove", "2", "2"});
 }
 

@@ -1,5 +1,7 @@
 #include "tests/window/puppet.h"
 
+#include "sim/text/language.h"
+
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
@@ -39,6 +41,7 @@ Puppet::~Puppet() {
 }
 
 void Puppet::restart(const Words& arguments) {
+    choose_language(english);
     if (screen_) close_popups();
     fs::remove_all(desktop_.folder / "state");
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(desktop_.folder / "work")) {

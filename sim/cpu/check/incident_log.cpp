@@ -95,7 +95,8 @@ Finding IncidentLog::explain_lane(const Launch& launch, const Entry& entry) cons
     Finding finding =
         record::finding_about(setting_, FindingKind::WarpMask, is_own ? Severity::Error : Severity::Warning,
                               setting_.program.sites[call.site].where, entry.threads);
-    const std::string who = thread_name(launch, call.thread), mask = fmt::format("{:#010x}", call.arrived);
+    const std::string who = record::subject_thread_name(launch, call.thread),
+                      mask = fmt::format("{:#010x}", call.arrived);
     if (is_own) {
         // TRANSLATORS: "Block 0, thread 3"; a number; a number, such as 0x0000ffff.
         finding.message =
@@ -134,7 +135,7 @@ Finding IncidentLog::explain_divergence(const Launch& launch, const Entry& entry
         finding.message = tr("{} waits here for the lanes in mask {}, but some of them are waiting somewhere else. "
                              "A GPU may hang, or exchange wrong values. Let every lane in the mask reach this call, or "
                              "get the mask from __ballot_sync before the branch.",
-                             thread_name(launch, incident.thread), mask);
+                             record::subject_thread_name(launch, incident.thread), mask);
         return finding;
     }
     const std::string few =

@@ -48,7 +48,7 @@ Finding ProbeLog::unset_read(const Launch& launch, const Entry& entry) const {
         record::finding_about(setting_, FindingKind::UninitializedRead, Severity::Warning, probe.where, entry.threads);
     finding.message = sentences(
         // TRANSLATORS: "Block 0, thread 3"; an element, such as a[4].
-        {tr("{} reads {}, which it has not set.", thread_name(launch, entry.first.thread),
+        {tr("{} reads {}, which it has not set.", record::subject_thread_name(launch, entry.first.thread),
             probed_element(array, entry.first.number)),
          how_many_do_so(entry.threads.count),
          tr("A local array starts with leftovers on a GPU, though it holds zeros here. To start it at zero, end its "
@@ -65,11 +65,11 @@ Finding ProbeLog::overlap(const Launch& launch, const Entry& entry) const {
         record::finding_about(setting_, FindingKind::SharedOverlap, Severity::Error, read.where, entry.threads);
     finding.message =
         // TRANSLATORS: "Block 0, thread 3"; two elements, such as a[4] and b[4]; a line.
-        sentences(
-            {tr("{} reads {}, whose value a write to {} replaced (line {}).", thread_name(launch, entry.first.thread),
-                probed_element(own, entry.first.number), probed_element(other, entry.first.number), write.where.line),
-             tr("All of a kernel's extern __shared__ arrays start at the same address. Declare one, and make the "
-                "other a pointer to the place after the first one's last element.")});
+        sentences({tr("{} reads {}, whose value a write to {} replaced (line {}).",
+                      record::subject_thread_name(launch, entry.first.thread), probed_element(own, entry.first.number),
+                      probed_element(other, entry.first.number), write.where.line),
+                   tr("All of a kernel's extern __shared__ arrays start at the same address. Declare one, and make the "
+                      "other a pointer to the place after the first one's last element.")});
     finding.related = {{write.where, tr("the other access")}};
     return finding;
 }
@@ -81,8 +81,9 @@ Finding ProbeLog::row_overrun(const Launch& launch, const Entry& entry) const {
         record::finding_about(setting_, FindingKind::OutOfBounds, Severity::Warning, probe.where, entry.threads);
     finding.message = sentences(
         // TRANSLATORS: "Block 0, thread 3 uses column 4 of tile, but a row has 4 elements."
-        {tr("{} uses column {} of {}, but a row has {}.", thread_name(launch, entry.first.thread), entry.first.number,
-            array.name.empty() ? tr("an array") : array.name, record::elements_text(array.row_length)),
+        {tr("{} uses column {} of {}, but a row has {}.", record::subject_thread_name(launch, entry.first.thread),
+            entry.first.number, array.name.empty() ? tr("an array") : array.name,
+            record::elements_text(array.row_length)),
          how_many_do_so(entry.threads.count), tr("The access lands in another row, and no GPU reports that.")});
     return finding;
 }
