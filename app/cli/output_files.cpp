@@ -1,5 +1,6 @@
 #include "app/cli/output_files.h"
 
+#include "app/cli/page_file.h"
 #include "app/render/export.h"
 #include "app/report/json_report.h"
 #include "app/report/text_report.h"
@@ -62,7 +63,7 @@ void write_picture(const Trace& trace, const ViewChoices& view, view::PictureFor
 
 void check_output_files(const Options& options) {
     const OutputFiles& files = options.outputs;
-    for (const std::string& path : {files.json, files.trace, files.png, files.svg, files.gif}) {
+    for (const std::string& path : {files.json, files.trace, files.png, files.svg, files.gif, files.html}) {
         if (!path.empty()) check_output_file(path, options);
     }
 }
@@ -80,11 +81,14 @@ bool write_output_files(const Trace& trace, const Options& options) {
     const OutputFiles& files = options.outputs;
     attempt(files.json, [&] { write_json(trace, options); });
     // A file that does not compile must not replace a good trace or picture.
-    if (trace.ending.kind == EndKind::CouldNotStart) return all_written;
+    const bool could_start = trace.ending.kind != EndKind::CouldNotStart;
+    if (!could_start) attempt(files.html, [&] { write_page(trace, options); });
+    if (!could_start) return all_written;
     attempt(files.trace, [&] { save_trace(trace, files.trace); });
     attempt(files.svg, [&] { write_picture(trace, options.view, view::PictureFormat::Svg, files.svg); });
     attempt(files.png, [&] { write_picture(trace, options.view, view::PictureFormat::Png, files.png); });
     attempt(files.gif, [&] { write_picture(trace, options.view, view::PictureFormat::Gif, files.gif); });
+    attempt(files.html, [&] { write_page(trace, options); });
     return all_written;
 }
 

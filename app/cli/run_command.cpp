@@ -32,7 +32,7 @@ std::shared_ptr<const Trace> run_sources(const Options& options) {
     if (!derived.replay_file.empty()) follow_block_order(load_trace(derived.replay_file), request);
     // A picture shows the first block's shared memory, and may show every value.
     const OutputFiles& files = options.outputs;
-    if (!files.png.empty() || !files.svg.empty() || !files.gif.empty())
+    if (!files.png.empty() || !files.svg.empty() || !files.gif.empty() || !files.html.empty())
         request.focus = {options.view.launch.value_or(0)};
     if (derived.fit_grid || !derived.guard_lines_off.empty()) {
         auto unchanged = run_to_end(request, false);

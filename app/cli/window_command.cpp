@@ -23,7 +23,7 @@ bool is_set(const char* variable) {
 [[noreturn]] void become_window(const Options& options, char** argv) {
     const OutputFiles& files = options.outputs;
     const DerivedChanges& derived = options.derived;
-    if (!(files.json + files.trace + files.png + files.svg + files.gif + derived.replay_file).empty() ||
+    if (!(files.json + files.trace + files.png + files.svg + files.gif + files.html + derived.replay_file).empty() ||
         derived.fit_grid || !derived.guard_lines_off.empty()) {
         throw UsageError("files to write, --replay, --fit-grid and --guard-off go with 'gridlens run'. The window has "
                          "its own controls for them");
@@ -76,7 +76,7 @@ ExitCode window_command(Options options, char** argv) {
     std::vector<SourceInput>& sources = options.request.sources.files;
     if (sources.empty() && options.trace_file.empty()) choose_first_lesson(options);
     OutputFiles& files = options.outputs;
-    if (!(files.png + files.svg + files.gif).empty()) return run_command(options);
+    if (!(files.png + files.svg + files.gif + files.html).empty()) return run_command(options);
 
     const std::string stem = unused_picture_stem(sources.empty() ? options.trace_file : sources.front().path);
     const std::string picture = can_draw_png() ? files.png = stem + ".png" : files.svg = stem + ".svg";

@@ -27,7 +27,9 @@ std::string folder_of(const Sources& sources) {
 
 Run::Run(Request request, const RunnerOptions& options)
     : builder_(std::move(request)), limits_(with_defaults(builder_.trace().request.limits)),
-      use_terminal_(options.use_terminal), streams_(options) {
+      folder_(options.use_terminal || !options.folder.empty() ? options.folder
+                                                              : folder_of(builder_.trace().request.sources)),
+      streams_(options) {
     fcntl(trace_pipe_.ours.get(), F_SETPIPE_SZ, trace_pipe_bytes);
 }
 
@@ -40,7 +42,7 @@ void Run::start(WorkerProcess& worker) {
     std::ranges::transform(theirs, numbers.begin(), &Descriptor::get);
     Request complete = request();
     complete.limits = limits_;
-    worker.start(complete, use_terminal_ ? "" : folder_of(complete.sources), numbers);
+    worker.start(complete, folder_, numbers);
 }
 
 void Run::on_worker_message(const Message& message) {

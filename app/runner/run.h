@@ -46,7 +46,7 @@ private:
 
     TraceBuilder builder_;
     Limits limits_;
-    bool use_terminal_;
+    std::string folder_; ///< The program works there; empty for that of this process.
     ProgramStreams streams_;
     Pipe trace_pipe_{Pipe::Flow::FromProgram};
     MessageReader reader_;

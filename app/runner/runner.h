@@ -40,6 +40,8 @@ struct RunnerOptions {
     std::function<void()> on_change;
     /// With `use_terminal`, called on the runner's own thread before each piece of output is passed on.
     std::function<void()> before_output;
+    /// If not empty, the program works in this folder.
+    std::string folder;
 };
 
 /// No call waits for the worker, except `wait`. A worker that dies is a trace that says so, and is replaced.

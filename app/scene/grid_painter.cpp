@@ -53,6 +53,22 @@ public:
         paint_rings(true);
     }
 
+    void paint_rings(bool pinned) {
+        const std::vector<ThreadId>& threads = scene_.highlight(place_.side, pinned).threads;
+        Rect last;
+        for (const ThreadId id : threads) {
+            const Rect box = place_.thread_box(id);
+            const bool overlaps_last = std::abs(box.x - last.x) < 5 && std::abs(box.y - last.y) < 5;
+            if (!viewport_.area.contains(box.centre()) || overlaps_last) continue;
+            last = box;
+            if (threads.size() <= 2 || box.w < 8) {
+                draw_ring(canvas_, box, theme_.text, pinned);
+            } else {
+                canvas_.outline(box.grown(1), theme_.text, std::min(box.w * 0.14F, 6.0F) + 1, pinned ? 2 : 1.2F);
+            }
+        }
+    }
+
 private:
     Cell thread_cell(ThreadId id) const {
         if (!is_over_ && !view_.playback().has_run(moment_, id) && view_.playback().rank_of(id.block)) {
@@ -259,22 +275,6 @@ private:
         }
     }
 
-    void paint_rings(bool pinned) {
-        const std::vector<ThreadId>& threads = scene_.highlight(place_.side, pinned).threads;
-        Rect last;
-        for (const ThreadId id : threads) {
-            const Rect box = place_.thread_box(id);
-            const bool overlaps_last = std::abs(box.x - last.x) < 5 && std::abs(box.y - last.y) < 5;
-            if (!viewport_.area.contains(box.centre()) || overlaps_last) continue;
-            last = box;
-            if (threads.size() <= 2 || box.w < 8) {
-                draw_ring(canvas_, box, theme_.text, pinned);
-            } else {
-                canvas_.outline(box.grown(1), theme_.text, std::min(box.w * 0.14F, 6.0F) + 1, pinned ? 2 : 1.2F);
-            }
-        }
-    }
-
     Canvas& canvas_;
     const Theme& theme_;
     const Scene& scene_;
@@ -296,6 +296,10 @@ private:
 
 void paint_grid(Canvas& canvas, const Scene& scene, const GridPlace& place) {
     GridPainter(canvas, scene, place).paint();
+}
+
+void paint_thread_rings(Canvas& canvas, const Scene& scene, const GridPlace& place) {
+    GridPainter(canvas, scene, place).paint_rings(true);
 }
 
 std::string zoom_note(const GridPlace& place) {

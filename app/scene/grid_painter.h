@@ -7,6 +7,8 @@
 namespace gridlens::view {
 
 void paint_grid(Canvas& canvas, const Scene& scene, const GridPlace& place);
+/// The part of that which marks the pinned threads.
+void paint_thread_rings(Canvas& canvas, const Scene& scene, const GridPlace& place);
 
 /// "A cell is a block", or empty where a cell is a thread.
 std::string zoom_note(const GridPlace& place);

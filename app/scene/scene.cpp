@@ -82,6 +82,7 @@ std::uint64_t Scene::shared_block(std::size_t side) const {
     if (step && !shown.playback().is_over(moment())) return step->block;
     if (state.pinned.kind == Selection::Kind::Element) return state.pinned.thread.block;
     if (!highlight(side, true).threads.empty()) return highlight(side, true).threads.front().block;
+    if (state.shared_block) return *state.shared_block;
     return shown.launch().stories.empty() ? 0 : shown.launch().stories.front().block;
 }
 

@@ -18,6 +18,7 @@ struct ViewState {
     std::map<std::string, Camera> cameras;            ///< By matrix; the grid's has no name.
     std::map<std::string, std::int64_t> strip_starts; ///< A strip with none follows the selection.
     std::optional<std::uint32_t> phase;               ///< Of shared memory, where only one is shown.
+    std::optional<std::uint64_t> shared_block;        ///< Whose shared memory to show, with nothing selected.
     float scroll = 0;                                 ///< Of the strips.
     CostViewState cost;
 

@@ -158,7 +158,7 @@ void paint_links(Canvas& canvas, const Scene& scene, const StageMap& map) {
 
 StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageOptions& options) {
     StageMap map;
-    paint_sentences(canvas, area, scene, options.is_picture);
+    if (options.has_sentences) paint_sentences(canvas, area, scene, options.is_picture);
     const bool has_caption = options.toolbar_width > 0 || options.is_picture || scene.side_count() == 1;
     Rect caption = has_caption ? area.cut_top(28, area.h > 440 ? 12 : 6) : Rect{};
     map.toolbar = caption.cut_right(options.toolbar_width);
@@ -200,6 +200,12 @@ StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageO
     if (ran) paint_legend(canvas, legend, scene);
     map.bottom = ran ? legend.bottom() : bottom;
     return map;
+}
+
+void paint_pinned(Canvas& canvas, const Scene& scene, const StageMap& map) {
+    for (const GridPlace& grid : map.grids) paint_thread_rings(canvas, scene, grid);
+    for (const BufferPlace& place : map.buffers) paint_element_rings(canvas, scene, place);
+    paint_links(canvas, scene, map);
 }
 
 StagePicture paint_picture(Fonts& fonts, const Theme& theme, const Scene& scene, float width, float height) {

@@ -7,12 +7,16 @@
 namespace gridlens::view {
 
 struct StageOptions {
-    float toolbar_width = 0; ///< Left free beside the caption, for the window's buttons.
-    bool is_picture = false; ///< Name the launch, and put the legend right under the rest.
+    float toolbar_width = 0;   ///< Left free beside the caption, for the window's buttons.
+    bool is_picture = false;   ///< Name the launch, and put the legend right under the rest.
+    bool has_sentences = true; ///< False where the caller shows the headline and the verdict itself.
 };
 
 /// The scene must have a launch.
 StageMap paint_stage(Canvas& canvas, Rect area, const Scene& scene, const StageOptions& options);
+
+/// Only the rings and links of what is pinned, to lie over a stage that was painted without them.
+void paint_pinned(Canvas& canvas, const Scene& scene, const StageMap& map);
 
 /// The stage alone on its background.
 struct StagePicture {

@@ -28,18 +28,18 @@ std::string missed_sentence(const Scene& scene) {
     return {};
 }
 
-Colour subline_colour(const Theme& theme, const Scene& scene) {
-    if (scene.state.result_hidden) return theme.muted;
-    if (tells_divergence(scene)) return theme.text;
+Ink subline_ink(const Scene& scene) {
+    if (scene.state.result_hidden) return &Theme::muted;
+    if (tells_divergence(scene)) return &Theme::text;
     const OrderCheck& order = scene.view().launch().order;
-    if (order.verdict == Verdict::Conflict || order.gpu_differs.value_or(0) > 0) return theme.fault;
-    if (order.verdict == Verdict::Independent && !order.explanation.empty()) return theme.warning;
-    if (order.verdict == Verdict::Atomics && order.reverse_differs.value_or(0) > 0) return theme.warning;
+    if (order.verdict == Verdict::Conflict || order.gpu_differs.value_or(0) > 0) return &Theme::fault;
+    if (order.verdict == Verdict::Independent && !order.explanation.empty()) return &Theme::warning;
+    if (order.verdict == Verdict::Atomics && order.reverse_differs.value_or(0) > 0) return &Theme::warning;
     // An order that does not matter is no comfort beside an error.
     const bool has_error = std::ranges::any_of(scene.trace()->findings, [&](const Finding& finding) {
         return finding.severity == Severity::Error && finding.launch == scene.launch_number();
     });
-    return order.verdict == Verdict::Unchecked || has_error ? theme.muted : theme.good;
+    return order.verdict == Verdict::Unchecked || has_error ? &Theme::muted : &Theme::good;
 }
 
 } // namespace
@@ -70,6 +70,11 @@ std::string subline_of(const Scene& scene) {
                grouped(warps), idle);
 }
 
+InkedText shown_subline(const Scene& scene) {
+    const Ink ink = subline_ink(scene);
+    return {(ink == &Theme::good ? "✓ " : "") + subline_of(scene), ink};
+}
+
 void paint_sentences(Canvas& canvas, Rect& area, const Scene& scene, bool is_picture) {
     const Theme& theme = canvas.theme();
     if (is_picture) {
@@ -86,9 +91,8 @@ void paint_sentences(Canvas& canvas, Rect& area, const Scene& scene, bool is_pic
     canvas.paragraph(area, headline, font, theme.text, 3);
     area.cut_top(std::max(top + canvas.line_height(headline_font) - area.y, 0.0F));
     area.cut_top(2);
-    const Colour colour = subline_colour(theme, scene);
-    canvas.paragraph(area, (colour == theme.good ? "✓ " : "") + subline_of(scene), body_font, colour,
-                     is_picture ? 8 : 3);
+    const InkedText subline = shown_subline(scene);
+    canvas.paragraph(area, subline.text, body_font, theme.*subline.ink, is_picture ? 8 : 3);
     area.cut_top(2);
 }
 

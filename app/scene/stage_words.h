@@ -1,13 +1,15 @@
 // What the stage says in words: above the grid, and in place of a grid that never ran.
 #pragma once
 
-#include "app/scene/scene.h"
+#include "app/scene/detail_words.h"
 #include "app/scene/stage_map.h"
 
 namespace gridlens::view {
 
 std::string headline_of(const Scene& scene);
 std::string subline_of(const Scene& scene);
+/// In its colour, and with a tick if it is good news.
+InkedText shown_subline(const Scene& scene);
 /// "3 blocks of 8 threads"
 std::string shape_text(const Launch& launch);
 

@@ -1,17 +1,13 @@
 // The second run of a comparison.
 #include "app/session/session.h"
 
+#include "app/page/other_order.h"
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
 #include "sim/trace/format/trace_file.h"
 
 namespace gridlens::view {
 namespace {
-
-std::string order_name(const Order& order) {
-    return std::array{tr("forward"), tr("reverse"), tr("shuffled"), tr("by hand"), tr("parallel")}.at(
-        static_cast<std::size_t>(order.kind));
-}
 
 std::string device_name(const Trace& trace) {
     return trace.request.device == DeviceKind::Cpu ? tr("simulator") : tr("GPU");

@@ -1,43 +1,14 @@
-#include "app/scene/buffer_pane.h"
 #include "app/ui/element_tools.h"
 #include "app/ui/panels.h"
 #include "sim/describe/expression.h"
 #include "sim/describe/story.h"
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
-#include "sim/trace/thread_role.h"
 
 namespace gridlens::view {
 namespace {
 
 constexpr Font story_font{Face::Code, 13.5}, words_font{Face::Text, 14.5};
-
-std::string state_text(const ThreadCell& cell) {
-    switch (cell.state) {
-    case ThreadState::Worked:
-        return cell.guarded ? tr("It worked, and a guard skipped a part.") : tr("It worked.");
-    case ThreadState::Stopped:
-        return tr("The guard stopped it, so it has no element.");
-    case ThreadState::Faulted:
-        return tr("It made an invalid access.");
-    case ThreadState::Idle:
-        return tr("It had no element to handle.");
-    default:
-        return tr("What it did was not recorded.");
-    }
-}
-
-std::string element_text(const Scene& scene, const Selection& selection) {
-    const Launch& launch = scene.view(selection.side).launch();
-    const std::uint16_t number = buffer_named(launch, selection.buffer);
-    if (number == no_buffer) return {};
-    const Buffer& buffer = launch.buffers[number];
-    const std::string name = element_name(buffer, selection.element, true);
-    if (static_cast<std::uint64_t>(selection.element) >= buffer.length) return tr("{} is outside the buffer", name);
-    if (buffer.space == Space::Shared)
-        return tr("{} in block {}", name, position_text(launch.grid, selection.thread.block));
-    return joined({name, BufferRow(scene, selection.side, number).value(selection.element)}, " = ");
-}
 
 /// Cuts off a title, with a button that ends the selection.
 void heading(Workspace& work, Rect& flow, const std::string& title, Font font = heading_font) {
@@ -73,29 +44,15 @@ void draw_element(Workspace& work, Rect& flow, const Selection& selection) {
     const std::uint16_t buffer = buffer_named(launch, selection.buffer);
     heading(work, flow, element_text(work.scene, selection), {Face::Code, 16});
     if (selection.side == 0) draw_shape_field(work, flow, launch.buffers[buffer]);
-    const auto flat = static_cast<std::uint64_t>(selection.element);
-    if (overlaps(view.elements().never_written(buffer), {flat, flat + 1}))
-        say(ui, flow, tr("No thread writes it."), ui.theme().warning, 0);
-    if (overlaps(launch.buffers[buffer].contested, {flat, flat + 1}))
-        say(ui, flow, tr("Several threads write it."), ui.theme().fault, 0);
     const Accesses accesses =
         accesses_to(view.trace().program, launch, buffer, selection.element, selection.thread.block);
-    if (accesses.complete) {
-        say(ui, flow,
-            accesses.count == 0
-                ? tr("No thread touches it in this launch.")
-                : trn("It is touched {} time.", "It is touched {} times.", accesses.count, grouped(accesses.count)),
-            ui.theme().muted);
-    } else {
-        say(ui, flow, tr("Only each thread's first read and first write were recorded, so others may touch it too."),
-            ui.theme().muted);
-        if (launch.buffers[buffer].space != Space::Shared) offer_element_log(work, flow, selection);
-    }
+    for (const auto& [text, ink] : element_remarks(work.scene, selection, accesses))
+        say(ui, flow, text, ui.theme().*ink, 0);
+    flow.cut_top(8);
+    if (!accesses.complete && launch.buffers[buffer].space != Space::Shared) offer_element_log(work, flow, selection);
     std::size_t number = 0;
     for (const Access& access : accesses.first) {
-        const std::string name = thread_name(launch, access.thread);
-        link_row(work, flow, fmt::format("access {}", number++),
-                 access.where.line == 0 ? name : tr("{}, line {}", name, access.where.line), {Face::Strong, 14},
+        link_row(work, flow, fmt::format("access {}", number++), access_heading(launch, access), {Face::Strong, 14},
                  ui.theme().accent, Selection::of_thread(access.thread, selection.side));
         ui.canvas().paragraph(flow, access_text(launch, access), story_font,
                               access.faulted ? ui.theme().fault : ui.theme().text);
@@ -109,34 +66,13 @@ void draw_line(Workspace& work, Rect& flow, Location line) {
     const Program& program = work.scene.trace()->program;
     const Launch& launch = work.scene.view().launch();
     heading(work, flow, tr("Line {}", line.line));
-    if (const std::optional<std::size_t> entry = line_entry(launch, line)) {
-        const std::uint64_t count = launch.lines[*entry].threads, total = thread_total(launch);
-        say(ui, flow,
-            count == total ? tr("Every thread ran it.")
-                           : tr("{} of {} threads ran it.", grouped(count), grouped(total)),
-            ui.theme().text);
-        if (count < total && count > 0) {
-            say(ui, flow,
-                has_all_stories(launch) ? tr("The others are dimmed in the grid.")
-                                        : tr("Which ones was not recorded for every block."),
-                ui.theme().muted);
-        }
-    } else {
-        say(ui, flow,
-            launch.lines.empty() ? tr("The threads on each line were not recorded.")
-                                 : tr("No step of this launch's threads is on this line."),
-            ui.theme().muted);
-    }
+    for (const auto& [text, ink] : line_remarks(launch, line)) say(ui, flow, text, ui.theme().*ink);
     for (const Guard& guard : launch.guards) {
         const Site& site = program.sites.at(guard.site);
         if (site.where.file != line.file || site.where.line != line.line) continue;
         flow.cut_top(8);
         ui.canvas().paragraph(flow, on_one_line(site.text), code_font, ui.theme().accent);
-        say(ui, flow,
-            !guard.is_guard ? tr("This is not taken for a guard.")
-                            : tr("A guard. It stopped {}, and skipped a part of the work of {}.",
-                                 grouped(guard.stopped), grouped(guard.guarded)),
-            ui.theme().muted, 2);
+        say(ui, flow, guard_remark(guard), ui.theme().muted, 2);
         if (!work.can_change()) continue;
         const AskedLaunch what_if = work.what_if();
         if (check_box(ui, fmt::format("mark {}", guard.site), flow, tr("Count it as a guard"), guard.is_guard))
@@ -157,12 +93,7 @@ void draw_finding(Workspace& work, Rect& flow, std::size_t index) {
     const auto link = [&](const std::string& text, const Selection& to) {
         link_row(work, flow, fmt::format("finding link {}", number++), text, words_font, ui.theme().accent, to);
     };
-    if (finding.where.line > 0) link(tr("Line {}", finding.where.line), Selection::of_line(finding.where));
-    for (const auto& [where, label] : finding.related) {
-        if (where.line == 0 || on_same_line(where, finding.where)) continue;
-        // TRANSLATORS: "Line 9: allocated here"
-        link(tr("Line {}: {}", where.line, label), Selection::of_line(where));
-    }
+    for (const auto& [where, label] : lines_of(finding)) link(label, Selection::of_line(where));
     if (finding.launch != work.scene.launch_number()) return;
     for (const ThreadId id : finding.threads) {
         link(thread_name(work.scene.view().launch(), id), Selection::of_thread(id));
@@ -209,22 +140,10 @@ void DetailsPanel::draw_thread(Workspace& work, Rect& flow, const Selection& sel
     const Launch& launch = view.launch();
     const ThreadId id = selection.thread;
     heading(work, flow, thread_name(launch, id));
-    const std::int32_t sm = id.block < launch.blocks.size() ? launch.blocks[id.block].sm : -1;
-    ui.canvas().paragraph(
-        flow,
-        joined({tr("warp {}, lane {}", id.thread / warp_size, id.thread % warp_size), sm < 0 ? "" : tr("SM {}", sm),
-                work.scene.side_count() == 2 ? work.scene.side_name(selection.side) : ""},
-               ", "),
-        small_font, theme.muted);
-    const ThreadCell cell = launch.cell_of(id);
-    if (cell.state == ThreadState::Worked && launch.colour_buffer != no_buffer &&
-        role_of(launch, cell) == ThreadRole::Helper)
-        say(ui, flow, tr("It has no element of {}.", launch.buffers[launch.colour_buffer].name), theme.text, 0);
-    if (cell.state != ThreadState::Worked || cell.guarded)
-        say(ui, flow, state_text(cell), cell.state == ThreadState::Faulted ? theme.fault : theme.text, 0);
+    ui.canvas().paragraph(flow, thread_place(work.scene, selection), small_font, theme.muted);
+    for (const auto& [text, ink] : thread_remarks(launch, id)) say(ui, flow, text, theme.*ink, 0);
 
     int chapters = 0, lines = 0;
-    const std::array colours{theme.text, theme.muted, theme.text, theme.fault, theme.muted};
     for (const Chapter& chapter : thread_story(view.trace().program, launch, id, every_step_)) {
         flow.cut_top(work.presenting ? 4 : 14);
         ui.canvas().paragraph(flow, fmt::format("{}  {}", ++chapters, chapter.title), {Face::Strong, 14.5},
@@ -233,7 +152,7 @@ void DetailsPanel::draw_thread(Workspace& work, Rect& flow, const Selection& sel
         for (const StoryLine& line : chapter.lines) {
             if (work.presenting && line.tone == Tone::Source) continue;
             link_row(work, flow, fmt::format("story {}", lines++), line.text,
-                     line.tone == Tone::Note ? small_font : story_font, colours.at(static_cast<std::size_t>(line.tone)),
+                     line.tone == Tone::Note ? small_font : story_font, theme.*ink_of(line.tone),
                      line.where.line == 0 ? selection : Selection::of_line(line.where));
         }
     }

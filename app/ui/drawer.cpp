@@ -13,25 +13,18 @@ constexpr Point padding{panel_padding - 2, 2};
 constexpr Font entry_font{Face::Text, 14.5};
 
 /// A heading and its text, as one thing to click.
-Pointer entry(Ui& ui, Rect& flow, const std::string& name, Severity severity, const std::string& title,
-              const std::string& text, bool is_pinned) {
+Pointer entry(Ui& ui, Rect& flow, const std::string& name, const ListedProblem& problem, bool is_pinned) {
     Canvas& canvas = ui.canvas();
     const Theme& theme = ui.theme();
-    const Colour colour = severity == Severity::Error     ? theme.fault
-                          : severity == Severity::Warning ? theme.warning
-                                                          : theme.muted;
+    const Colour colour = theme.*ink_of(problem.severity);
     Rect words{flow.x + 12, flow.y + 4, flow.w - 18, 0};
-    canvas.paragraph(words, title, {Face::Strong, 14}, colour);
-    canvas.paragraph(words, text, entry_font, theme.text);
+    canvas.paragraph(words, problem.title, {Face::Strong, 14}, colour);
+    canvas.paragraph(words, problem.text, entry_font, theme.text);
     const Rect box = flow.cut_top(words.y - flow.y + 5, 5);
     const Pointer pointer = ui.pointer(name, box);
     if (pointer.hovered || is_pinned) canvas.fill(box, theme.control, 5);
     canvas.fill({box.x, box.y, 3, box.h}, colour, 1.5F);
     return pointer;
-}
-
-std::string severity_name(Severity severity) {
-    return severity == Severity::Error ? tr("Error") : severity == Severity::Warning ? tr("Warning") : tr("Note");
 }
 
 /// Each tab returns the height of what it holds.
@@ -41,13 +34,8 @@ float draw_findings(Workspace& work, Rect box) {
     const Trace& trace = *work.session.latest();
     Rect& flow = region.flow;
     for (std::size_t number = 0; number < trace.findings.size() && !work.session.is_stale(); ++number) {
-        const Finding& finding = trace.findings[number];
         const Selection selection = Selection::of_finding(number);
-        const std::string title =
-            joined({severity_name(finding.severity) + ": " + std::string(kind_name(finding)),
-                    line_name(trace, finding.where), finding.from_simulator ? tr("checked on the simulator") : ""},
-                   "  ·  ");
-        work.link(entry(ui, flow, fmt::format("finding {}", number), finding.severity, title, finding.message,
+        work.link(entry(ui, flow, fmt::format("finding {}", number), listed(trace, trace.findings[number]),
                         work.scene.state.pinned == selection),
                   selection);
     }
@@ -57,23 +45,12 @@ float draw_findings(Workspace& work, Rect box) {
     }
     std::size_t number = 0;
     for (const Diagnostic& diagnostic : trace.program.diagnostics) {
-        const std::string title =
-            joined({severity_name(diagnostic.severity), line_name(trace, diagnostic.where)}, "  ·  ");
-        if (entry(ui, flow, fmt::format("diagnostic {}", number++), diagnostic.severity, title,
-                  joined({diagnostic.message, diagnostic.explanation}, "\n"), false)
-                .released) {
+        if (entry(ui, flow, fmt::format("diagnostic {}", number++), listed(trace, diagnostic), false).released)
             work.wants_line = diagnostic.where;
-        }
     }
-    if (trace.ending.kind != EndKind::Finished && !trace.ending.message.empty() &&
-        finding_count(trace) == trace.findings.size()) {
-        const Severity severity = trace.ending.kind == EndKind::Stopped ? Severity::Note : Severity::Error;
-        if (entry(ui, flow, "ending", severity,
-                  joined({tr("The run did not finish"), line_name(trace, trace.ending.where)}, "  ·  "),
-                  trace.ending.message, false)
-                .released) {
-            work.wants_line = trace.ending.where;
-        }
+    if (const std::optional<ListedProblem> ending = listed_ending(trace);
+        ending && entry(ui, flow, "ending", *ending, false).released) {
+        work.wants_line = ending->where;
     }
     if (trace.ending.kind == EndKind::Finished && trace.ending.exit_status != 0) {
         ui.canvas().paragraph(flow, tr("The program returned {}.", trace.ending.exit_status), entry_font,
@@ -148,13 +125,6 @@ float draw_launches(Workspace& work, Rect box) {
 }
 
 } // namespace
-
-std::string line_name(const Trace& trace, Location where) {
-    if (where.line == 0) return {};
-    if (where.file == 0 || where.file >= trace.program.files.size()) return tr("line {}", where.line);
-    return tr("{}, line {}", std::filesystem::path(trace.program.files[where.file].path).filename().string(),
-              where.line);
-}
 
 float Drawer::draw_output(Workspace& work, Rect box) {
     Ui& ui = work.ui;

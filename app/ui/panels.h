@@ -118,9 +118,6 @@ private:
     float toolbar_width_ = 0;
 };
 
-/// "line 7", with the file if it is not the first.
-std::string line_name(const Trace& trace, Location where);
-
 class Drawer {
 public:
     void draw(Workspace& work, Rect box);

@@ -79,16 +79,12 @@ void draw_playback_bar(Workspace& work, Rect box) {
     if (!work.presenting && row.add("step", tr("Step"))) work.ask(&Actions::step, 1);
 
     const bool by_warp = scene.moment().by_warp;
-    const auto progress = [&](std::uint64_t done) {
-        const std::uint64_t all = scene.step_count();
-        return by_warp ? trn("{} of {} warp step", "{} of {} warp steps", all, grouped(done), grouped(all))
-                       : trn("{} of {} block", "{} of {} blocks", all, grouped(done), grouped(all));
-    };
     const ButtonLook look{Emphasis::Quiet, "", true};
-    const Rect unit = line.cut_right(button_width(ui, progress(scene.step_count()), look) + 6, 4).grown(0, -3);
+    const Rect unit =
+        line.cut_right(button_width(ui, playback_progress(scene, scene.step_count()), look) + 6, 4).grown(0, -3);
     if (Popup menu{ui,
                    "steps menu",
-                   button(ui, "steps", unit, progress(scene.steps_done()), look),
+                   button(ui, "steps", unit, playback_progress(scene, scene.steps_done()), look),
                    {unit.right() - 280, unit.y - 86, 280, 0}}) {
         if (menu.item("by block", tr("Step by block"), !by_warp)) work.ask(&Scene::play_by_warp, false);
         if (menu.item("by warp", tr("Step by warp, between barriers"), by_warp, "W"))

@@ -11,35 +11,10 @@ namespace {
 
 constexpr Font number_font{Face::Code, 12.5};
 
-std::string short_count(std::uint64_t count) {
-    if (count < 10000) return std::to_string(count);
-    const auto number = static_cast<double>(count);
-    if (count < 999500) return fmt::format("{:.0f}k", number / 1e3);
-    return count < 999500000 ? fmt::format("{:.3g}M", number / 1e6) : fmt::format("{:.3g}G", number / 1e9);
-}
-
 std::string file_name(const Session& session, std::size_t file) {
     const Document* document = session.document_of(file);
     return (document != nullptr ? document->path() : std::filesystem::path(session.latest()->program.files[file].path))
         .filename();
-}
-
-/// "guard: stops 3", and a shorter form; empty on a line with no guard.
-std::pair<std::string, std::string> guard_note(const Program& program, const Launch& launch, Location line) {
-    std::uint64_t stopped = 0, guarded = 0;
-    bool found = false, is_off = false;
-    for (const Guard& guard : launch.guards) {
-        const Location where = program.sites.at(guard.site).where;
-        if (!guard.is_guard || where.file != line.file || where.line != line.line) continue;
-        found = true;
-        is_off = is_off || guard.switched_off;
-        stopped += guard.stopped;
-        guarded += guard.guarded;
-    }
-    if (!found) return {};
-    if (is_off) return {tr("guard: switched off"), tr("off")};
-    if (stopped == 0 && guarded > 0) return {tr("guard: skips for {}", short_count(guarded)), tr("guard")};
-    return {tr("guard: stops {}", short_count(stopped)), tr("guard")};
 }
 
 /// The first line after the kernel's opening brace, or the brace's own if the body starts there.

@@ -39,11 +39,6 @@ const command::Lesson* Workspace::lesson_after(int by) const {
     return next >= 0 && next < std::ssize(lessons_) ? &lessons_[next] : nullptr;
 }
 
-std::size_t finding_count(const Trace& trace) {
-    return trace.findings.size() +
-           std::ranges::count(trace.program.diagnostics, Severity::Error, &Diagnostic::severity);
-}
-
 Tab Workspace::shown_tab() const {
     const Trace* trace = session.latest();
     if (session.is_busy() && session.status().waits_for_input) return Tab::Output;

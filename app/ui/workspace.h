@@ -1,6 +1,7 @@
 // What the panels share: the session to read, the window's own settings, and the means to ask for a change.
 #pragma once
 
+#include "app/scene/detail_words.h"
 #include "app/ui/changes.h"
 #include "app/ui/widgets.h"
 
@@ -76,8 +77,5 @@ private:
     std::vector<command::Lesson> lessons_ = command::find_lessons();
     ChangeQueue changes_;
 };
-
-/// With the compiler's errors.
-std::size_t finding_count(const Trace& trace);
 
 } // namespace gridlens::view

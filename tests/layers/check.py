@@ -40,7 +40,9 @@ LAYERS = {
     ),
     "options": Layer("gridlens::command", "app/options app/lessons app/report", "model"),
     "view": Layer(
-        "gridlens::view", "app/canvas app/editor app/scene app/render app/session app/ui", "model client options"
+        "gridlens::view",
+        "app/canvas app/editor app/scene app/render app/page app/session app/ui",
+        "model client options",
     ),
     "command": Layer("gridlens::command", "app/cli", "model client options view"),
 }

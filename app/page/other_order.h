@@ -1,0 +1,24 @@
+// Runs a program a second time with its blocks in the other order, unseen and without touching the user's files.
+#pragma once
+
+#include "app/page/page.h"
+
+namespace gridlens::view {
+
+/// What the first run was given.
+struct FirstRunSetting {
+    std::filesystem::path folder;     ///< Where it worked.
+    std::optional<std::string> input; ///< All of it. Empty if it cannot be had again.
+    double most_seconds = 5;          ///< A first run that took longer is not repeated.
+};
+
+/// The second run also counts costs.
+SecondRun run_in_other_order(const Trace& first, const FirstRunSetting& setting);
+
+/// Opening a trace runs no code.
+SecondRun no_second_run_of_trace();
+
+/// "forward"
+std::string order_name(const Order& order);
+
+} // namespace gridlens::view
