@@ -106,9 +106,18 @@ std::size_t FrameStore::add(Rect room, const std::function<PaintedFrame(Canvas&)
     return static_cast<std::size_t>(frames_.number_of(frame, 4 * frame.size(), spent_));
 }
 
+std::size_t FrameStore::add_passage(const Json& paragraphs) {
+    // Stories are much alike, and compress far better than pictures.
+    const std::string text = paragraphs.dump();
+    spent_ += text.size() / 16;
+    return static_cast<std::size_t>(passages_.number_of(text, text.size() / 3, spent_));
+}
+
 Json FrameStore::json() const {
     Json texts = Json::array(), lists = Json::array(), frames = Json::array();
     for (const std::string* text : texts_.values) texts.push_back(visible_text(*text));
+    Json passages = Json::array();
+    for (const std::string* text : passages_.values) passages.push_back(Json::parse(*text));
     for (const Numbers* numbers : lists_.values) lists.push_back(differences(*numbers));
     for (const Numbers* frame : frames_.values) frames.push_back(*frame);
     const auto channel = [](std::array<Colour, 2> pair, std::size_t at) {
@@ -118,6 +127,7 @@ Json FrameStore::json() const {
         {"colours", columns_of(colours_.values, 8, channel)},
         {"items", columns_of(items_.values, Item().size(), [](const Item& item, std::size_t at) { return item[at]; })},
         {"texts", std::move(texts)},
+        {"passages", std::move(passages)},
         {"lists", std::move(lists)},
         {"frames", std::move(frames)}};
 }

@@ -35,6 +35,9 @@ public:
     /// Calls `paint` once for each theme, and returns the frame's number.
     std::size_t add(Rect room, const std::function<PaintedFrame(Canvas&)>& paint);
 
+    /// Paragraphs that several views may share. Returns their number.
+    std::size_t add_passage(const Json& paragraphs);
+
     /// A measure of the room and the time that the page has taken so far, in which a byte of JSON is one.
     std::size_t spent() const { return spent_; }
     void spend(std::size_t amount) { spent_ += amount; }
@@ -73,7 +76,7 @@ private:
 
     Fonts fonts_;
     Table<std::array<Colour, 2>> colours_;
-    Table<std::string> texts_;
+    Table<std::string> texts_, passages_;
     Table<Numbers> lists_, frames_;
     Table<Item> items_;
     std::size_t spent_ = 0;

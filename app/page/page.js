@@ -310,7 +310,7 @@ class Page {
     if (key?.startsWith("launch ") && this.turnTo(Number(key.split(" ")[1]))) return;
     this.key = key;
     const target = this.view.targets?.[key], isLine = this.lines.has(key);
-    const text = target ? target.text : key && !isLine ? this.view.untold : null;
+    const text = target ? target.text?.concat(this.data.pictures.passages[target.passage]) : key && !isLine ? this.view.untold : null;
     $("told").replaceChildren(...this.paragraphs(text ?? this.view.idle));
     $("details").hidden = !$("told").hasChildNodes();
     $("details").classList.toggle("pinned", Boolean(text));
@@ -387,7 +387,7 @@ class Page {
     const [width, own] = this.pictures.size(frames[0]);
     // The steps share one height, so that nothing under the picture moves during playback.
     const height = Math.max(own, ...(steps.length > 1 ? steps.map(step => this.pictures.size(step.frames[layout][0])[1]) : []));
-    this.scale = scrolls ? 1 : Math.min(room / width, 1.25);
+    this.scale = scrolls && room < 0.8 * width ? 0.9 : Math.min(room / width, scrolls ? 1 : 1.25);
     const density = Math.min(devicePixelRatio, Math.sqrt(16e6 / (width * height)) / this.scale);
     canvas.style.width = `${width * this.scale}px`;
     canvas.style.height = `${height * this.scale}px`;

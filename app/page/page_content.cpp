@@ -13,8 +13,10 @@ namespace gridlens::view {
 namespace {
 
 /// The first is in the units of FrameStore::spent, and the rest are in bytes.
-constexpr double picture_allowance = 5e6, source_allowance = 200e3, findings_allowance = 60e3, output_allowance = 40e3;
+constexpr double picture_allowance = 4e6, source_allowance = 200e3, findings_allowance = 60e3, output_allowance = 40e3;
 constexpr std::size_t most_page_launches = 12;
+/// Threads and elements with details: in a launch's first view, and in those with the second run.
+constexpr std::size_t most_told = 4096, most_told_again = 512;
 
 /// The first on view, those with findings, the first from each line and of each kernel, and then the rest in order.
 std::vector<std::uint32_t> launches_to_hold(const Trace& trace, std::uint32_t first, std::size_t most) {
@@ -206,7 +208,7 @@ private:
         }
 
         Scene scene = scene_of(trace_, number);
-        Json first = stage_view(store_, scene, ceiling(has_pair ? 0.6 : 1));
+        Json first = stage_view(store_, scene, ceiling(has_pair ? 0.72 : 1), most_told);
         if (scene.view().has_grid()) {
             first["idle"] = Json::array({paragraph_of("strong", &Theme::text, tr("Look closer")),
                                          paragraph_of("plain", &Theme::muted,
@@ -218,7 +220,8 @@ private:
         if (has_pair) {
             Scene other = scene_of(second_.trace, number);
             scene.compare_with(second_.trace, second_.own_name, second_.name);
-            std::array pair{stage_view(store_, other, ceiling(0.8)), stage_view(store_, scene, ceiling(1))};
+            std::array pair{stage_view(store_, other, ceiling(0.86), most_told_again),
+                            stage_view(store_, scene, ceiling(1), most_told_again)};
             for (Json& view : pair) {
                 view["idle"] = idle;
                 if (is_alike || !second_.differs_only_in_order) continue;

@@ -12,9 +12,9 @@
 namespace gridlens::view {
 namespace {
 
-constexpr std::uint64_t most_page_steps = 64, most_told_threads = 4096, most_told_elements = 4096;
+constexpr std::uint64_t most_page_steps = 64;
 /// Threads smaller than this are hard to pick, so selecting one zooms to its block.
-constexpr double pickable_pitch = 8;
+constexpr double pickable_pitch = 4;
 
 void add_grid_hits(std::vector<HitRow>& hits, const GridPlace& grid) {
     const Viewport& viewport = grid.viewport;
@@ -84,15 +84,14 @@ float stage_height(const Scene& scene, float width) {
 
 class StageRecorder {
 public:
-    StageRecorder(FrameStore& store, Scene& scene, std::size_t ceiling)
+    StageRecorder(FrameStore& store, Scene& scene, std::size_t ceiling, std::size_t most_told)
         : store_(store), scene_(scene), start_(store.spent()), room_(std::max(ceiling, start_) - start_),
-          opening_(scene.state) {
+          most_told_(most_told), opening_(scene.state) {
         for (std::size_t at = 0; at < page_widths.size(); ++at) {
             Layout& layout = layouts_[at];
             layout.room = {0, 0, page_widths[at], stage_height(scene, page_widths[at])};
             layout.whole = paint(layout);
         }
-        frame_cost_ = std::max<std::size_t>(store.spent() - start_, 1);
         has_arrows_ = scene.view().has_grid() &&
                       std::ranges::any_of(buffer_panes(scene, 1, true),
                                           [](const BufferPane& pane) { return pane.barriers != nullptr; });
@@ -154,7 +153,15 @@ private:
 
     Json record_steps() {
         const std::uint64_t all = scene_.step_count();
-        const auto affordable = std::clamp<std::uint64_t>(room_ / 2 / frame_cost_, 4, most_page_steps);
+        // With the start and the end stored, the middle shows what a step costs.
+        std::size_t step_cost = 0;
+        for (const std::uint64_t done : {std::uint64_t{0}, all / 2}) {
+            const std::size_t before = store_.spent();
+            scene_.seek(done);
+            for (const Layout& layout : layouts_) paint(layout);
+            step_cost = store_.spent() - before + 1;
+        }
+        const auto affordable = std::clamp<std::uint64_t>(room_ / 2 / step_cost, 4, most_page_steps);
         const std::uint64_t count = std::min(all, affordable);
         Json steps = Json::array();
         for (std::uint64_t step = 0; step <= count; ++step) {
@@ -215,7 +222,13 @@ private:
     /// A selection that changes more than rings `is_painted` whole. Others get new frames up to `share` of the room.
     void tell(const Selection& selection, bool is_painted, double share) {
         scene_.state.pinned = selection;
-        Json target{{"text", pinned_paragraphs(scene_)}, {"lines", Json::array()}};
+        // Below its two lines of heading, a story is often the same in both runs.
+        Json heading = pinned_paragraphs(scene_);
+        const auto body = heading.begin() + std::min<std::ptrdiff_t>(std::ssize(heading), 2);
+        const std::size_t passage = store_.add_passage(Json(body, heading.end()));
+        heading.erase(body, heading.end());
+        store_.spend(80);
+        Json target{{"text", std::move(heading)}, {"passage", passage}, {"lines", Json::array()}};
         for (const Location line : scene_.highlight(selection.side, true).lines)
             target["lines"].push_back(line_key(line));
         for (Layout& layout : layouts_) {
@@ -230,9 +243,6 @@ private:
             });
             target["frames"].push_back(Json::array({stage.frame, rings}));
         }
-        // Stories are much alike, and compress far better than pictures.
-        for (const Json& paragraph : target["text"])
-            store_.spend(4 + paragraph[2].get_ref<const std::string&>().size() / 2);
         targets_[key_of(scene_, selection)] = std::move(target);
     }
 
@@ -261,14 +271,14 @@ private:
         std::vector<std::uint64_t> blocks;
         for (const ThreadId id : threads) blocks.push_back(id.block);
         blocks.push_back(launch.grid.count() - 1);
-        for (std::size_t at = 0; at < std::min<std::size_t>(launch.stories.size(), most_told_threads); ++at)
+        for (std::size_t at = 0; at < std::min<std::size_t>(launch.stories.size(), most_told_); ++at)
             blocks.push_back(launch.stories[at].block);
         // Where few steps were recorded, a small launch still has each thread's first accesses to tell.
-        for (std::uint64_t block = 0; thread_total(launch) <= most_told_threads && block < launch.grid.count(); ++block)
+        for (std::uint64_t block = 0; thread_total(launch) <= most_told_ && block < launch.grid.count(); ++block)
             blocks.push_back(block);
         std::set<std::uint64_t> taken;
         for (const std::uint64_t block : blocks) {
-            if (threads.size() > 2 * most_told_threads || !taken.insert(block).second) continue;
+            if (threads.size() > 2 * most_told_ || !taken.insert(block).second) continue;
             for (std::uint32_t thread = 0; thread < launch.block.count(); ++thread) threads.push_back({block, thread});
         }
         return threads;
@@ -282,7 +292,7 @@ private:
                 const Launch& launch = scene_.view(side).launch();
                 const bool exists =
                     scene_.view(side).has_grid() && id.block < launch.grid.count() && id.thread < launch.block.count();
-                const bool is_full = told_.size() >= most_told_threads || (told_.size() >= 8 && !has_room(share));
+                const bool is_full = told_.size() >= most_told_ || (told_.size() >= 8 && !has_room(share));
                 if (!exists || is_full || !told_.emplace(side, id).second) continue;
                 tell(Selection::of_thread(id, side), has_arrows_ && has_room(share * 0.7),
                      told_.size() <= 8 ? 2 : share * 0.85);
@@ -311,7 +321,7 @@ private:
                 for (const HitRow& row : rows) {
                     for (const std::int64_t element : row.numbers) {
                         if (targets_.contains(row.prefix + std::to_string(element))) continue;
-                        is_short = is_short || ++told > most_told_elements || !has_room(share);
+                        is_short = is_short || ++told > most_told_ || !has_room(share);
                         if (is_short) break;
                         tell(Selection::of_element(place.name, element, place.block, place.side), false, share);
                         store_.spend((events_ + launch.blocks.size()) / 64);
@@ -352,7 +362,7 @@ private:
 
     FrameStore& store_;
     Scene& scene_;
-    std::size_t start_, room_, frame_cost_ = 1, events_ = 0;
+    std::size_t start_, room_, most_told_, events_ = 0;
     const ViewState opening_;
     std::array<Layout, page_widths.size()> layouts_;
     bool has_arrows_ = false;
@@ -362,8 +372,8 @@ private:
 
 } // namespace
 
-Json stage_view(FrameStore& store, Scene& scene, std::size_t ceiling) {
-    return StageRecorder(store, scene, ceiling).record();
+Json stage_view(FrameStore& store, Scene& scene, std::size_t ceiling, std::size_t most_told) {
+    return StageRecorder(store, scene, ceiling, most_told).record();
 }
 
 } // namespace gridlens::view

@@ -83,6 +83,7 @@ void paint_measure_legend(Canvas& canvas, Rect& flow) {
     Rect row = flow.cut_top(24, 2);
     for (const auto& [colour, text] : {std::pair{theme.accent, tr("the ideal for these accesses")},
                                        {theme.warning, tr("above it, or spent by idle lanes")}}) {
+        if (is_narrow(flow) && row.x > flow.x) row = flow.cut_top(24, 2);
         canvas.fill(row.cut_left(16, 8).grown(0, -5), colour, 2);
         row.cut_left(canvas.text(row.left_middle(), text, small_font, theme.muted), 22);
     }
@@ -106,25 +107,34 @@ void paint_launches_page(Canvas& canvas, Rect& flow, const Scene& scene, CostMap
     }
     const float name_width = std::min(flow.w * 0.27F, 260.0F);
     const float width = (flow.w - name_width - 18) / static_cast<float>(std::max<std::size_t>(columns.size(), 1)) - 10;
-    Rect heading = flow.cut_top(22);
+    const bool stacks = is_narrow(flow);
+    Rect heading = flow.cut_top(stacks ? 0 : 22);
     heading.cut_left(name_width + 18);
-    for (const auto& [measure, most] : columns)
-        canvas.text_in(heading.cut_left(width, 10), tr(measure_names[measure]), small_font, theme.muted);
+    for (const auto& [measure, most] : columns) {
+        if (!stacks) canvas.text_in(heading.cut_left(width, 10), tr(measure_names[measure]), small_font, theme.muted);
+    }
+    constexpr float stacked_height = 24;
+    const float label_height = canvas.line_height(code_font) + canvas.line_height(small_font) + 2;
     for (const LaunchRow& row : rows) {
-        Rect box = flow.cut_top(canvas.line_height(code_font) + canvas.line_height(small_font) + 2, 2);
+        Rect box =
+            flow.cut_top(label_height + (stacks ? stacked_height * static_cast<float>(columns.size()) + 6 : 0), 2);
         if (row.number) map.launches.emplace_back(box, *row.number);
         if (row.is_on_view && rows.size() > 1) {
             canvas.fill(box, theme.panel, 4);
             canvas.fill({box.x, box.y, 3, box.h}, theme.text, 1.5F);
         }
         box.cut_left(10);
-        Rect label = box.cut_left(name_width, 8).grown(0, -2);
+        Rect label = (stacks ? box.cut_top(label_height) : box.cut_left(name_width, 8)).grown(0, -2);
         const std::string name =
             row.number && rows.size() > 1 ? fmt::format("{} {}", *row.number + 1, row.name) : row.name;
         canvas.text_in(label.cut_top(label.h / 2), name, code_font, theme.text);
         canvas.text_in(label, row.shape, small_font, theme.muted);
-        for (const auto& [measure, most] : columns)
-            paint_measure(canvas, box.cut_left(width, 10), row.measures[measure], most);
+        for (const auto& [measure, most] : columns) {
+            Rect place = stacks ? box.cut_top(stacked_height) : box.cut_left(width, 10);
+            if (stacks)
+                canvas.text_in(place.cut_left(place.w * 0.42F, 6), tr(measure_names[measure]), small_font, theme.muted);
+            paint_measure(canvas, place, row.measures[measure], most);
+        }
     }
     flow.cut_top(8);
     paint_measure_legend(canvas, flow);

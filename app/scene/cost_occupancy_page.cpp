@@ -41,11 +41,13 @@ struct ResourceUse {
     std::uint64_t a_block = 0, an_sm = 0;
 };
 
-void paint_resource(Canvas& canvas, Rect row, const ResourceUse& use, std::uint32_t blocks, std::uint32_t allowed,
+void paint_resource(Canvas& canvas, Rect& flow, const ResourceUse& use, std::uint32_t blocks, std::uint32_t allowed,
                     bool is_limit) {
     const Theme& theme = canvas.theme();
     const Colour ink = is_limit ? theme.warning : theme.muted;
-    Rect label = row.cut_left(std::min(row.w * 0.3F, 250.0F), 8);
+    const float height = canvas.line_height(body_font) + canvas.line_height(small_font);
+    Rect row = flow.cut_top(height, is_narrow(flow) ? 0 : 6);
+    Rect label = row.cut_left(is_narrow(flow) ? row.w * 0.55F : std::min(row.w * 0.3F, 250.0F), 8);
     canvas.text_in(label.cut_top(label.h / 2), use.name, is_limit ? strong_font : body_font,
                    is_limit ? ink : theme.text);
     canvas.text_in(label, use.amount, small_font, theme.muted);
@@ -53,6 +55,7 @@ void paint_resource(Canvas& canvas, Rect row, const ResourceUse& use, std::uint3
                    use.a_block == 0 ? tr("no limit")
                                     : trn("room for {} block", "room for {} blocks", allowed, grouped(allowed)),
                    small_font, ink, Align::Right);
+    if (is_narrow(flow)) row = flow.cut_top(28, 6);
     const Rect bar = row.centred(row.w, 18);
     canvas.fill(bar, theme.idle, 3);
     const float each = bar.w * static_cast<float>(use.a_block) / static_cast<float>(use.an_sm);
@@ -105,8 +108,8 @@ void paint_occupancy_page(Canvas& canvas, Rect& flow, const Scene& scene, Dim3 b
     const bool is_full = occupancy.blocks * occupancy.warps_a_block == static_cast<std::uint32_t>(model.warps_an_sm);
     for (std::size_t resource = 0; resource < uses.size(); ++resource) {
         const std::uint32_t allowed = occupancy.blocks_allowed[resource];
-        paint_resource(canvas, flow.cut_top(canvas.line_height(body_font) + canvas.line_height(small_font), 6),
-                       uses[resource], occupancy.blocks, allowed, !is_full && allowed == occupancy.blocks);
+        paint_resource(canvas, flow, uses[resource], occupancy.blocks, allowed,
+                       !is_full && allowed == occupancy.blocks);
     }
     const std::uint64_t at_once = std::uint64_t{occupancy.blocks} * model.sms;
     canvas.paragraph(

@@ -76,7 +76,7 @@ void paint_read_map(Canvas& canvas, Rect box, const Buffer& buffer, const Buffer
 void paint_times_legend(Canvas& canvas, Rect row, std::uint64_t most) {
     const Theme& theme = canvas.theme();
     row.cut_left(canvas.text(row.left_middle(), tr("read once"), small_font, theme.muted), 8);
-    const int steps = most > 1 ? 24 : 3;
+    const int steps = most <= 1 ? 3 : is_narrow(row) ? 8 : 24;
     for (int step = 0; step < steps; ++step)
         canvas.fill(row.cut_left(5).grown(0.2F, -4), ramp(most > 1 ? step / (steps - 1.0) : 0));
     row.cut_left(8);
@@ -112,16 +112,22 @@ void paint_times_read_page(Canvas& canvas, Rect& flow, const Scene& scene) {
     const auto paint_one = [&](Rect box, const BufferCost& buffer) {
         const std::string title = times_read_sentence(launch, buffer);
         const Font font = canvas.width(title, small_font) <= box.w ? small_font : Font{Face::Text, 12};
-        canvas.text_in(box.cut_top(22, 4), title, font, canvas.theme().text);
+        if (is_narrow(flow)) {
+            canvas.paragraph(box, title, small_font, canvas.theme().text, 2);
+            box.cut_top(4);
+        } else {
+            canvas.text_in(box.cut_top(22, 4), title, font, canvas.theme().text);
+        }
         paint_read_map(canvas, box, launch.buffers[buffer.buffer], buffer, most);
     };
-    for (std::size_t first = 0; first < matrices.size(); first += 2) {
+    const std::size_t across = is_narrow(flow) ? 1 : 2;
+    for (std::size_t first = 0; first < matrices.size(); first += across) {
         Rect row = flow.cut_top(matrices.size() + strips.size() > 2 ? 210 : 320, 14);
-        const float width = matrices.size() == 1 ? row.w : (row.w - 20) / 2;
-        for (std::size_t at = first; at < std::min(first + 2, matrices.size()); ++at)
+        const float width = matrices.size() == 1 || across == 1 ? row.w : (row.w - 20) / 2;
+        for (std::size_t at = first; at < std::min(first + across, matrices.size()); ++at)
             paint_one(row.cut_left(width, 20), *matrices[at]);
     }
-    for (const BufferCost* strip : strips) paint_one(flow.cut_top(66, 14), *strip);
+    for (const BufferCost* strip : strips) paint_one(flow.cut_top(is_narrow(flow) ? 76 : 66, 14), *strip);
     paint_times_legend(canvas, flow.cut_top(22), most);
 }
 

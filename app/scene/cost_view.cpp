@@ -13,10 +13,11 @@ std::string cost_page_name(CostPage page) {
 
 void paint_cost_heading(Canvas& canvas, Rect& flow, const std::string& headline, const std::string& caption) {
     const bool is_long = canvas.width(headline, headline_font) > flow.w;
+    const std::size_t most_lines = is_narrow(flow) ? 8 : 2;
     Rect line = flow;
-    canvas.paragraph(line, headline, is_long ? heading_font : headline_font, canvas.theme().text, 2);
+    canvas.paragraph(line, headline, is_long ? heading_font : headline_font, canvas.theme().text, most_lines);
     flow.cut_top(std::max(line.y - flow.y, canvas.line_height(headline_font)));
-    canvas.paragraph(flow, caption, small_font, canvas.theme().muted, 2);
+    canvas.paragraph(flow, caption, small_font, canvas.theme().muted, most_lines);
     flow.cut_top(10);
 }
 

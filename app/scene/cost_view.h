@@ -28,6 +28,11 @@ void paint_times_read_page(Canvas& canvas, Rect& flow, const Scene& scene);
 void paint_launches_page(Canvas& canvas, Rect& flow, const Scene& scene, CostMap& map);
 void paint_occupancy_page(Canvas& canvas, Rect& flow, const Scene& scene, Dim3 block, CostMap& map);
 
+/// As on a phone, where what would stand side by side is stacked.
+inline bool is_narrow(Rect flow) {
+    return flow.w < 440;
+}
+
 void paint_cost_heading(Canvas& canvas, Rect& flow, const std::string& headline, const std::string& caption);
 
 /// With the view's what-ifs.

@@ -39,12 +39,18 @@ void centre_if_it_fits(Canvas& canvas, Rect box, const std::string& text, Font f
     if (canvas.width(text, font) <= box.w + 1) canvas.text(box.centre(), text, font, colour, Align::Centre);
 }
 
+/// Either all lanes and banks have their numbers, or none.
+bool numbers_fit(const Canvas& canvas, Rect row) {
+    return canvas.width(std::to_string(warp_size - 1), lane_font) <= slot_in(row, 0, warp_size, 2).w + 3;
+}
+
 void paint_lane_row(Canvas& canvas, Rect row, const WarpRequest& request) {
     const Theme& theme = canvas.theme();
     for (std::uint32_t lane = 0; lane < warp_size; ++lane) {
         const Rect box = slot_in(row, lane, warp_size, 2);
         const bool is_active = (request.lanes >> lane & 1) != 0;
         canvas.add(is_active ? Shape{box, lane_colour(lane), {}, 4} : Shape{box, {}, theme.border, 4, 1});
+        if (!numbers_fit(canvas, row)) continue;
         centre_if_it_fits(canvas, box.grown(1, 0), std::to_string(lane), lane_font,
                           is_active ? ink_on(lane_colour(lane)) : theme.muted);
     }
@@ -147,7 +153,9 @@ void paint_banks(Canvas& canvas, Rect box, const WarpRequest& request) {
     const float level_height = std::min(24.0F, box.h / static_cast<float>(std::max(request.cost, 1U)));
     for (std::size_t bank = 0; bank < warp_size; ++bank) {
         canvas.fill(slot_in(box, bank, warp_size, 2), mix(theme.panel, theme.idle, 0.35F), 2);
-        centre_if_it_fits(canvas, slot_in(axis, bank, warp_size, 2), std::to_string(bank), axis_font, theme.muted);
+        if (numbers_fit(canvas, box) || bank % 4 == 0)
+            canvas.text(slot_in(axis, bank, warp_size, 2).centre(), std::to_string(bank), axis_font, theme.muted,
+                        Align::Centre);
     }
     std::uint32_t passes_before = 0;
     for (std::uint32_t first = 0; first < warp_size; first += request.lanes_together) {
@@ -163,7 +171,7 @@ void paint_banks(Canvas& canvas, Rect box, const WarpRequest& request) {
                             slot_in(box, bank + banks_each - 1, warp_size, 2).right() - left.x, level_height - 1};
             const Colour colour = lane_colour(std::countr_zero(lanes));
             canvas.fill(chip, colour, std::min(3.0F, chip.h / 3));
-            if (chip.h < canvas.smallest_text() + 3) continue;
+            if (chip.h < canvas.smallest_text() + 3 || !numbers_fit(canvas, box)) continue;
             centre_if_it_fits(canvas, chip.grown(1, 0),
                               std::has_single_bit(lanes) ? std::to_string(std::countr_zero(lanes))
                                                          : fmt::format("×{}", std::popcount(lanes)),
