@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
 from html.parser import HTMLParser
 from pathlib import Path
@@ -86,6 +87,16 @@ def is_alive(process: psutil.Process) -> bool:
         return bool(process.is_running() and process.status() != psutil.STATUS_ZOMBIE)
     except psutil.NoSuchProcess:
         return False
+
+
+def survivors(processes: list[psutil.Process]) -> list[psutil.Process]:
+    """One that has been killed takes a moment to give its memory back."""
+    assert len(processes) >= 3  # The command, the worker and the program.
+    for _ in range(300):
+        if not any(map(is_alive, processes)):
+            break
+        time.sleep(0.1)
+    return list(filter(is_alive, processes))
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -193,8 +204,7 @@ def test_an_interrupted_cell_leaves_no_process(kernel: Kernel, cell: str) -> Non
         kernel.manager.interrupt_kernel()
 
     result = kernel.run(cell, when_started=interrupt)
-    assert len(processes) >= 3  # The command, the worker and the program.
-    assert not any(map(is_alive, processes))
+    assert survivors(processes) == []
     assert result.failed
     assert result.text.endswith("The cell was interrupted.")
     assert len(result.pages) == 1
@@ -210,5 +220,13 @@ def test_a_killed_gridlens_is_reported_and_takes_its_processes_along(kernel: Ker
 
     result = kernel.run(ENDLESS_CUDA, when_started=kill)
     assert "gridlens itself was ended" in result.text
-    psutil.wait_procs(processes, timeout=30)
-    assert not any(map(is_alive, processes))
+    assert survivors(processes) == []
+
+
+def test_restarting_the_kernel_ends_a_running_cell(kernel: Kernel) -> None:
+    kernel.client.execute(ENDLESS_CUDA)
+    while "started" not in kernel.client.get_iopub_msg(timeout=300)["content"].get("text", ""):
+        pass
+    processes = kernel.descendants()
+    kernel.manager.restart_kernel()
+    assert survivors(processes) == []
