@@ -18,6 +18,7 @@ dependencies:
   - gxx 13.* # Clang 19 reads its library headers to compile the user's file.
   - hatchling # It writes the wheel.
   - imgui 1.92.*
+  - jq # The teacher's guide uses it, and so its test.
   - libblas * *netlib # It starts no threads, which a forked run could not keep.
   - libboost-devel
   - libcblas * *netlib

@@ -73,13 +73,15 @@ std::string progress_text(const process::RunStatus& status) {
                        status.blocks, left);
 }
 
-std::shared_ptr<const Trace> run_to_end(const Request& request, bool use_terminal) {
+std::shared_ptr<const Trace> run_to_end(const Request& request, bool use_terminal, const InputFeeder& feed) {
     const InterruptScope interrupts;
     StatusLine line;
-    process::Runner runner({.use_terminal = use_terminal, .before_output = [&] { line.show(""); }});
+    process::Runner runner(
+        {.use_terminal = use_terminal, .before_output = [&] { line.show(""); }, .folder = feed ? "." : ""});
     runner.submit(request);
-    if (!use_terminal) runner.close_input();
+    if (!use_terminal && !feed) runner.close_input();
     while (true) {
+        if (feed) feed(runner);
         if (auto trace = runner.wait(0.1)) return trace;
         if (interrupted != 0) runner.stop();
         interrupted = 0;

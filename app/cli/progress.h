@@ -8,7 +8,11 @@ namespace gridlens::command {
 /// "launch 2: 41% of 390625 blocks, about 12 s left". Empty while there is nothing worth saying.
 std::string progress_text(const process::RunStatus& status);
 
-/// Without `use_terminal` the program gets no input, and its output goes only into the trace.
-std::shared_ptr<const Trace> run_to_end(const Request& request, bool use_terminal);
+/// Sends a run its input. It is called several times a second.
+using InputFeeder = std::function<void(process::Runner&)>;
+
+/// Without `use_terminal` its output goes only into the trace, and it gets no input but from `feed`. With `feed` it
+/// works in this process's folder either way.
+std::shared_ptr<const Trace> run_to_end(const Request& request, bool use_terminal, const InputFeeder& feed = {});
 
 } // namespace gridlens::command

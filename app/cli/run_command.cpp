@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/marked_run.h"
 #include "app/cli/output_files.h"
 #include "app/cli/progress.h"
 #include "app/options/derived_changes.h"
@@ -41,7 +42,7 @@ std::shared_ptr<const Trace> run_sources(const Options& options) {
         }
         derive_changes(*unchanged, derived, options.view.launch.value_or(0), request);
     }
-    return run_to_end(request, true);
+    return run_and_mark(request, options);
 }
 
 void name_missing_parts(const Trace& trace) {

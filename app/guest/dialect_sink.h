@@ -29,6 +29,7 @@ public:
         next_.add_step(std::move(step));
     }
     void add_note(std::string note) override { next_.add_note(in_dialect(language_, note)); }
+    void set_results(RunResults results) override { next_.set_results(std::move(results)); }
     [[noreturn]] void end(Ending ending) override {
         respell(ending.message);
         next_.end(std::move(ending));

@@ -1,5 +1,6 @@
 #include "app/options/options.h"
 
+#include "app/options/marking_options.h"
 #include "app/options/table.h"
 #include "sim/text/file_kind.h"
 
@@ -125,8 +126,19 @@ void check_combination(const Options& options) {
     if (derives && request.checks == Checks::None) {
         throw UsageError("--fit-grid and --guard-off need the guards, which --checks none does not record");
     }
-    const bool changes_run =
-        request != Request{.detail = request.detail, .cost = request.cost} || options.order_given || replays || derives;
+    const bool marks = !options.reference_file.empty();
+    if (marks && (derives || alters_a_launch(request))) {
+        throw UsageError("--against marks the file as it is, so it takes no what-if but --set-define, which both get");
+    }
+    if (marks && request.checks == Checks::None) {
+        throw UsageError("--against needs to see what kernels write, which --checks none does not record");
+    }
+    if (marks && request.sources.files.empty() && options.trace_file.empty())
+        throw UsageError("--against needs a file to mark: gridlens FILE.cu --against REFERENCE.cu");
+    if (marks && file_kind(options.reference_file) == FileKind::Trace)
+        throw UsageError("--against takes the reference's source. A saved trace does not keep all of its results");
+    const bool changes_run = marks || request != Request{.detail = request.detail, .cost = request.cost} ||
+                             options.order_given || replays || derives;
     if (!options.trace_file.empty() && changes_run) {
         throw UsageError("a saved trace runs no code, so it takes only the options for reports and pictures");
     }

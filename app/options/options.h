@@ -35,8 +35,9 @@ struct Options {
     Command command = Command::Window;
     /// With no source file and no `trace_file`, the window opens the first lesson.
     Request request;
-    std::string trace_file;     ///< A .gltrace to open in place of sources.
-    std::string reference_file; ///< A program whose results these sources should give.
+    std::string trace_file;          ///< A .gltrace to open in place of sources.
+    std::string reference_file;      ///< A program whose results these sources should give.
+    std::optional<double> tolerance; ///< The share by which its numbers may differ.
     bool order_given = false;
     bool source_from_input = false; ///< Standard input has the text of the first source.
     ViewChoices view;

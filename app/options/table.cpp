@@ -1,5 +1,6 @@
 #include "app/options/table.h"
 
+#include "app/options/marking_options.h"
 #include "app/options/values.h"
 #include "sim/describe/gpu_model.h"
 #include "sim/describe/stated_shapes.h"
@@ -96,6 +97,9 @@ OptionGroup running_options() {
           "no threads"},
          {"against", "REFERENCE.cu", "run that too, and report where the results differ",
           [](Options& o, Text v) { o.reference_file = v; }, "See [exercises](exercises.md)"},
+         {"tolerance", "SHARE", "by which a float may differ from the reference's, such as 1e-3",
+          [](Options& o, Text v) { o.tolerance = parse_tolerance(v); },
+          "The default is 1e-4 for `float`, 1e-9 for `double` and 1e-2 for `__half`. 0 asks for equal values"},
          {"engine", "auto|general|fast", "which engine of the simulator runs a launch",
           [](Options& o, Text v) { o.request.engine = static_cast<Engine>(choose(v, {"auto", "general", "fast"})); },
           "Values, findings and costs are the same. "

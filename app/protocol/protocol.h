@@ -36,6 +36,7 @@ enum class MessageKind : std::uint64_t {
     End,
     GuestStarted, ///< The pid_t of the process that runs a program in another language.
     ProgramGrew,  ///< Program, with more files, kernels or sites: such a program may compile as it runs.
+    Results,      ///< RunResults
 };
 
 enum RunPipe : std::uint8_t { InputPipe, OutputPipe, ErrorPipe, TracePipe, RunPipeCount };

@@ -2,6 +2,7 @@
 
 #include "app/report/cost_report.h"
 #include "app/report/json_writer.h"
+#include "sim/describe/mark_run.h"
 #include "sim/describe/summary.h"
 #include "sim/trace/buffer_shape.h"
 
@@ -253,6 +254,16 @@ void write_device(JsonScope json, const Trace& trace) {
     json.text("name", trace.device_name);
 }
 
+void write_marking(JsonScope json, const Marking& marking) {
+    json.text("reference", marking.reference);
+    json.text("grade", name_of(marking.grade));
+    json.text("summary", marking.summary);
+    json.number("compared", marking.compared);
+    json.number("differing", marking.differing);
+    JsonScope remarks = json.array("remarks");
+    for (const std::string& remark : marking.remarks) remarks.text({}, remark);
+}
+
 void write_report(JsonScope json, const Trace& trace, bool detail) {
     json.number("schema", 1);
     write_device(json.object("device"), trace);
@@ -267,6 +278,7 @@ void write_report(JsonScope json, const Trace& trace, bool detail) {
     write_findings(json.array("findings", lines), trace);
     write_diagnostics(json.array("diagnostics", lines), trace.program);
     write_ending(json.object("ending"), trace);
+    if (trace.marking) write_marking(json.object("against", lines), *trace.marking);
     JsonScope notes = json.array("notes", lines);
     for (const std::string& note : trace.notes) notes.text({}, note);
 }

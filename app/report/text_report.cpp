@@ -4,6 +4,7 @@
 #include "app/report/escape.h"
 #include "sim/describe/cost_summary.h"
 #include "sim/describe/library_launches.h"
+#include "sim/describe/mark_run.h"
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
 
@@ -86,6 +87,7 @@ public:
             if (style_.with_summary) add_message(Severity::Note, {}, note);
         }
         add_ending();
+        if (trace_.marking && style_.with_summary) add_marking(*trace_.marking);
         return text_;
     }
 
@@ -199,6 +201,14 @@ private:
         }
         if (shown < buffer.length) values += fmt::format(", ... ({} in all)", buffer.length);
         add_line(fmt::format("{} = {}", buffer.name, values));
+    }
+
+    void add_marking(const Marking& marking) {
+        // The ending may have told of a bad reference already.
+        if (marking.grade == Grade::BadReference && trace_.ending.message == marking.summary) return;
+        const std::string title = fmt::format("Against {}: {}.", printable(marking.reference), name_of(marking.grade));
+        text_ += fmt::format("{} {}\n", paint(bold, title), paragraph(marking.summary));
+        for (const std::string& remark : marking.remarks) add_line(remark);
     }
 
     void add_ending() {

@@ -80,16 +80,16 @@ TerminalModes::~TerminalModes() {
     if (is_saved_ && has_terminal_alone()) tcsetattr(STDIN_FILENO, TCSANOW, &modes_);
 }
 
-ProgramStreams::ProgramStreams(const RunnerOptions& options)
-    : input(Pipe::Flow::ToProgram), output(Pipe::Flow::FromProgram), options_(options),
+ProgramStreams::ProgramStreams(const RunnerOptions& options, bool is_marked)
+    : input(Pipe::Flow::ToProgram), output(Pipe::Flow::FromProgram), options_(options), is_marked_(is_marked),
       is_interactive_(!options.use_terminal || isatty(STDIN_FILENO) != 0) {
-    if (options.use_terminal) {
+    if (options.use_terminal && !is_marked) {
         terminal_modes_.emplace();
         input.ours = {};
         // If the app was started with no standard input, number 0 is one of its own, to be closed on exec.
         if (fcntl(STDIN_FILENO, F_GETFD) == 0) input.theirs = duplicate(STDIN_FILENO);
     }
-    if (options.use_terminal && !output_and_error_are_one()) {
+    if (is_marked || (options.use_terminal && !output_and_error_are_one())) {
         error = Pipe(Pipe::Flow::FromProgram);
     } else {
         error.theirs = duplicate(output.theirs.get()); // One pipe keeps the two in order.
@@ -118,6 +118,7 @@ bool ProgramStreams::copy_out(Descriptor& from, int terminal) {
     if (count == 0) from = {};
     if (count <= 0) return false;
     log_.append({text.data(), static_cast<std::size_t>(count)});
+    if (is_marked_ && terminal == STDOUT_FILENO) standard_output_.append(text.data(), static_cast<std::size_t>(count));
     if (options_.use_terminal && write_error_ == 0) {
         if (options_.before_output) options_.before_output();
         const Clock::time_point start = Clock::now();

@@ -47,7 +47,8 @@ private:
 
 class ProgramStreams {
 public:
-    explicit ProgramStreams(const RunnerOptions& options);
+    /// In a run that is to be marked, input comes only by `send`, and standard output is also kept by itself.
+    ProgramStreams(const RunnerOptions& options, bool is_marked);
 
     /// Input that a person types, and so may take any time to come.
     bool is_interactive() const { return is_interactive_; }
@@ -57,6 +58,7 @@ public:
     bool pump();
 
     const OutputLog& log() const { return log_; }
+    std::string take_standard_output() { return std::move(standard_output_); }
     /// Why the output could not be passed on, as an errno; else 0.
     int write_error() const { return write_error_; }
     /// The time spent waiting for whatever reads the output, such as a pager.
@@ -68,11 +70,12 @@ private:
     bool copy_out(Descriptor& from, int terminal);
 
     const RunnerOptions& options_;
-    bool is_interactive_;
+    bool is_marked_, is_interactive_;
     std::optional<TerminalModes> terminal_modes_;
     std::string unsent_;
     bool close_when_sent_ = false;
     OutputLog log_;
+    std::string standard_output_;
     int write_error_ = 0;
     double seconds_blocked_ = 0;
 };

@@ -29,7 +29,7 @@ Run::Run(Request request, const RunnerOptions& options)
     : builder_(std::move(request)), limits_(with_defaults(builder_.trace().request.limits)),
       folder_(options.use_terminal || !options.folder.empty() ? options.folder
                                                               : folder_of(builder_.trace().request.sources)),
-      streams_(options) {
+      streams_(options, builder_.trace().request.keeps_results) {
     fcntl(trace_pipe_.ours.get(), F_SETPIPE_SZ, trace_pipe_bytes);
 }
 
@@ -192,7 +192,9 @@ RunStatus Run::status() const {
 }
 
 Trace Run::take_trace() {
-    return builder_.finish(std::move(*ending_), streams_.log().text());
+    Trace trace = builder_.finish(std::move(*ending_), streams_.log().text());
+    if (trace.results) trace.results->standard_output = streams_.take_standard_output();
+    return trace;
 }
 
 } // namespace gridlens::process

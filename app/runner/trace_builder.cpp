@@ -70,6 +70,12 @@ void TraceBuilder::add(const Message& message) {
         ending_ = message.as<Ending>();
         if (ending_->kind == EndKind::Running) throw BadData("an ending is no ending");
         break;
+    case MessageKind::Results: {
+        auto results = message.as<RunResults>();
+        validate(results, trace_);
+        trace_.results = std::move(results);
+        break;
+    }
     case MessageKind::GuestStarted:
         guest_ = message.as<pid_t>();
         break;

@@ -1,6 +1,7 @@
 #include "app/scene/scene.h"
 
 #include "sim/describe/library_launches.h"
+#include "sim/describe/marked_comparison.h"
 
 #include <algorithm>
 
@@ -54,15 +55,26 @@ void Scene::show(std::shared_ptr<const Trace> trace, std::uint32_t launch) {
 
 void Scene::compare_with(std::shared_ptr<const Trace> other, std::string name, std::string other_name,
                          std::optional<std::uint32_t> other_launch) {
+    other_is_reference_ = other_is_reference_ && other && other == other_ && trace_;
+    if (other_is_reference_) other_launch = reference_launch_for(*trace_, launch_, *other);
     const std::uint32_t number = other_launch.value_or(launch_);
     if (other != other_ || !views_[1] || views_[1]->number() != number) views_[1] = view_of(other, number);
     other_launch_ = other_launch;
     other_ = std::move(other);
     names_ = {std::move(name), std::move(other_name)};
     comparison_ = side_count() == 2 ? compare_launches(view(0).launch(), view(1).launch()) : Comparison{};
+    if (other_is_reference_ && side_count() == 2)
+        comparison_ = as_marked(std::move(comparison_), *trace_, launch_, *other_);
     if (state.pinned.side == 1 && (side_count() < 2 || !applies(state.pinned, *other_, number))) state.pinned = {};
     state.pointed = {};
     highlights_ = {};
+}
+
+void Scene::compare_with_reference(std::shared_ptr<const Trace> reference, std::string name, std::string other_name) {
+    if (reference != other_) views_[1].reset();
+    other_ = reference;
+    other_is_reference_ = true;
+    compare_with(std::move(reference), std::move(name), std::move(other_name));
 }
 
 const Highlight& Scene::highlight(std::size_t side, bool pinned) const {

@@ -38,6 +38,9 @@ public:
     /// Null ends the comparison. With no `other_launch`, it is the one with the number of the launch on view.
     void compare_with(std::shared_ptr<const Trace> other, std::string name, std::string other_name,
                       std::optional<std::uint32_t> other_launch = {});
+    /// The marking of the trace on view says which launches and buffers correspond, and which elements differ.
+    void compare_with_reference(std::shared_ptr<const Trace> reference, std::string name, std::string other_name);
+    bool compares_with_reference() const { return other_is_reference_; }
 
     const Trace* trace() const { return trace_.get(); }
     const std::shared_ptr<const Trace>& shared_trace() const { return trace_; }
@@ -72,6 +75,7 @@ private:
     std::array<std::unique_ptr<LaunchView>, 2> views_;
     std::array<std::string, 2> names_;
     Comparison comparison_;
+    bool other_is_reference_ = false;
     mutable std::array<std::optional<std::pair<Selection, Highlight>>, 4> highlights_;
 };
 

@@ -51,6 +51,7 @@ std::string shape_text(const Launch& launch) {
 
 std::string headline_of(const Scene& scene) {
     if (scene.state.result_hidden) return tr("What will this launch do?");
+    if (scene.compares_with_reference() && scene.trace()->marking) return scene.trace()->marking->summary;
     if (scene.side_count() == 2)
         return comparison_sentence(scene.comparison(), scene.view(0).number() != scene.view(1).number());
     return sentences({summary_sentence(scene.trace()->program, scene.view().launch()), missed_sentence(scene)});

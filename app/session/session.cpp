@@ -43,6 +43,7 @@ Session::Session(std::function<void()> wake)
 
 void Session::begin(std::string title, Request request) {
     stop();
+    exercise_.reset();
     title_ = std::move(title);
     request_ = std::move(request);
     ++opened_count_;
@@ -77,6 +78,7 @@ void Session::open(const command::Options& options) {
         }
         if (lesson) scene.state.cost.page = cost_page_of(lesson->view);
         request_.cost = request_.cost || scene.state.cost.page;
+        open_exercise(options);
         submit();
     }
     if (lesson && lesson->barrier) scene.state.phase = *lesson->barrier - 1;
@@ -164,6 +166,7 @@ void Session::replay_on_simulator() {
 void Session::run_afresh() {
     typed_.clear();
     input_closed_ = false;
+    if (exercise_) exercise_->forget();
     change();
 }
 
@@ -231,18 +234,21 @@ void Session::stop() {
     due_.reset();
     runner_.stop();
     if (other_runner_) other_runner_->stop();
+    if (reference_is_running()) exercise_->forget();
 }
 
 void Session::send_input(const std::string& line) {
     typed_ += line;
     runner_.send_input(line);
     if (other_is_running_) other_runner_->send_input(line);
+    if (reference_is_running()) exercise_->runner().send_input(line);
 }
 
 void Session::close_input() {
     input_closed_ = true;
     runner_.close_input();
     if (other_is_running_) other_runner_->close_input();
+    if (reference_is_running()) exercise_->runner().close_input();
 }
 
 /// A what-if gets the input that was typed for the run before it.
@@ -265,7 +271,7 @@ void Session::submit() {
             request_.sources.included.push_back(input);
         }
     }
-    feed(runner_, request_);
+    feed(runner_, exercise_ ? exercise_->prepare(request_, documents[0].edit.text()) : request_);
     is_running_ = true;
     started_ = now();
     submit_other();
@@ -285,7 +291,7 @@ void Session::open_included_files() {
 }
 
 void Session::take(std::shared_ptr<const Trace> trace) {
-    latest_ = std::move(trace);
+    latest_ = exercise_ ? exercise_->marked(std::move(trace)) : std::move(trace);
     const bool has_ended = latest_->ending.kind != EndKind::Running;
     if (can_run()) open_included_files();
     missing_parts_ = can_run() && has_ended ? command::find_missing_parts(*latest_) : decltype(missing_parts_){};
@@ -321,6 +327,7 @@ bool Session::check_sources() {
     if (now() - disk_checked_ >= disk_interval) {
         disk_checked_ = now();
         for (Document& document : documents) news = document.check_disk() || news;
+        if (exercise_ && exercise_->has_changed_on_disk()) change();
     }
     for (Document& document : documents) edited = document.take_change() || edited;
     if (!edited) return news;
@@ -345,6 +352,7 @@ bool Session::poll(double patience) {
     if (needs_costs && !request_.cost && can_run()) change().cost = true;
     const bool is_due = due_ && now() >= *due_;
     if (is_due) submit();
+    news = poll_exercise() || news;
     if (is_running_ && runner_.status().phase == process::Phase::Compiling) compiling_seen_ = now();
     news = take_launches_so_far() || news;
     std::shared_ptr<const Trace> trace = is_running_ ? runner_.wait(is_due ? patience : 0) : nullptr;

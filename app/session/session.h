@@ -7,6 +7,7 @@
 #include "app/runner/runner.h"
 #include "app/scene/scene.h"
 #include "app/session/document.h"
+#include "app/session/exercise.h"
 #include "app/session/program_setup.h"
 
 #include <future>
@@ -14,7 +15,7 @@
 
 namespace gridlens::view {
 
-enum class CompareWith : std::uint8_t { Nothing, OtherOrder, OtherDevice, KeptRun, OtherLaunch };
+enum class CompareWith : std::uint8_t { Nothing, OtherOrder, OtherDevice, KeptRun, OtherLaunch, Reference };
 
 /// Seconds on a steady clock.
 double now();
@@ -89,10 +90,18 @@ public:
     void compare_with_before_edit();
     bool has_run_before_edit() const { return before_edit_ != nullptr; }
 
-    bool is_busy() const { return is_running_ || other_is_running_ || due_; }
-    double busy_seconds() const { return is_running_ || other_is_running_ ? now() - started_ : 0; }
+    /// Null unless the open program has a reference.
+    const Exercise* exercise() const { return exercise_.get(); }
+    /// Also turns to the launch whose result differs.
+    void compare_with_reference();
+
+    bool is_busy() const { return is_running_ || other_is_running_ || due_ || reference_is_running(); }
+    double busy_seconds() const {
+        return is_running_ || other_is_running_ || reference_is_running() ? now() - started_ : 0;
+    }
     process::RunStatus status() const {
         process::RunStatus status = (!is_running_ && other_is_running_ ? *other_runner_ : runner_).status();
+        if (!is_running_ && reference_is_running()) status = exercise_->status();
         status.waits_for_input = status.waits_for_input && !input_closed_; // The runner reports that a moment later.
         return status;
     }
@@ -108,6 +117,9 @@ public:
 private:
     void begin(std::string title, Request request);
     void open_sources(const command::Options& options);
+    void open_exercise(const command::Options& options);
+    bool poll_exercise();
+    bool reference_is_running() const { return exercise_ && exercise_->is_busy(); }
     void submit();
     void submit_other();
     void feed(process::Runner& runner, const Request& request) const;
@@ -123,6 +135,7 @@ private:
     std::function<void()> wake_;
     process::Runner runner_;
     std::unique_ptr<process::Runner> other_runner_;
+    std::unique_ptr<Exercise> exercise_;
     std::optional<process::GpuStatus> gpus_;
     std::promise<process::GpuStatus> probed_;
     std::future<process::GpuStatus> probe_answer_ = probed_.get_future();

@@ -81,7 +81,7 @@ void Session::keep_for_comparison(std::shared_ptr<const Trace> trace, std::strin
 
 void Session::submit_other() {
     if (comparing_ != CompareWith::OtherOrder && comparing_ != CompareWith::OtherDevice) return;
-    Request request = request_;
+    Request request = exercise_ ? exercise_->with_same_data(request_, documents[0].edit.text()) : request_;
     if (comparing_ == CompareWith::OtherOrder) {
         // Only this launch differs, so that both runs of it start from the same memory.
         const bool is_forward = order_of(request, scene.launch_number()).kind == OrderKind::Forward;
@@ -100,6 +100,8 @@ void Session::submit_other() {
 
 void Session::name_sides() {
     const Trace* own = scene.trace();
+    if (comparing_ == CompareWith::Reference && exercise_ && exercise_->expected() && own != nullptr)
+        return scene.compare_with_reference(exercise_->expected(), tr("yours"), tr("expected"));
     if (comparing_ == CompareWith::OtherLaunch) other_ = scene.shared_trace();
     if (!other_ || own == nullptr) return scene.compare_with(nullptr, {}, {});
     // Two live runs are shown only as a pair that answers the same request.

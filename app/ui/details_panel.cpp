@@ -1,4 +1,5 @@
 #include "app/ui/element_tools.h"
+#include "app/ui/exercise_panel.h"
 #include "app/ui/panels.h"
 #include "sim/describe/expression.h"
 #include "sim/describe/story.h"
@@ -105,13 +106,16 @@ void draw_lesson(Workspace& work, Rect& flow) {
     const command::Lesson& lesson = *work.session.lesson;
     ui.canvas().paragraph(flow, lesson.title, heading_font, ui.theme().text);
     flow.cut_top(6);
+    draw_grade(work, flow);
     if (!work.scene.state.result_hidden) say(ui, flow, lesson.look, ui.theme().text, 10);
     if (!lesson.try_this.empty() && !work.scene.state.result_hidden) {
-        ui.canvas().paragraph(flow, tr("Try this"), strong_font, ui.theme().accent);
+        ui.canvas().paragraph(flow, lesson.reference.empty() ? tr("Try this") : tr("Your task"), strong_font,
+                              ui.theme().accent);
         say(ui, flow, lesson.try_this, ui.theme().text, 12);
     }
     if (!lesson.problem.empty()) say(ui, flow, lesson.problem, ui.theme().warning);
     if (work.presenting) return;
+    draw_exercise_buttons(work, flow);
     Rect line = flow.cut_top(control_height - 2, 22);
     ButtonRow row{ui, line};
     if (work.lesson_after(-1) && row.add("previous lesson", tr("Previous"))) work.ask(&Actions::turn_lesson, -1);
@@ -186,7 +190,12 @@ void DetailsPanel::draw(Workspace& work, Rect box) {
     case Selection::Kind::Finding:
         return draw_finding(work, flow, selection.finding);
     default:
-        if (work.session.lesson) draw_lesson(work, flow);
+        if (work.session.lesson) {
+            draw_lesson(work, flow);
+        } else {
+            draw_grade(work, flow);
+            draw_exercise_buttons(work, flow);
+        }
         if (!can_tell || work.presenting || !work.scene.view().has_grid() || work.scene.state.cost.page) return;
         ui.canvas().paragraph(flow, tr("Look closer"), strong_font, ui.theme().text);
         say(ui, flow,

@@ -98,6 +98,9 @@ void draw_compare(Workspace& work, ButtonRow& row) {
     if (clicked && is_comparing) work.ask(&Session::compare, CompareWith::Nothing);
     Popup menu(work.ui, "compare menu", clicked && !is_comparing, below(row.last, 340));
     if (!menu) return;
+    if (session.exercise() != nullptr && session.exercise()->expected() &&
+        menu.item("compare reference", tr("This run, and the expected result")))
+        work.ask(&Session::compare_with_reference);
     if (session.can_run()) {
         const bool has_gpu = session.gpus() != nullptr && !session.gpus()->names.empty();
         const bool is_plain = order_of(session.request(), work.scene.launch_number()).kind <= OrderKind::Reverse;

@@ -25,6 +25,7 @@ public:
     void add_finding(Finding finding) override { send(MessageKind::Finding, finding); }
     void add_step(TimelineStep step) override { send(MessageKind::Step, step); }
     void add_note(std::string note) override { send(MessageKind::Note, note); }
+    void set_results(RunResults results) override { send(MessageKind::Results, results); }
     void report(const Progress& progress) { send(MessageKind::Progress, progress); }
 
     [[noreturn]] void end(Ending ending) override {

@@ -1,6 +1,7 @@
 #include "sim/bare/bare_launch.h"
 
 #include "sim/bare/bare_plan.h"
+#include "sim/describe/result_pairs.h"
 #include "sim/runtime/argument_values.h"
 #include "sim/text/words.h"
 
@@ -20,9 +21,14 @@ Allocation& allocate_for(Runtime& runtime, const Parameter& parameter, std::uint
     }
 }
 
-std::uint64_t make_buffer(Runtime& runtime, const Parameter& parameter, const std::string& spec) {
+std::uint64_t make_buffer(Runtime& runtime, const Kernel& kernel, std::size_t index, const std::string& spec) {
     const double start = runtime.timeline.now();
-    const BufferContents contents(parameter, spec);
+    const Parameter& parameter = kernel.parameters[index];
+    // Random data follow the parameter's name, and must be the reference's.
+    Parameter named = parameter;
+    if (const std::string theirs = name_in_reference(runtime.request.bare, kernel, index); !theirs.empty())
+        named.name = theirs;
+    const BufferContents contents(named, spec);
     Allocation& buffer = allocate_for(runtime, parameter, contents.length());
     if (contents.is_zero()) {
         runtime.device.fill(buffer, 0, 0, buffer.size);
@@ -51,7 +57,8 @@ Bytes make_arguments(Runtime& runtime, const BarePlan& plan) {
         const Range place = signature.parameters.at(index);
         const auto value = std::span(packed).subspan(place.begin, place.end - place.begin);
         if (parameter.is_pointer) {
-            const std::uint64_t address = make_buffer(runtime, parameter, plan.arguments[index].spec);
+            const std::uint64_t address =
+                make_buffer(runtime, runtime.program.kernels[plan.kernel], index, plan.arguments[index].spec);
             std::memcpy(value.data(), &address, sizeof address);
         } else {
             parse_value(parameter, plan.arguments[index].spec, value);

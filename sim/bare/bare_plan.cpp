@@ -2,6 +2,7 @@
 
 #include "sim/bare/buffer_widths.h"
 #include "sim/bare/kernel_shape.h"
+#include "sim/describe/result_pairs.h"
 #include "sim/runtime/argument_values.h"
 #include "sim/text/words.h"
 
@@ -270,6 +271,28 @@ private:
     std::uint64_t given_length_ = 0;
 };
 
+/// A reference's names for the kernel and its parameters become the program's own.
+BareLaunch in_own_names(const Program& program, BareLaunch given) {
+    const std::vector<ParameterName>& theirs = given.reference_parameters;
+    if (theirs.empty() || program.kernels.empty()) return given;
+    if (std::ranges::count(program.kernels, given.kernel, &Kernel::name) == 0) {
+        const auto alike = std::ranges::find(program.kernels, theirs.size(),
+                                             [](const Kernel& kernel) { return kernel.parameters.size(); });
+        given.kernel = (alike != program.kernels.end() ? *alike : program.kernels.front()).name;
+    }
+    const Kernel& kernel = program.kernels[choose_kernel(program, given.kernel)];
+    std::vector<NamedValue> arguments;
+    for (const NamedValue& argument : given.arguments) {
+        if (std::ranges::count(theirs, argument.name, &ParameterName::name) == 0) arguments.push_back(argument);
+        for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
+            if (name_in_reference(given, kernel, index) == argument.name)
+                arguments.push_back({kernel.parameters[index].name, argument.value});
+        }
+    }
+    given.arguments = std::move(arguments);
+    return given;
+}
+
 void require_plain_data(const Kernel& kernel) {
     for (const Parameter& parameter : kernel.parameters) {
         for (const Field& field : parameter.type.fields) {
@@ -285,7 +308,7 @@ void require_plain_data(const Kernel& kernel) {
 
 BarePlan plan_bare_launch(const Program& program, const DeviceModule& module, const DevicePlan& code,
                           const Request& request) {
-    const BareLaunch& given = request.bare;
+    const BareLaunch given = in_own_names(program, request.bare);
     BarePlan plan{.kernel = choose_kernel(program, given.kernel)};
     const Kernel& kernel = program.kernels[plan.kernel];
     require_plain_data(kernel);

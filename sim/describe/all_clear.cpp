@@ -38,6 +38,8 @@ std::string whole_output(const Launch& launch) {
 } // namespace
 
 std::string all_clear(const Trace& trace, std::uint32_t launch_on_view) {
+    if (trace.marking && trace.marking->grade == Grade::Solved)
+        return sentences({tr("Nothing wrong was found."), trace.marking->summary});
     if (trace.ending.kind != EndKind::Finished) return tr("Nothing was found in the part that ran.");
     if (trace.launches.empty()) return tr("No kernel ran, so there was nothing to check.");
     if (trace.request.checks == Checks::None) return tr("Nothing was checked: the checks are switched off.");

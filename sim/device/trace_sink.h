@@ -15,6 +15,8 @@ public:
     virtual void add_finding(Finding finding) = 0;
     virtual void add_step(TimelineStep step) = 0;
     virtual void add_note(std::string note) = 0;
+    /// Called once, at the end, if Request::keeps_results.
+    virtual void set_results(RunResults results) = 0;
     /// Ends the process, for a program that cannot start or go on.
     [[noreturn]] virtual void end(Ending ending) = 0;
 };

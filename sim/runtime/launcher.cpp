@@ -220,6 +220,7 @@ void Launcher::run(const KernelCall& call, Effects& effects) {
         runtime_.results.note_unfollowed_launch();
     }
     runtime_.layouts.note_launch(request, outcome);
+    runtime_.result_log.note_launch(request, outcome.launch);
     std::ranges::move(outcome.footprints, std::back_inserter(effects.footprints));
     if (!call.cooperative) explain_refused_grid_barrier(runtime_, outcome);
     runtime_.hold(outcome, request.number);

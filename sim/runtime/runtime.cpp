@@ -137,6 +137,7 @@ void Runtime::require_device() const {
 void Runtime::flush_device_output() {
     for (const HeldOutput& held : std::exchange(held_, {})) {
         std::fwrite(held.printed.data(), 1, held.printed.size(), stdout);
+        result_log.note_kernel_output(held.printed);
         std::fwrite(held.asserts.data(), 1, held.asserts.size(), stderr);
         if (!held.printed.empty()) timeline.add_device_print(held.where, held.launch, held.printed);
     }
@@ -149,6 +150,7 @@ void Runtime::wait() {
 }
 
 void Runtime::poll() {
+    result_log.note_wait();
     device_error_seen_ = has_device_failed();
     require_device();
 }
@@ -254,6 +256,7 @@ Allocation& Runtime::allocate(Allocation allocation) {
 void Runtime::release(Allocation& allocation) {
     for (Finding& finding : copies.settle(allocation)) report(std::move(finding));
     results.settle(allocation);
+    result_log.settle(allocation);
     layouts.forget(allocation);
     unfinished.forget(allocation);
     if (allocation.kind == MemoryKind::Device) device_bytes_ -= allocation.size;
@@ -321,9 +324,11 @@ void Runtime::finish(bool notes_leaks) {
     for (const auto& [address, allocation] : allocations.live()) {
         for (Finding& finding : copies.settle(*allocation)) report(std::move(finding));
         results.settle(*allocation);
+        result_log.settle(*allocation);
     }
     for (Finding& finding : device.finish(allocations)) report(std::move(finding));
     results.finish();
+    result_log.finish();
     if (notes_leaks) note_leaks();
     std::fflush(nullptr);
 }

@@ -9,6 +9,7 @@
 #include "sim/runtime/launcher.h"
 #include "sim/runtime/lost_results.h"
 #include "sim/runtime/partial_copies.h"
+#include "sim/runtime/result_log.h"
 #include "sim/runtime/streams.h"
 #include "sim/runtime/timeline.h"
 #include "sim/runtime/unfinished_work.h"
@@ -125,6 +126,7 @@ public:
     UnfinishedWork unfinished{*this};
     HostTiming timing{*this};
     LostResults results{*this};
+    ResultLog result_log{*this};
     BufferLayouts layouts{*this};
 
 private:

@@ -136,6 +136,7 @@ void Streams::issue(std::uint32_t stream, const StreamCommand& command, bool is_
                            .after = numbers_in(before),
                            .is_in_graph = is_in_graph});
     if (effects.ending) runtime_.abandon(std::move(*effects.ending));
+    if (command.kind == StepKind::Launch && !effects.launch) runtime_.result_log.note_routine(effects.footprints);
     if (runtime_.checks_host_code()) {
         const Deed deed{work, command.kind, command.name, command.where, effects.launch, is_in_graph};
         runtime_.timing.note_work(deed);

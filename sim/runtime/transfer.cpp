@@ -230,9 +230,14 @@ void run_copy(Runtime& runtime, const Side& to, const Side& from, cudaExtent ext
         for_each_row(to.rows, from.rows, extent,
                      [&](std::uint64_t to_offset, std::uint64_t from_offset, std::uint64_t bytes) {
                          copy_row(runtime.device, to, to_offset, from, from_offset, bytes);
+                         if (from.allocation == nullptr || to.is_on_device()) return;
+                         runtime.result_log.note_delivery(
+                             *from.allocation, {from.bytes.begin + from_offset, bytes,
+                                                static_cast<const char*>(to.rows.start) + to_offset, to_offset != 0});
                      });
     }
     if (to.is_on_device()) {
+        runtime.result_log.note_overwrite(*to.allocation, bytes_in(extent), from.allocation);
         runtime.copies.note_copy(*to.allocation, {Runtime::caller(), runtime.call_name(), true, to.bytes});
         runtime.layouts.note_copy(*to.allocation, to.bytes, to.rows.pitch, true);
     }
@@ -250,6 +255,7 @@ void run_fill(Runtime& runtime, const Side& to, int value, cudaExtent extent, Ef
         runtime.device.fill(*to.allocation, to.bytes.begin + offset, static_cast<std::uint8_t>(value), bytes);
         to.allocation->initialized.add(to.bytes.begin + offset, bytes);
     });
+    runtime.result_log.note_overwrite(*to.allocation, bytes_in(extent), nullptr);
     runtime.layouts.note_fill(*to.allocation, to.bytes, value);
     effects.footprints.push_back({to.allocation->id, {}, ranges_of(to, extent)});
 }

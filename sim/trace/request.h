@@ -41,12 +41,20 @@ struct Order {
     bool operator==(const Order&) const = default;
 };
 
+struct ParameterName {
+    std::string name;
+    bool is_pointer = false;
+    bool operator==(const ParameterName&) const = default;
+};
+
 /// For a file with no `main`. What is left out gets a default.
 struct BareLaunch {
     std::string kernel;
     std::optional<Dim3> grid, block;
     std::optional<std::uint64_t> shared_bytes;
     std::vector<NamedValue> arguments;
+    /// Those of a reference's kernel, if `kernel` and `arguments` may use its names.
+    std::vector<ParameterName> reference_parameters;
     bool operator==(const BareLaunch&) const = default;
 };
 
@@ -94,6 +102,7 @@ struct Request {
     Engine engine = Engine::Automatic;
     bool detail = false;         ///< Record every access and value, whatever the launch's size.
     bool cost = false;           ///< Count what each launch asks of a GPU's memory and lanes.
+    bool keeps_results = false;  ///< Keep what the host is given, to mark the run against a reference.
     std::string gpu_model;       ///< The GPU that the simulator stands for; empty means an H100.
     std::uint32_t registers = 0; ///< A thread's, for occupancy, if the user gave them.
     BareLaunch bare;

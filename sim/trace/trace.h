@@ -5,6 +5,7 @@
 #pragma once
 
 #include "sim/trace/finding.h"
+#include "sim/trace/marking.h"
 #include "sim/trace/request.h"
 
 namespace gridlens {
@@ -73,6 +74,8 @@ struct Trace {
     std::vector<std::string> notes;     ///< True of the run but no mistake: "event timings are not a GPU's".
     std::string output;                 ///< The program's standard output and error, within a budget.
     Ending ending;
+    std::optional<RunResults> results; ///< With Request::keeps_results, until the run has been marked.
+    std::optional<Marking> marking;    ///< For a run that has a reference.
 };
 
 } // namespace gridlens

@@ -1,5 +1,7 @@
 #include "tests/window/main_states.h"
 
+#include "sim/os/resources.h"
+
 namespace gridlens::testing {
 namespace {
 
@@ -53,6 +55,7 @@ const std::vector<MainState>& main_states() {
     static const std::vector<MainState> states{
         {"lesson", {}, "", "next lesson"},
         {"later lesson", {command::find_lessons().at(1).path}, "", "previous lesson"},
+        {"exercise", {resource_folder() / "lessons/32_reverse.cu"}, "", "show solution"},
         {"own file", {"own.cu"}, "", "finding 0"},
         {"bare kernel", {"bare.cu", "--kernel", "add", "--grid", "2", "--block", "8"}, "", "kernels"},
         {"compile error", {"broken.cu"}, "", "diagnostic 0"},

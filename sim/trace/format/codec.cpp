@@ -56,6 +56,7 @@ GRIDLENS_CODEC(Program);
 GRIDLENS_CODEC(Launch);
 GRIDLENS_CODEC(Finding);
 GRIDLENS_CODEC(TimelineStep);
+GRIDLENS_CODEC(RunResults);
 GRIDLENS_CODEC(Ending);
 GRIDLENS_CODEC(std::string);
 GRIDLENS_CODEC(std::vector<std::string>);

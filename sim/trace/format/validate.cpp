@@ -191,6 +191,17 @@ void validate(const TimelineStep& step, const Trace& trace) {
     check_seconds(step.end);
 }
 
+void validate(const RunResults& results, const Trace& trace) {
+    for (const ResultArray& array : results.arrays) {
+        check_type(array.type);
+        validate(array.copied_at, trace.program);
+        require(array.values.size() <= array.size && array.size <= most_buffer_bytes, "a result's size is impossible");
+        require(!array.launch || (*array.launch < trace.launches.size() &&
+                                  names_buffer(trace.launches[*array.launch], array.buffer)),
+                "a result names a missing launch or buffer");
+    }
+}
+
 void validate(const Program& program) {
     check_program(program);
 }
@@ -202,6 +213,12 @@ void validate(const Trace& trace) {
     for (const Finding& finding : trace.findings) validate(finding, trace);
     for (const TimelineStep& step : trace.timeline) validate(step, trace);
     validate(trace.ending.where, trace.program);
+    if (trace.results) validate(*trace.results, trace);
+    if (!trace.marking) return;
+    for (const MarkedBuffer& marked : trace.marking->buffers) {
+        require(marked.launch < trace.launches.size() && marked.buffer < trace.launches[marked.launch].buffers.size(),
+                "the marking names a missing launch or buffer");
+    }
 }
 
 } // namespace gridlens

@@ -13,6 +13,7 @@ void validate(const Launch& launch, const Program& program);
 void validate(const LaunchCost& cost, const Launch& launch, const Program& program);
 void validate(const Finding& finding, const Trace& trace);
 void validate(const TimelineStep& step, const Trace& trace);
+void validate(const RunResults& results, const Trace& trace);
 void validate(const Location& where, const Program& program);
 
 } // namespace gridlens
