@@ -75,10 +75,13 @@ void build_mojo(GuestBuild& build, const Sources& sources, const fs::path& copy)
         words.insert(words.end(), more);
         return words;
     };
-    StartedCommand kernels(command({"-g", "--emit", "llvm", "-o", folder / "host.ll"}), mojo_settings());
+    // Mojo's cache ignores paths and line numbers, and would give those of an earlier build of the same code.
+    std::vector<std::string> settings = mojo_settings();
+    settings.push_back("MODULAR_CACHE_DIR=" + (folder / "cache").string());
+    StartedCommand kernels(command({"-g", "--emit", "llvm", "-o", folder / "host.ll"}), settings);
     std::optional<StartedCommand> host;
     if (program.has_main)
-        host.emplace(command({"--debug-level", "line-tables", "-o", folder / "host"}), mojo_settings());
+        host.emplace(command({"--debug-level", "line-tables", "-o", folder / "host"}), settings);
     CommandOutput built = kernels.finish();
     if (built.status == 0 && host) built = host->finish();
     if (built.status != 0) {

@@ -143,6 +143,15 @@ TEST_CASE("the Mojo cases and lessons pass" * doctest::test_suite("mojo")) {
     CHECK_MESSAGE(contains(older.err, "Older Mojo began a function with fn; write def."), older.err);
 }
 
+TEST_CASE("a Mojo kernel that has only moved gets its new lines" * doctest::test_suite("mojo")) {
+    if (skip_without(process::find_mojo())) return;
+    const std::string kernel = read_file(cases_folder() / "languages" / "bare.mojo");
+    for (const int comments : {0, 2}) {
+        const Run run = run_file(TempFolder().write("moved.mojo", (comments == 0 ? "" : "# One\n# Two\n") + kernel));
+        CHECK(run.launch(0).at("guards").at(0).at("line") == 11 + comments);
+    }
+}
+
 TEST_CASE("the Numba cases pass on a GPU" * doctest::test_suite("gpu")) {
     if (!skip_without_gpu() && !skip_without(process::find_numba())) check_language_cases(".py", "cuda");
 }
