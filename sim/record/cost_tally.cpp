@@ -1,6 +1,7 @@
 #include "sim/record/cost_tally.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace gridlens::record {
@@ -128,8 +129,9 @@ inline CostTally::Account& CostTally::account_of(std::uint32_t point, Space spac
     return *account;
 }
 
-inline bool CostTally::charge(Account& account, const WarpStep& step, std::uint32_t lanes, RequestCost cost) const {
-    const std::uint64_t times = weight.times;
+inline bool CostTally::charge(Account& account, const WarpStep& step, std::uint32_t lanes, RequestCost cost,
+                              std::uint64_t passes) const {
+    const std::uint64_t times = weight.times * passes;
     account.site.totals += {times, times * lane_count(lanes), times * cost.cost, times * cost.ideal};
     return step.is_kept || account.is_outdone_by(cost.cost - cost.ideal, step.block, step.warp, step.key);
 }
@@ -162,7 +164,7 @@ void CostTally::write_down(Account& account, const WarpStep& step, std::uint32_t
     if (step.is_kept) kept_.push_back(std::move(request));
 }
 
-void CostTally::add_regular(const WarpStep& step, RegularLanes shape, std::uint64_t first) {
+void CostTally::add_regular(const WarpStep& step, RegularLanes shape, std::uint64_t first, Passes passes) {
     Source& source = source_of(step.origin);
     if (source.space > Space::Shared) return;
     const CostPoint& point = plan_[step.point];
@@ -171,16 +173,37 @@ void CostTally::add_regular(const WarpStep& step, RegularLanes shape, std::uint6
         account.shape = shape;
         account.known = {};
     }
-    for (std::uint64_t piece = 0, place = first; piece < point.pieces; ++piece, place += point.size) {
-        RequestCost& cost = account.known[place % account.known.size()];
-        if (cost.cost == 0) [[unlikely]]
-            cost = cost_of_request(account.site.worst.kind, shape.lanes, spread_out(shape, place), point.size);
-        if (charge(account, step, shape.lanes, cost)) [[unlikely]]
-            write_down(account, step, shape.lanes, spread_out(shape, place), cost);
+    // Costs come round again once the addresses have moved by whole sectors.
+    const std::uint64_t sector = account.known.size(), period = sector / std::gcd(passes.advance % sector, sector);
+    WarpStep pass = step;
+    for (std::uint64_t number = 0; number < std::min(passes.count, period); ++number, ++pass.key) {
+        const std::uint64_t alike = passes.count <= period ? 1 : (passes.count - number + period - 1) / period;
+        std::uint64_t place = first + number * passes.advance;
+        for (std::uint64_t piece = 0; piece < point.pieces; ++piece, place += point.size) {
+            RequestCost& cost = account.known[place % sector];
+            if (cost.cost == 0) [[unlikely]]
+                cost = cost_of_request(account.site.worst.kind, shape.lanes, spread_out(shape, place), point.size);
+            if (charge(account, pass, shape.lanes, cost, alike)) [[unlikely]]
+                write_down(account, pass, shape.lanes, spread_out(shape, place), cost);
+        }
     }
 
     if (point.role == PointRole::Write || source.bytes == 0 || (weight.is_replay && weight.notes == nullptr)) return;
     const std::uint64_t size = std::uint64_t{point.size} * point.pieces;
+    const bool walks_elements = passes.count > 1 && shape.stride == 0 && shape.jump == 0 &&
+                                passes.advance == source.element_size && first >= source.zero &&
+                                (first - source.zero) % passes.advance + size <= passes.advance;
+    if (walks_elements) {
+        return count_elements(step.point, step.origin, first, (passes.count - 1) * passes.advance + size,
+                              lane_count(shape.lanes));
+    }
+    for (std::uint64_t number = 0; number < passes.count; ++number)
+        count_regular_elements(step, shape, first + number * passes.advance);
+}
+
+void CostTally::count_regular_elements(const WarpStep& step, RegularLanes shape, std::uint64_t first) {
+    const Source& source = sources_[step.origin];
+    const std::uint64_t size = std::uint64_t{plan_[step.point].size} * plan_[step.point].pieces;
     const bool is_dense = shape.stride == static_cast<std::int64_t>(size) && size == source.element_size;
     for (std::uint32_t left = shape.lanes; left != 0; left >>= half_warp, first += shape.jump) {
         std::uint32_t half = left & 0xffff;

@@ -40,6 +40,12 @@ struct WarpStep {
     bool is_kept = false; ///< Its requests go into the trace.
 };
 
+/// Consecutive passes of a loop, in each of which the same lanes go on by `advance` bytes.
+struct Passes {
+    std::uint64_t count = 1, advance = 0;
+    bool operator==(const Passes&) const = default;
+};
+
 /// The elements that one block reads, or updates with atomics.
 struct ElementUses {
     struct Use {
@@ -64,14 +70,15 @@ class CostTally {
 public:
     CostTally(const std::vector<CostPoint>& points, const LaunchMemory& memory);
 
-    void add_steps(std::uint32_t point, std::uint32_t active, std::uint32_t present) {
+    void add_steps(std::uint32_t point, std::uint32_t active, std::uint32_t present, std::uint64_t passes) {
         PointTotals& totals = points_[point];
-        totals.runs += weight.times;
-        totals.lanes += weight.times * active;
-        totals.lanes_present += weight.times * present;
+        const std::uint64_t times = weight.times * passes;
+        totals.runs += times;
+        totals.lanes += times * active;
+        totals.lanes_present += times * present;
     }
     /// `first` is lane 0's place, whether or not that lane is active.
-    void add_regular(const WarpStep& step, RegularLanes shape, std::uint64_t first);
+    void add_regular(const WarpStep& step, RegularLanes shape, std::uint64_t first, Passes passes = {});
     void add_scattered(const WarpStep& step, std::uint32_t lanes, const LaneAddresses& places);
 
     /// Counts a block's elements, moved by so many bytes at each point. False, with nothing done, if they cannot be.
@@ -128,10 +135,12 @@ private:
     void add_sources();
     Account& account_of(std::uint32_t point, Space space);
     /// Returns whether the request has to be written down.
-    bool charge(Account& account, const WarpStep& step, std::uint32_t lanes, RequestCost cost) const;
+    bool charge(Account& account, const WarpStep& step, std::uint32_t lanes, RequestCost cost,
+                std::uint64_t passes = 1) const;
     ElementCounter& counter_of(std::uint32_t point, std::uint32_t origin);
     void count_elements(std::uint32_t point, std::uint32_t origin, std::uint64_t place, std::uint64_t size,
                         std::uint32_t times);
+    void count_regular_elements(const WarpStep& step, RegularLanes shape, std::uint64_t first);
     void write_down(Account& account, const WarpStep& step, std::uint32_t lanes, const LaneAddresses& places,
                     RequestCost cost);
     void add_to_one_space(const WarpStep& step, std::uint32_t lanes, LaneAddresses places);

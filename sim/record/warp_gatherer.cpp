@@ -11,11 +11,14 @@ namespace {
 constexpr std::size_t most_model_bytes = 32 << 20;
 /// After this many blocks with no repeat, only one in as many is tried as a model.
 constexpr std::uint64_t patience_for_repeats = 16;
+/// The last block of one row of a grid, and the first of the next.
+constexpr std::uint64_t patience_for_edges = 2;
 
 } // namespace
 
 WarpGatherer::WarpGatherer(CostLog& log, CostTally& tally, const void* shared, std::uint32_t group)
-    : log_(log), tally_(tally), joiner_(log, tally, shared, group), group_(group), shifts_(log.points_.size()) {}
+    : log_(log), tally_(tally), joiner_(log, tally, shared, group), group_(group), shifts_(log.points_.size()),
+      streaks_(log.points_.size()) {}
 
 void WarpGatherer::start_block(std::uint64_t block) {
     block_ = block;
@@ -29,6 +32,13 @@ void WarpGatherer::start_block(std::uint64_t block) {
 /// The block's reports so far were the model's first, shifted.
 void WarpGatherer::start_in_full(std::size_t reports_so_far) {
     next_ = end_ = nullptr;
+    ++blocks_since_repeat_;
+    if (repeats_ != 0 && blocks_since_repeat_ <= patience_for_edges) {
+        joiner_.start_block(block_);
+        for (std::size_t report = 0; report < reports_so_far; ++report) tell_joiner(model_[report], shifts_);
+        mode_ = Mode::SparingModel;
+        return;
+    }
     settle_repeats();
     model_elements_.reset();
     const auto first_dropped = std::find_if(model_.begin() + static_cast<std::ptrdiff_t>(reports_so_far), model_.end(),
@@ -39,7 +49,6 @@ void WarpGatherer::start_in_full(std::size_t reports_so_far) {
     for (const Report& report : model_) tell_joiner(report, shifts_);
     shift_model(shifts_);
     model_block_ = block_;
-    ++blocks_since_repeat_;
     const bool may_repeat =
         blocks_since_repeat_ < patience_for_repeats || blocks_since_repeat_ % patience_for_repeats == 0;
     mode_ = group_ > 1 && may_repeat ? Mode::Recording : Mode::Passing;
@@ -56,7 +65,8 @@ void WarpGatherer::shift_model(const std::vector<std::uint64_t>& shifts) {
 void WarpGatherer::tell_joiner(const Report& report, const std::vector<std::uint64_t>& shifts) {
     const std::uint64_t shift = shifts[report.visit.point];
     if (report.addresses == is_strided)
-        return joiner_.add_strided(report.visit, report.first, report.lanes, report.address + shift, report.stride);
+        return joiner_.add_strided(report.visit, report.first, report.lanes, report.address + shift, report.stride,
+                                   report.passes);
     joiner_.add_scattered(report.visit, report.first, report.lanes, &addresses_[report.addresses], shift);
 }
 
@@ -85,7 +95,7 @@ void WarpGatherer::add_scattered(PointVisit visit, std::uint32_t first, std::uin
 void WarpGatherer::add_new(Report report, const std::uint64_t* addresses) {
     if (mode_ == Mode::Comparing) start_in_full(static_cast<std::size_t>(next_ - model_.data()));
     if (addresses == nullptr) {
-        joiner_.add_strided(report.visit, report.first, report.lanes, report.address, report.stride);
+        joiner_.add_strided(report.visit, report.first, report.lanes, report.address, report.stride, report.passes);
     } else {
         joiner_.add_scattered(report.visit, report.first, report.lanes, addresses, 0);
     }
@@ -100,11 +110,16 @@ void WarpGatherer::add_new(Report report, const std::uint64_t* addresses) {
 }
 
 void WarpGatherer::end_block() {
+    for (Report& streak : streaks_) {
+        if (streak.lanes != 0) add_report(streak);
+        streak.lanes = 0;
+    }
     if (mode_ == Mode::Comparing) {
         if (next_ == end_ && take_as_repeat()) return;
         start_in_full(static_cast<std::size_t>(next_ - model_.data()));
     }
     joiner_.end_block();
+    if (mode_ == Mode::SparingModel) return;
     if (mode_ == Mode::Passing) {
         model_.clear();
         addresses_.clear();

@@ -2,7 +2,10 @@
 //
 // Most blocks of a large launch take the same steps, at addresses that are shifted by whole sectors, and so cost the
 // same. So a block's reports are kept as a model, and the next block's are only compared with it. A block that departs
-// from the model is counted in full, and becomes the model.
+// from the model is counted in full. It becomes the model, unless that is still being repeated, as beside an image's
+// edge.
+//
+// The passes of a loop repeat too. Where a group of whole warps goes on evenly at a point, its passes make one report.
 #pragma once
 
 #include "sim/record/warp_joiner.h"
@@ -24,11 +27,18 @@ public:
     /// Bit N of `lanes` is thread `first + N`.
     void add_strided(PointVisit visit, std::uint32_t first, std::uint64_t lanes, std::uint64_t address,
                      std::int64_t stride) {
-        if (is_next(visit, first, lanes, address)) [[likely]] {
-            ++next_;
-        } else {
-            add_new({visit, lanes, address, stride, first}, nullptr);
+        if (group_ < warp_size) return add_report({visit, lanes, address, stride, first});
+        Report& streak = streaks_[visit.point];
+        Passes& passes = streak.passes;
+        const bool follows = streak.lanes == lanes && streak.first == first && streak.visit.origin == visit.origin &&
+                             streak.visit.key + passes.count == visit.key;
+        if (follows && passes.count == 1) passes.advance = address - streak.address;
+        if (follows && address == streak.address + passes.count * passes.advance) {
+            ++passes.count;
+            return;
         }
+        if (streak.lanes != 0) add_report(streak);
+        streak = {visit, lanes, address, stride, first};
     }
     void add_scattered(PointVisit visit, std::uint32_t first, std::uint64_t lanes, const std::uint64_t* addresses);
 
@@ -42,13 +52,22 @@ private:
         std::uint32_t first = 0;
         std::uint32_t addresses = is_strided; ///< Where they start in `addresses_`.
         bool sets_shift = false;              ///< It is the block's first at its point.
+        Passes passes;
     };
-    enum class Mode : std::uint8_t { Comparing, Recording, Passing };
+    enum class Mode : std::uint8_t { Comparing, Recording, Passing, SparingModel };
 
     bool is_next(PointVisit visit, std::uint32_t first, std::uint64_t lanes, std::uint64_t address) {
         if (next_ == end_ || next_->visit != visit || next_->lanes != lanes || next_->first != first) return false;
         if (next_->sets_shift) shifts_[visit.point] = address - next_->address;
         return shifts_[visit.point] == address - next_->address;
+    }
+    [[gnu::always_inline]] void add_report(const Report& report) {
+        if (is_next(report.visit, report.first, report.lanes, report.address) && next_->passes == report.passes)
+            [[likely]] {
+            ++next_;
+        } else {
+            add_new(report, nullptr);
+        }
     }
     [[gnu::noinline]] void add_new(Report report, const std::uint64_t* addresses);
     void start_in_full(std::size_t reports_so_far);
@@ -68,6 +87,7 @@ private:
     const Report *next_ = nullptr, *end_ = nullptr; ///< Equal unless comparing.
     std::vector<std::uint64_t> shifts_;             ///< By point: from the model's addresses to this block's.
 
+    std::vector<Report> streaks_; ///< By point: the latest report, which the next pass may lengthen.
     std::vector<Report> model_;
     std::vector<std::uint64_t> shift_units_; ///< By point: a shift by a multiple of it leaves the cost as it is.
     std::vector<std::uint64_t> addresses_;

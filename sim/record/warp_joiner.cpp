@@ -65,13 +65,13 @@ void WarpJoiner::end_block() {
     if (has_kept_all_) log_.note_whole_block(block_);
 }
 
-inline void WarpJoiner::count_steps(Warp& warp, std::uint32_t point, std::uint32_t lanes) {
-    const std::uint64_t weight = points_[point].weight;
+inline void WarpJoiner::count_steps(Warp& warp, std::uint32_t point, std::uint32_t lanes, std::uint64_t passes) {
+    const std::uint64_t weight = points_[point].weight * passes;
     if (weight == 0) return;
     const std::uint32_t active = lane_count(lanes);
     warp.busy += weight * active;
     warp.issued += weight * warp.present_count;
-    tally_.add_steps(point, active, warp.present_count);
+    tally_.add_steps(point, active, warp.present_count, passes);
 }
 
 inline WarpStep WarpJoiner::step_of(Warp& warp, PointVisit visit) {
@@ -151,33 +151,44 @@ void WarpJoiner::add_thread(PointVisit visit, std::uint32_t thread, std::uint64_
 }
 
 void WarpJoiner::add_strided(PointVisit visit, std::uint32_t first, std::uint64_t lanes, std::uint64_t address,
-                             std::int64_t stride) {
-    const PointRole role = points_[visit.point].role;
-    const std::uint32_t lane = first % warp_size;
-    const auto step = static_cast<std::uint64_t>(stride);
-    std::uint64_t place = role < PointRole::Steps ? address + to_place(visit.origin) : 0;
-    for (Warp* warp = &warps_[first / warp_size]; lanes != 0; lanes >>= warp_size, ++warp, place += warp_size * step) {
-        const auto own = static_cast<std::uint32_t>(lanes << lane);
+                             std::int64_t stride, Passes passes) {
+    Warp* warp = &warps_[first / warp_size];
+    if (group_ < warp->present_count)
+        return add_half_warp(visit, first, static_cast<std::uint32_t>(lanes), address, stride);
+    const bool is_access = points_[visit.point].role < PointRole::Steps;
+    std::uint64_t place = is_access ? address + to_place(visit.origin) : 0;
+    for (; lanes != 0; lanes >>= warp_size, ++warp, place += warp_size * static_cast<std::uint64_t>(stride)) {
+        const auto own = static_cast<std::uint32_t>(lanes << first % warp_size);
         if (own == 0) continue;
-        if (group_ >= warp->present_count) {
-            count_steps(*warp, visit.point, own);
-            if (role < PointRole::Steps)
-                tally_.add_regular(step_of(*warp, visit), {own, stride, half_warp * stride}, place);
-        } else if (role > PointRole::Steps) {
-            pause(*warp, role, own);
-        } else {
-            Partial& partial = join(*warp, visit, lane, own);
-            const std::uint32_t half = lane / half_warp;
-            partial.stride = stride;
-            partial.firsts[half] = place;
-            if (partial.lanes == own) partial.firsts[1 - half] = place;
-            // The halves of a warp may have been given different buffers.
-            if (partial.visit.origin != visit.origin) [[unlikely]] {
-                LaneAddresses& places = places_of(*warp, partial);
-                for (std::uint32_t each = 0; each < warp_size; ++each)
-                    places[each] = partial.firsts[each / half_warp] + each % half_warp * step;
-            }
+        count_steps(*warp, visit.point, own, passes.count);
+        // Those that go into the trace are counted singly.
+        for (std::uint64_t done = 0; is_access && done < passes.count;) {
+            const WarpStep step = step_of(*warp, {visit.point, visit.origin, visit.key + done});
+            const Passes some{step.is_kept ? 1 : passes.count - done, passes.advance};
+            tally_.add_regular(step, {own, stride, half_warp * stride}, place + done * passes.advance, some);
+            done += some.count;
         }
+    }
+}
+
+void WarpJoiner::add_half_warp(PointVisit visit, std::uint32_t first, std::uint32_t lanes, std::uint64_t address,
+                               std::int64_t stride) {
+    const PointRole role = points_[visit.point].role;
+    const std::uint32_t lane = first % warp_size, own = lanes << lane;
+    if (own == 0) return;
+    Warp& warp = warps_[first / warp_size];
+    if (role > PointRole::Steps) return pause(warp, role, own);
+    const std::uint64_t place = role < PointRole::Steps ? address + to_place(visit.origin) : 0;
+    Partial& partial = join(warp, visit, lane, own);
+    const std::uint32_t half = lane / half_warp;
+    partial.stride = stride;
+    partial.firsts[half] = place;
+    if (partial.lanes == own) partial.firsts[1 - half] = place;
+    // The halves of a warp may have been given different buffers.
+    if (partial.visit.origin != visit.origin) [[unlikely]] {
+        LaneAddresses& places = places_of(warp, partial);
+        for (std::uint32_t each = 0; each < warp_size; ++each)
+            places[each] = partial.firsts[each / half_warp] + each % half_warp * static_cast<std::uint64_t>(stride);
     }
 }
 

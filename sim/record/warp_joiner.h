@@ -26,9 +26,9 @@ public:
     void end_block();
 
     void add_thread(PointVisit visit, std::uint32_t thread, std::uint64_t address);
-    /// Bit N of `lanes` is thread `first + N`.
+    /// Bit N of `lanes` is thread `first + N`. Only a group of whole warps may report several passes at once.
     void add_strided(PointVisit visit, std::uint32_t first, std::uint64_t lanes, std::uint64_t address,
-                     std::int64_t stride);
+                     std::int64_t stride, Passes passes = {});
     /// `shift` is added to each address.
     void add_scattered(PointVisit visit, std::uint32_t first, std::uint64_t lanes, const std::uint64_t* addresses,
                        std::uint64_t shift);
@@ -71,7 +71,9 @@ private:
     std::uint32_t find_or_add(Warp& warp, PointVisit visit, std::uint32_t lane, std::uint32_t lanes);
     LaneAddresses& places_of(Warp& warp, Partial& partial);
     void pause(Warp& warp, PointRole role, std::uint32_t lanes);
-    void count_steps(Warp& warp, std::uint32_t point, std::uint32_t lanes);
+    void count_steps(Warp& warp, std::uint32_t point, std::uint32_t lanes, std::uint64_t passes = 1);
+    void add_half_warp(PointVisit visit, std::uint32_t first, std::uint32_t lanes, std::uint64_t address,
+                       std::int64_t stride);
     WarpStep step_of(Warp& warp, PointVisit visit);
     void flush(Warp& warp);
     void forget(Warp& warp);

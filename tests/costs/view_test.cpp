@@ -21,7 +21,7 @@ Trace traced(const std::filesystem::path& source, Words arguments) {
 
 } // namespace
 
-TEST_CASE("blocks that repeat one another cost what they cost one by one") {
+TEST_CASE("blocks and passes that repeat one another cost what they cost one by one") {
     const TempFolder folder;
     const std::string source = folder.write("many.cu", R"(struct Three { int a, b, c; };
 __global__ void mixed(const int* in, const Three* wide, int* out, int* bins, int n, int step) {
@@ -35,6 +35,10 @@ __global__ void mixed(const int* in, const Three* wide, int* out, int* bins, int
   if (blockIdx.x % 7 == 5) sum += in[x * step];
   if (t == 0) sum += in[blockIdx.x + 7];
   if (blockDim.y == 1 || blockIdx.y == 2) sum += in[blockIdx.x * 3 + threadIdx.y];
+  for (int k = 0; k < 45 && y < 2; ++k) { // Even passes: of single elements, rows, bytes and structs, and backwards.
+    Three whole = wide[k];
+    sum += in[k] + in[x + 3 * k] + ((const char*)in)[5 * threadIdx.x + k] + in[99 - k] + in[0] + whole.c;
+  }
   out[i] = sum + wide[i].b + in[x * step + 1];
   atomicAdd(&bins[x / 4], 1);
 }
@@ -48,7 +52,8 @@ int main() {
   mixed<<<300, 128>>>(in, wide, out, bins, 38001, 1);
 })");
     const Trace one_by_one = traced(source, {"--cost", "--engine", "general"});
-    for (const Words& how : {Words{"--order", "shuffle"}, Words{"--order", "parallel", "--checks", "bounds"}}) {
+    for (const Words& how : {Words{"--order", "forward"}, Words{"--order", "shuffle"},
+                             Words{"--order", "parallel", "--checks", "bounds"}}) {
         Words arguments{"--cost", "--engine", "fast"};
         arguments.insert(arguments.end(), how.begin(), how.end());
         const Trace fast = traced(source, arguments);

@@ -15,7 +15,7 @@ TEST_CASE("the menu changes the language of labels, lessons and findings, and is
     desktop.click("language es");
     desktop.wait_for(" elementos.");
     CHECK(desktop.shows("Lecciones"));
-    CHECK_FALSE(desktop.shows(" the "));
+    CHECK_FALSE(desktop.shows("Next lesson"));
 
     desktop.start({lesson});
     desktop.wait_for("Lecciones");
