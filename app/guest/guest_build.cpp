@@ -80,8 +80,7 @@ void build_mojo(GuestBuild& build, const Sources& sources, const fs::path& copy)
     settings.push_back("MODULAR_CACHE_DIR=" + (folder / "cache").string());
     StartedCommand kernels(command({"-g", "--emit", "llvm", "-o", folder / "host.ll"}), settings);
     std::optional<StartedCommand> host;
-    if (program.has_main)
-        host.emplace(command({"--debug-level", "line-tables", "-o", folder / "host"}), settings);
+    if (program.has_main) host.emplace(command({"--debug-level", "line-tables", "-o", folder / "host"}), settings);
     CommandOutput built = kernels.finish();
     if (built.status == 0 && host) built = host->finish();
     if (built.status != 0) {

@@ -69,8 +69,10 @@ void paint_read_map(Canvas& canvas, Rect box, const Buffer& buffer, const Buffer
     }
     canvas.add(std::move(mosaic));
     if (pitch >= 14 || cost.runs.size() != 1 || cost.elements_read < used) return;
-    canvas.text(box.centre(), fmt::format("{}×", grouped(cost.most_reads)), heading_font,
-                ink_on(times_colour(cost.most_reads, most)), Align::Centre);
+    const std::string times = fmt::format("{}×", grouped(cost.most_reads));
+    const Colour fill = times_colour(cost.most_reads, most);
+    canvas.fill(box.centred(canvas.width(times, heading_font) + 16, canvas.line_height(heading_font)), fill, 4);
+    canvas.text(box.centre(), times, heading_font, ink_on(fill), Align::Centre);
 }
 
 void paint_times_legend(Canvas& canvas, Rect row, std::uint64_t most) {

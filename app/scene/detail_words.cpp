@@ -172,8 +172,8 @@ std::vector<Related> lines_of(const Finding& finding) {
 
 ListedProblem listed(const Trace& trace, const Finding& finding) {
     return {finding.severity,
-            joined({severity_name(finding.severity) + ": " + std::string(kind_name(finding)),
-                    line_name(trace, finding.where), finding.from_simulator ? tr("checked on the simulator") : ""},
+            joined({tr("{}: {}", severity_name(finding.severity), kind_name(finding)), line_name(trace, finding.where),
+                    finding.from_simulator ? tr("checked on the simulator") : ""},
                    "  ·  "),
             finding.message, finding.where};
 }

@@ -223,7 +223,7 @@ private:
         if (hidden > 0) box.cut_left(hidden);
         box.w = std::min(box.w, viewport_.area.right() - box.x);
         const std::string position = position_text(launch_.grid, block), name = tr("block {}", position);
-        const std::string& shown = canvas_.width(name, font) <= box.w ? name : position;
+        const std::string& shown = width_with_wide_digits(name, font) <= box.w ? name : position;
         if (canvas_.width(shown, font) > box.w) return;
         box.cut_left(canvas_.text(box.left_middle(), shown, font, layout_.has_cards ? theme_.text : theme_.muted), 8);
         const std::optional<std::uint64_t> rank = view_.playback().rank_of(block);

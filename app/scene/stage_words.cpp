@@ -62,7 +62,7 @@ std::string subline_of(const Scene& scene) {
     if (scene.state.result_hidden) return launch_text(scene.trace()->program, launch);
     // Of two different launches, the verdict is the first's alone.
     if (scene.side_count() == 2 && scene.view(0).number() != scene.view(1).number())
-        return fmt::format("{}: {}", scene.side_name(0), verdict_line(launch));
+        return tr("{}: {}", scene.side_name(0), verdict_line(launch));
     if (!tells_divergence(scene)) return verdict_line(launch);
     const auto [warps, idle] = scene.view().divergence();
     if (warps == 0) return tr("No warp's lanes took different branches.");

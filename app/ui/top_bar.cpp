@@ -11,7 +11,6 @@ void draw_devices(Workspace& work, ButtonRow& row) {
     const Session& session = work.session;
     const process::GpuStatus* gpus = session.gpus();
     const bool on_gpu = session.request().device == DeviceKind::Cuda, has_gpu = gpus != nullptr && !gpus->names.empty();
-    row.caption(tr("Run on"));
     if (row.add("simulator", tr("Simulator"), chosen_if(!on_gpu)) && on_gpu)
         work.ask(&Session::set_device, DeviceKind::Cpu);
     const std::string label = has_gpu ? tr("GPU") : gpus == nullptr ? tr("GPU: looking…") : tr("GPU: none found");
@@ -171,7 +170,12 @@ void draw_top_bar(Workspace& work, Rect box, float middle) {
          {tr("Simulator"), tr("GPU: none found"), tr("Forward"), tr("Reverse"), tr("Shuffle"), tr("By hand")}) {
         switches_width += button_width(ui, label) + 4;
     }
-    switches_width += ui.canvas().width(tr("Run on") + tr("Block order"), body_font);
+    switches_width += ui.canvas().width(tr("Block order"), body_font);
+    // The file's name says more than this caption does.
+    constexpr float room_for_name = 370;
+    const float caption_width = ui.canvas().width(tr("Run on"), body_font);
+    const bool has_caption = line.w - switches_width - caption_width >= room_for_name;
+    if (has_caption) switches_width += caption_width;
     Rect start = line.cut_left(std::clamp(line.w - switches_width, 200.0F, std::max(middle - line.x, 200.0F)));
     ButtonRow left{ui, start, false, 8};
     if (left.add("lessons", tr("Lessons"))) work.wants_lessons = true;
@@ -182,6 +186,7 @@ void draw_top_bar(Workspace& work, Rect box, float middle) {
 
     ButtonRow switches{ui, line, false, 4};
     if (session.can_run()) {
+        if (has_caption) switches.caption(tr("Run on"));
         draw_devices(work, switches);
         line.cut_left(22);
         draw_orders(work, switches);
