@@ -1,9 +1,10 @@
 #include "app/cli/page_file.h"
 
+#include "app/cli/interrupt_scope.h"
 #include "app/page/other_order.h"
 #include "app/report/text_report.h"
-#include "sim/text/words.h"
 
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,6 +26,13 @@ std::optional<std::string> input_again() {
     return text;
 }
 
+view::SecondRun second_run(const Trace& trace, const Options& options) {
+    if (!options.trace_file.empty()) return view::no_second_run_of_trace();
+    const InterruptScope interrupts;
+    return view::run_in_other_order(trace,
+                                    {.folder = ".", .input = input_again(), .should_stop = InterruptScope::take});
+}
+
 } // namespace
 
 void write_page(const Trace& trace, const Options& options) {
@@ -36,10 +44,7 @@ void write_page(const Trace& trace, const Options& options) {
         .launch = choices.launch, .cost_line = choices.cost_line, .by_warp = choices.by_warp, .theme = choices.theme};
     if (!choices.colour.empty()) page.colour = colour_named(choices.colour);
     if (choices.cost) page.cost_page = view::CostPage::Warp;
-    view::export_page(trace,
-                      options.trace_file.empty() ? view::run_in_other_order(trace, {".", input_again()})
-                                                 : view::no_second_run_of_trace(),
-                      page, path);
+    view::export_page(trace, second_run(trace, options), page, path);
 }
 
 } // namespace gridlens::command

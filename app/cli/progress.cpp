@@ -1,38 +1,16 @@
 #include "app/cli/progress.h"
 
+#include "app/cli/interrupt_scope.h"
+
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <array>
 #include <cmath>
-#include <csignal>
 #include <cstdio>
 #include <mutex>
 
 namespace gridlens::command {
 namespace {
-
-volatile std::sig_atomic_t interrupted = 0;
-
-/// While it lives, the first Ctrl-C sets `interrupted`; a second ends the process as usual.
-class InterruptScope {
-public:
-    InterruptScope() {
-        struct sigaction action{};
-        action.sa_handler = [](int) { interrupted = 1; };
-        action.sa_flags = SA_RESETHAND | SA_RESTART;
-        for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &action, &previous_[i]);
-    }
-    InterruptScope(const InterruptScope&) = delete;
-    InterruptScope& operator=(const InterruptScope&) = delete;
-    ~InterruptScope() {
-        for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &previous_[i], nullptr);
-    }
-
-private:
-    static constexpr std::array signals{SIGINT, SIGTERM};
-    std::array<struct sigaction, signals.size()> previous_{};
-};
 
 /// One line at the foot of the terminal, drawn over itself.
 class StatusLine {
@@ -83,8 +61,7 @@ std::shared_ptr<const Trace> run_to_end(const Request& request, bool use_termina
     while (true) {
         if (feed) feed(runner);
         if (auto trace = runner.wait(0.1)) return trace;
-        if (interrupted != 0) runner.stop();
-        interrupted = 0;
+        if (InterruptScope::take()) runner.stop();
         const process::RunStatus status = runner.status();
         // Half a line from the program, such as a prompt, must not be drawn over.
         if (status.output.empty() || status.output.ends_with('\n')) line.show(progress_text(status));

@@ -16,6 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// How much longer a whole second run may take than the launches of the first.
+constexpr double slack = 4;
 constexpr std::uintmax_t most_copied_bytes = 256 << 20;
 
 /// Its arguments and its quoted strings, any of which may be a file's name.
@@ -52,7 +54,7 @@ std::string copy_named_files(const Trace& trace, const fs::path& folder, const f
     return {};
 }
 
-std::string why_not_again(const Trace& first, double most_seconds) {
+std::string why_not_again(const Trace& first, const FirstRunSetting& setting) {
     if (first.request.device != DeviceKind::Cpu) return tr("A GPU chooses the order of its blocks itself.");
     const auto has_no_more = [](const Launch& launch) { return launch.grid.count() == 1 && launch.cost; };
     if (std::ranges::all_of(first.launches, has_no_more)) return tr("A launch of one block has only one order.");
@@ -61,7 +63,9 @@ std::string why_not_again(const Trace& first, double most_seconds) {
     if (!first.request.limits.sandbox) return tr("With no sandbox, a program is not run a second time.");
     double seconds = 0;
     for (const Launch& launch : first.launches) seconds += launch.seconds;
-    return seconds > most_seconds ? tr("The program takes too long to run a second time.") : "";
+    // Where there was input, the time may have been the user's own.
+    if (setting.input == "" && !first.timeline.empty()) seconds = std::max(seconds, first.timeline.back().end / slack);
+    return seconds > setting.most_seconds ? tr("The program takes too long to run a second time.") : "";
 }
 
 } // namespace
@@ -71,12 +75,16 @@ std::string order_name(const Order& order) {
         static_cast<std::size_t>(order.kind));
 }
 
+bool have_same_source(const Trace& one, const Trace& other) {
+    return std::ranges::equal(one.program.files, other.program.files, {}, &SourceFile::text, &SourceFile::text);
+}
+
 SecondRun no_second_run_of_trace() {
     return {.why_not = tr("It was made from a saved trace, which holds one run. Make it from the source instead.")};
 }
 
 SecondRun run_in_other_order(const Trace& first, const FirstRunSetting& setting) {
-    std::string why_not = why_not_again(first, setting.most_seconds);
+    std::string why_not = why_not_again(first, setting);
     const ScratchFolder scratch;
     if (why_not.empty() && scratch.path().empty()) why_not = tr("There is no temporary folder for a second run.");
     if (why_not.empty()) why_not = copy_named_files(first, setting.folder, scratch.path());
@@ -89,7 +97,7 @@ SecondRun run_in_other_order(const Trace& first, const FirstRunSetting& setting)
     request.block_order = {own.kind == OrderKind::Forward ? OrderKind::Reverse : OrderKind::Forward};
     for (LaunchChange& change : request.changes) change.block_order.reset();
     request.cost = true;
-    request.limits.seconds = 4 * setting.most_seconds;
+    request.limits.seconds = slack * setting.most_seconds;
 
     process::Runner runner({.folder = scratch.path()});
     runner.submit(request);
@@ -99,6 +107,7 @@ SecondRun run_in_other_order(const Trace& first, const FirstRunSetting& setting)
     }
     std::shared_ptr<const Trace> second;
     while (!(second = runner.wait(0.05))) {
+        if (setting.should_stop && setting.should_stop()) return {.why_not = tr("The second run was stopped.")};
         if (!setting.input && runner.status().waits_for_input) {
             return {.why_not = tr("The program reads input, which a pipe or a terminal gives only once. Give it from a "
                                   "file, as in: < input.txt")};
@@ -106,6 +115,7 @@ SecondRun run_in_other_order(const Trace& first, const FirstRunSetting& setting)
     }
     if (second->ending.kind == EndKind::HitLimit)
         return {.why_not = tr("The program takes too long to run a second time.")};
+    if (!have_same_source(first, *second)) return {.why_not = tr("The source has changed since this run.")};
     if (second->launches.empty())
         return {.why_not = sentences(
                     {tr("A second run, in a folder of its own, launched no kernel."), second->ending.message})};

@@ -3,13 +3,16 @@
 
 #include "app/page/page.h"
 
+#include <functional>
+
 namespace gridlens::view {
 
 /// What the first run was given.
 struct FirstRunSetting {
-    std::filesystem::path folder;     ///< Where it worked.
-    std::optional<std::string> input; ///< All of it. Empty if it cannot be had again.
-    double most_seconds = 5;          ///< A first run that took longer is not repeated.
+    std::filesystem::path folder;      ///< Where it worked.
+    std::optional<std::string> input;  ///< All of it. Empty if it cannot be had again.
+    double most_seconds = 5;           ///< A run whose launches took longer is not repeated.
+    std::function<bool()> should_stop; ///< Asked while the second run goes on, if it is set.
 };
 
 /// The second run also counts costs.
@@ -17,6 +20,8 @@ SecondRun run_in_other_order(const Trace& first, const FirstRunSetting& setting)
 
 /// Opening a trace runs no code.
 SecondRun no_second_run_of_trace();
+
+bool have_same_source(const Trace& one, const Trace& other);
 
 /// "forward"
 std::string order_name(const Order& order);

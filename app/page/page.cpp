@@ -64,7 +64,7 @@ std::string page_file(const Json& content, bool could_start) {
     const auto hash_of = [](const PagePart& part) {
         return base64_of(boost::algorithm::unhex(std::string(part.sha256)));
     };
-    std::string language = "en";
+    std::string language = current_language();
     std::ranges::replace(language, '_', '-');
     return fmt::format(
         fmt::runtime(page_markup.text), fmt::arg("language", as_markup(language)),

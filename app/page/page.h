@@ -27,7 +27,8 @@ struct PageOptions {
     std::optional<CostPage> cost_page;
     std::uint32_t cost_line = 0; ///< 0 for the worst.
     bool by_warp = false;
-    std::string theme; ///< "dark" or "light"
+    bool compares = false; ///< Open on the two runs side by side.
+    std::string theme;     ///< "dark" or "light"
 };
 
 /// Throws std::runtime_error with the cause and the next step, and then leaves any file at `path` as it was.

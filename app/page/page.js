@@ -193,14 +193,23 @@ class Page {
     $("picture").onclick = event => this.select(this.hitAt(event)?.key ?? null);
     $("picture").onmousemove = event => $("picture").style.cursor = this.hitAt(event) ? "pointer" : "";
     const onKey = (node, keys) => node.addEventListener("keydown", event => {
-      if (!Object.hasOwn(keys, event.key) || event.ctrlKey || event.altKey || event.metaKey) return;
-      if (keys[event.key]() !== false) event.preventDefault();
+      const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+      // AltGr, which some keyboards need for brackets, reads as Ctrl and Alt together.
+      if (!Object.hasOwn(keys, key) || event.ctrlKey !== event.altKey || event.metaKey) return;
+      if (keys[key]() !== false) event.preventDefault();
     });
     onKey($("picture"), { ArrowLeft: () => this.move(-1, 0), ArrowRight: () => this.move(1, 0),
                           ArrowUp: () => this.move(0, -1), ArrowDown: () => this.move(0, 1), " ": () => this.togglePlay() });
     const lineTargets = () => [...this.lines.keys()].filter(key => this.view.targets?.[key]);
     onKey($("listing"), { ArrowLeft: () => this.selectAmong(lineTargets(), -1), ArrowRight: () => this.selectAmong(lineTargets(), 1) });
-    onKey(document, { Escape: () => this.select(null) });
+    // The window's keys, which some lessons name.
+    const { launches } = this.data, isCosts = () => Boolean(this.view.page);
+    const turn = by => this.turnTo(launches[launches.indexOf(this.launch) + by]?.number);
+    const show = test => this.showView(this.launch.views.find(test) ?? this.view);
+    onKey(document, {
+      Escape: () => this.select(null), "[": () => turn(-1), "]": () => turn(1), t: () => $("theme").click(),
+      m: () => show(view => isCosts() || view.page), c: () => show(view => this.view.id === "both" || view.id === "both"),
+    });
     let width = 0;
     new ResizeObserver(() => {
       if (width !== (width = $("frame").clientWidth)) requestAnimationFrame(() => this.draw());
@@ -358,8 +367,10 @@ class Page {
       const aside = Math.abs((hit.x - from.x) * down + (hit.y - from.y) * across);
       return ahead > 0.5 && hit.key !== from.key && (down !== 0 || aside < 1) ? ahead + 2 * aside : Infinity;
     });
+    // Past the end of a row comes the next by number.
+    const following = this.key?.replace(/-?\d+$/, number => Number(number) + across);
     if (to) this.select(to.key);
-    else if (down === 0) this.selectAmong(this.view.threads?.includes(this.key) ? this.view.threads : told.map(hit => hit.key), across);
+    else if (this.view.targets?.[following]) this.select(following);
     return told.length > 0;
   }
 
@@ -383,7 +394,7 @@ class Page {
     const { steps, targets, scrolls } = this.view, canvas = $("picture"), room = $("frame").clientWidth;
     if (!steps || room === 0) return;
     const layout = room < 540 ? 0 : 1, target = this.step === this.lastStep ? targets?.[this.key] : null;
-    const frames = (target ?? steps[this.step]).frames[layout];
+    const frames = this.frames = (target ?? steps[this.step]).frames[layout];
     const [width, own] = this.pictures.size(frames[0]);
     // The steps share one height, so that nothing under the picture moves during playback.
     const height = Math.max(own, ...(steps.length > 1 ? steps.map(step => this.pictures.size(step.frames[layout][0])[1]) : []));

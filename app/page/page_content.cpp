@@ -53,9 +53,8 @@ bool start_alike(const Launch& one, const Launch& other) {
 }
 
 /// The label of a run's button.
-std::string run_label(const SecondRun& second, const Trace& trace, const std::string& name, std::uint32_t launch) {
-    if (!second.differs_only_in_order) return name;
-    return std::array{tr("Forward"), tr("Reverse"), tr("Shuffle"), tr("By hand"), name}.at(
+std::string order_label(const Trace& trace, std::uint32_t launch) {
+    return std::array{tr("Forward"), tr("Reverse"), tr("Shuffle"), tr("By hand"), tr("Grid")}.at(
         static_cast<std::size_t>(order_of(trace.request, launch).kind));
 }
 
@@ -76,10 +75,10 @@ public:
         const Trace& trace = *trace_;
         const std::vector<SourceInput>& named = trace.request.sources.files;
         const std::string name = named.empty() ? "gridlens" : std::filesystem::path(named[0].path).filename().string();
-        Json page{{"title", visible_text(name)},   {"words", words()},
-                  {"themes", theme_colours()},     {"theme", options_.theme},
-                  {"lesson", lesson_paragraphs()}, {"files", source_listing(trace, text_allowance(source_allowance))},
-                  {"notes", Json::array()},        {"opening", {{"launch", first_}, {"view", opening_view()}}}};
+        Json page{{"title", visible_text(name)}, {"words", words()},
+                  {"themes", theme_colours()},   {"theme", options_.theme},
+                  {"lesson", introduction()},    {"files", source_listing(trace, text_allowance(source_allowance))},
+                  {"notes", Json::array()},      {"opening", {{"launch", first_}, {"view", opening_view()}}}};
         for (const Trace* run : {trace_.get(), second_.trace.get()}) {
             if (run == nullptr) continue;
             const bool is_named = second_.trace != nullptr;
@@ -87,6 +86,10 @@ public:
                 {{"findings", findings_listing(*run, first_, text_allowance(findings_allowance))},
                  {"name", !is_named ? "" : visible_text(run == trace_.get() ? second_.own_name : second_.name)},
                  {"output", output_listing(*run, text_allowance(output_allowance))}});
+        }
+        if (trace.marking && second_.trace && !second_.trace->marking) {
+            page["runs"][1]["findings"]["notes"].push_back(
+                paragraph_of("words", &Theme::warning, tr("This run was not compared with the reference.")));
         }
         const auto most = static_cast<std::size_t>(std::ceil(most_page_launches * share_));
         const std::vector<std::uint32_t> held = launches_to_hold(trace, first_, most);
@@ -143,11 +146,26 @@ private:
         return text;
     }
 
+    /// The lesson, and then the mark.
+    Json introduction() const {
+        constexpr std::size_t most_remarks = 16;
+        Json text = lesson_paragraphs();
+        const std::optional<Marking>& marking = trace_->marking;
+        if (!marking) return text;
+        text.push_back(
+            paragraph_of(text.empty() ? "title" : "chapter", ink_of(marking->grade), grade_title(marking->grade)));
+        text.push_back(paragraph_of("plain", &Theme::text, marking->summary));
+        for (std::size_t at = 0; at < std::min(marking->remarks.size(), most_remarks); ++at)
+            text.push_back(paragraph_of("small", &Theme::muted, marking->remarks[at]));
+        return text;
+    }
+
     static std::string cost_id(CostPage page) { return fmt::format("cost {}", static_cast<int>(page)); }
 
     std::string opening_view() const {
         using enum command::LessonView;
         if (options_.cost_page) return cost_id(*options_.cost_page);
+        if (options_.compares && second_.trace) return "both";
         const command::LessonView view = lesson_ ? lesson_->view : Grid;
         if (view == Timeline) return "timeline";
         if (view != Grid) {
@@ -216,23 +234,26 @@ private:
                                                          "that touched it, or a line for the threads that ran it."))});
         }
         const Json idle = first.value("idle", Json::array());
-        add(std::move(first), "first", has_pair ? run_label(second_, *trace_, second_.own_name, number) : tr("Grid"));
-        if (has_pair) {
-            Scene other = scene_of(second_.trace, number);
-            scene.compare_with(second_.trace, second_.own_name, second_.name);
-            std::array pair{stage_view(store_, other, ceiling(0.86), most_told_again),
-                            stage_view(store_, scene, ceiling(1), most_told_again)};
-            for (Json& view : pair) {
-                view["idle"] = idle;
-                if (is_alike || !second_.differs_only_in_order) continue;
+        const bool has_orders = has_pair && second_.differs_only_in_order;
+        add(std::move(first), "first", has_orders ? order_label(*trace_, number) : tr("Grid"));
+        const auto with_runs = [&](Json view, Json runs) {
+            view.update({{"idle", idle}, {"runs", std::move(runs)}});
+            if (has_orders && !is_alike) {
                 view["heading"].push_back(paragraph_of("words", &Theme::warning,
                                                        tr("In the second run this launch began with other values, so a "
                                                           "difference need not come from the order of its blocks.")));
             }
-            pair[0]["runs"] = Json::array({1});
-            pair[1]["runs"] = Json::array({0, 1});
-            add(std::move(pair[0]), "second", run_label(second_, *second_.trace, second_.name, number));
-            add(std::move(pair[1]), "both", tr("Compare"));
+            return view;
+        };
+        if (has_orders) {
+            Scene other = scene_of(second_.trace, number);
+            add(with_runs(stage_view(store_, other, ceiling(0.86), most_told_again), Json::array({1})), "second",
+                order_label(*second_.trace, number));
+        }
+        if (has_pair) {
+            scene.compare_with(second_.trace, second_.own_name, second_.name);
+            add(with_runs(stage_view(store_, scene, ceiling(1), most_told_again), Json::array({0, 1})), "both",
+                tr("Compare"));
         } else {
             add(message_view(tr("This page cannot show forward beside reverse."),
                              !second_.trace    ? second_.why_not

@@ -1,4 +1,5 @@
 // A selection is a few rings over a frame that many selections share: that with its block and its elements in view.
+#include "app/page/other_order.h"
 #include "app/page/page_views.h"
 #include "app/scene/buffer_painter.h"
 #include "app/scene/stage.h"
@@ -54,6 +55,23 @@ void add_buffer_hits(std::vector<HitRow>& hits, const Scene& scene, const Buffer
     }
 }
 
+/// The bar over a long strip leads to a few elements along it.
+std::pair<const BufferPlace*, HitRow> overview_hits(const Scene& scene, const StageMap& map, const OverviewPlace& bar) {
+    constexpr std::int64_t most_stops = 12;
+    const BufferPlace& place = *std::ranges::find(map.buffers, bar.name, &BufferPlace::name);
+    HitRow row{element_prefix(place.side, scene.view(place.side).launch(), place.buffer, place.block),
+               {bar.box.y - 4, bar.box.bottom() + 2}};
+    const std::int64_t length = bar.end - bar.begin,
+                       stops = std::clamp<std::int64_t>(length / bar.shown + 1, 2, most_stops);
+    Rect rest = bar.box;
+    for (std::int64_t stop = 0; stop < stops; ++stop) {
+        const Rect box = rest.cut_left(bar.box.w / static_cast<float>(stops));
+        row.columns.push_back({box.x, box.right()});
+        row.numbers.push_back(bar.begin + (length - 1) * stop / (stops - 1));
+    }
+    return {&place, row};
+}
+
 Camera camera_on_block(const GridPlace& grid, ThreadId id) {
     const Spot spot = grid.layout.spot_of(id);
     Viewport viewport = grid.viewport;
@@ -92,6 +110,7 @@ public:
             layout.room = {0, 0, page_widths[at], stage_height(scene, page_widths[at])};
             layout.whole = paint(layout);
         }
+        has_one_source_ = have_same_source(*scene.trace(), scene.view(1).trace());
         has_arrows_ = scene.view().has_grid() &&
                       std::ranges::any_of(buffer_panes(scene, 1, true),
                                           [](const BufferPane& pane) { return pane.barriers != nullptr; });
@@ -146,6 +165,8 @@ private:
             PaintedFrame frame{layout.room.w, std::ceil(stage.map.bottom) + 4};
             for (const GridPlace& grid : stage.map.grids) add_grid_hits(frame.hits, grid);
             for (const BufferPlace& place : stage.map.buffers) add_buffer_hits(frame.hits, scene_, place);
+            for (const OverviewPlace& bar : stage.map.overviews)
+                frame.hits.push_back(overview_hits(scene_, stage.map, bar).second);
             return frame;
         });
         return stage;
@@ -201,6 +222,12 @@ private:
         return {zoomed, shared, starts};
     }
 
+    void zoom_to(const Layout& layout, const Selection& thread) {
+        for (const GridPlace& grid : layout.whole.map.grids) {
+            if (grid.side == thread.side) scene_.state.cameras[""] = camera_on_block(grid, thread.thread);
+        }
+    }
+
     /// Once room is short, no new frames are made, and the rings mark what the whole view shows.
     const Stage& stage_for(Layout& layout, const Selection& selection, double share) {
         const Framing framing = framing_of(layout, selection);
@@ -208,9 +235,7 @@ private:
         if (const auto known = layout.framed.find(framing); known != layout.framed.end()) return known->second;
         if (framing == Framing{} || !has_room(share)) return layout.whole;
         scene_.state = opening_;
-        if (zoomed)
-            scene_.state.cameras[""] = camera_on_block(
-                *std::ranges::find(layout.whole.map.grids, selection.side, &GridPlace::side), selection.thread);
+        if (zoomed) zoom_to(layout, selection);
         scene_.state.shared_block = shared;
         scene_.state.strip_starts = starts;
         const Stage& stage = layout.framed[framing] = paint(layout);
@@ -229,11 +254,15 @@ private:
         heading.erase(body, heading.end());
         store_.spend(80);
         Json target{{"text", std::move(heading)}, {"passage", passage}, {"lines", Json::array()}};
-        for (const Location line : scene_.highlight(selection.side, true).lines)
-            target["lines"].push_back(line_key(line));
+        // The page lists the first run's source, and the second may have another.
+        for (const Location line : scene_.highlight(selection.side, true).lines) {
+            if (selection.side == 0 || has_one_source_) target["lines"].push_back(line_key(line));
+        }
         for (Layout& layout : layouts_) {
             if (is_painted) {
+                if (selection.kind == Selection::Kind::Thread) zoom_to(layout, selection);
                 target["frames"].push_back(Json::array({paint(layout).frame}));
+                scene_.state.cameras.clear();
                 continue;
             }
             const Stage& stage = stage_for(layout, selection, share);
@@ -307,26 +336,32 @@ private:
                     grouped(all)));
     }
 
-    /// Those that the wide layout shows.
+    /// The stops along each long strip, and then those that the wide layout's frames show.
     void record_elements(double share) {
         std::uint64_t told = 0;
         bool is_short = false;
+        const auto tell_row = [&](const BufferPlace& place, const HitRow& row) {
+            for (const std::int64_t element : row.numbers) {
+                if (targets_.contains(row.prefix + std::to_string(element))) continue;
+                is_short = is_short || ++told > most_told_ || !has_room(share);
+                if (is_short) return;
+                tell(Selection::of_element(place.name, element, place.block, place.side), false, share);
+                store_.spend((events_ + scene_.view(place.side).launch().blocks.size()) / 64);
+            }
+        };
+        for (const Layout& layout : layouts_) {
+            for (const OverviewPlace& bar : layout.whole.map.overviews) {
+                const auto [place, row] = overview_hits(scene_, layout.whole.map, bar);
+                tell_row(*place, row);
+            }
+        }
         std::vector<const Stage*> stages{&layouts_.back().whole};
         for (const auto& [framing, stage] : layouts_.back().framed) stages.push_back(&stage);
         for (const Stage* stage : stages) {
             for (const BufferPlace& place : stage->map.buffers) {
-                const Launch& launch = scene_.view(place.side).launch();
                 std::vector<HitRow> rows;
                 if (!is_short) add_buffer_hits(rows, scene_, place);
-                for (const HitRow& row : rows) {
-                    for (const std::int64_t element : row.numbers) {
-                        if (targets_.contains(row.prefix + std::to_string(element))) continue;
-                        is_short = is_short || ++told > most_told_ || !has_room(share);
-                        if (is_short) break;
-                        tell(Selection::of_element(place.name, element, place.block, place.side), false, share);
-                        store_.spend((events_ + launch.blocks.size()) / 64);
-                    }
-                }
+                for (const HitRow& row : rows) tell_row(place, row);
             }
         }
         if (is_short) note(tr("Some elements have no details on this page."));
@@ -365,7 +400,7 @@ private:
     std::size_t start_, room_, most_told_, events_ = 0;
     const ViewState opening_;
     std::array<Layout, page_widths.size()> layouts_;
-    bool has_arrows_ = false;
+    bool has_arrows_ = false, has_one_source_ = true;
     std::set<std::pair<std::size_t, ThreadId>> told_;
     Json targets_ = Json::object(), notes_ = Json::array();
 };

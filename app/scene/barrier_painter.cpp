@@ -15,9 +15,9 @@ public:
           rows_(*pane.barriers) {}
 
     void paint(Rect box, StageMap& map) {
-        float widest = 0;
-        for (const BarrierRow& row : rows_.rows) widest = std::max(widest, canvas_.width(label_of(row), small_font));
-        const Rect labels = box.cut_right(std::min(widest + 12, box.w * 0.4F));
+        counts_warps_ = scene_.view().launch().block.count() > warp_size;
+        if (labels_width() > box.w * 0.4F) counts_warps_ = false;
+        const Rect labels = box.cut_right(std::min(labels_width(), box.w * 0.5F));
         const Rect indices = box.cut_bottom(index_line_height);
         const auto count = static_cast<float>(rows_.count), row_count = static_cast<float>(rows_.rows.size());
         box.w = std::clamp(box.w, 8.0F, count * 64);
@@ -77,8 +77,14 @@ private:
             std::min<std::uint64_t>(row.warps * warp_size, scene_.view().launch().block.count());
         // TRANSLATORS: Beside a row of a reduction: the lanes that wrote, of all those in the warps that did.
         std::string label = tr("{} of {} lanes", row.lanes, lanes);
-        if (scene_.view().launch().block.count() <= warp_size) return label;
+        if (!counts_warps_) return label;
         return joined({label, trn("{} warp", "{} warps", row.warps, row.warps)}, ", ");
+    }
+
+    float labels_width() const {
+        float widest = 0;
+        for (const BarrierRow& row : rows_.rows) widest = std::max(widest, canvas_.width(label_of(row), small_font));
+        return widest + 12;
     }
 
     Cell cell_of(const BarrierRow& row, std::uint64_t at) const {
@@ -183,6 +189,7 @@ private:
     const Buffer& buffer_;
     const BarrierRows& rows_;
     Rect area_;
+    bool counts_warps_ = false;
     float cell_width_ = 1, height_ = 0, pitch_ = 0;
     std::uint64_t begin_ = 0, end_ = 0; ///< Those in view.
 };

@@ -28,6 +28,17 @@ Ink ink_of(Severity severity) {
                                            : &Theme::muted;
 }
 
+Ink ink_of(Grade grade) {
+    return grade == Grade::Solved ? &Theme::good : grade == Grade::Unmarked ? &Theme::muted : &Theme::warning;
+}
+
+std::string grade_title(Grade grade) {
+    if (grade == Grade::Solved) return "✓ " + tr("Solved");
+    if (grade == Grade::Unsure) return tr("Cannot tell");
+    const bool is_marked = grade == Grade::Differs || grade == Grade::HasErrors || grade == Grade::Unfinished;
+    return is_marked ? tr("Not solved yet") : tr("Not marked");
+}
+
 std::string state_text(const ThreadCell& cell) {
     switch (cell.state) {
     case ThreadState::Worked:

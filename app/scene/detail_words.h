@@ -16,6 +16,10 @@ struct InkedText {
 
 Ink ink_of(Tone tone);
 Ink ink_of(Severity severity);
+Ink ink_of(Grade grade);
+
+/// "Not solved yet"
+std::string grade_title(Grade grade);
 
 /// "warp 0, lane 3"
 std::string thread_place(const Scene& scene, const Selection& thread);

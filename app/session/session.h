@@ -108,6 +108,7 @@ public:
     void stop();
     void send_input(const std::string& line);
     void close_input();
+    const std::string& typed_input() const { return typed_; }
 
     /// Starts what is due and takes in what has ended, waiting a little for a run that it started. True if any did.
     bool poll(double patience = 0);

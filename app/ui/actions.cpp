@@ -3,6 +3,7 @@
 #include "app/render/scene_export.h"
 #include "app/session/new_program.h"
 #include "app/session/user_state.h"
+#include "app/ui/page_export.h"
 #include "sim/text/file_kind.h"
 #include "sim/text/words.h"
 #include "sim/trace/format/trace_file.h"
@@ -102,10 +103,10 @@ void Actions::save() {
 void Actions::write_file(FileAction action, const std::filesystem::path& path) {
     if (action == FileAction::SaveSource) {
         session.save_document_as(work.document, path);
-    } else if (action == FileAction::SaveTrace) {
+    } else if (action == FileAction::SaveTrace || action == FileAction::ExportPage) {
         if (scene.trace()->ending.kind == EndKind::Running)
             throw std::runtime_error(tr("The program is still running. Wait for it, or stop it, and then save."));
-        save_trace(*scene.trace(), path);
+        action == FileAction::SaveTrace ? save_trace(*scene.trace(), path) : export_session_page(session, path);
     } else {
         const PictureFormat format = action == FileAction::ExportPng   ? PictureFormat::Png
                                      : action == FileAction::ExportSvg ? PictureFormat::Svg

@@ -6,13 +6,6 @@
 namespace gridlens::view {
 namespace {
 
-std::string grade_title(Grade grade) {
-    if (grade == Grade::Solved) return "✓ " + tr("Solved");
-    if (grade == Grade::Unsure) return tr("Cannot tell");
-    const bool is_marked = grade == Grade::Differs || grade == Grade::HasErrors || grade == Grade::Unfinished;
-    return is_marked ? tr("Not solved yet") : tr("Not marked");
-}
-
 /// Without the opening comment.
 std::vector<std::string_view> code_lines_of(std::string_view text) {
     std::vector<std::string_view> lines;
@@ -48,9 +41,7 @@ void draw_grade(Workspace& work, Rect& flow) {
     const Marking& marking = *trace->marking;
     Canvas& canvas = work.ui.canvas();
     const Theme& theme = work.ui.theme();
-    const Colour colour = marking.grade == Grade::Solved     ? theme.good
-                          : marking.grade == Grade::Unmarked ? theme.muted
-                                                             : theme.warning;
+    const Colour colour = theme.*ink_of(marking.grade);
     Rect words{flow.x + 12, flow.y + 2, flow.w - 12, 0};
     canvas.paragraph(words, grade_title(marking.grade), strong_font, colour);
     canvas.paragraph(words, marking.summary, {Face::Text, 14.5}, theme.text);

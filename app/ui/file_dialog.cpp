@@ -12,7 +12,7 @@ const std::string path_field = "file path";
 
 FileKind kind_for(FileAction action) {
     using enum FileKind;
-    return std::array{Other, Trace, Cuda, Trace, Png, Svg, Gif, Cuda}.at(static_cast<std::size_t>(action));
+    return std::array{Other, Trace, Cuda, Trace, Png, Svg, Gif, Html, Cuda}.at(static_cast<std::size_t>(action));
 }
 
 std::string extension_of(FileAction action) {
@@ -21,9 +21,9 @@ std::string extension_of(FileAction action) {
 
 std::string title_of(FileAction action) {
     return std::array{
-        tr("Open a program or a saved trace"), tr("Compare with a saved trace"), tr("Save your version as"),
-        tr("Save the run as a trace"),         tr("Export a PNG picture"),       tr("Export an SVG drawing"),
-        tr("Export a GIF animation"),          tr("Start a new program")}
+        tr("Open a program or a saved trace"), tr("Compare with a saved trace"),  tr("Save your version as"),
+        tr("Save the run as a trace"),         tr("Export a PNG picture"),        tr("Export an SVG drawing"),
+        tr("Export a GIF animation"),          tr("Export a page for a browser"), tr("Start a new program")}
         .at(static_cast<std::size_t>(action));
 }
 

@@ -132,6 +132,7 @@ void draw_export(Workspace& work, ButtonRow& row) {
     if (menu.item("export png", tr("This view as a picture"), false, "PNG")) work.wants_file = FileAction::ExportPng;
     if (menu.item("export svg", tr("This view as a drawing"), false, "SVG")) work.wants_file = FileAction::ExportSvg;
     if (menu.item("export gif", tr("Playback as an animation"), false, "GIF")) work.wants_file = FileAction::ExportGif;
+    if (menu.item("export page", tr("A page for any browser"), false, "HTML")) work.wants_file = FileAction::ExportPage;
     if (menu.item("export trace", tr("The whole run, to hand out"), false, usual_extension(FileKind::Trace)))
         work.wants_file = FileAction::SaveTrace;
 }

@@ -7,7 +7,17 @@
 
 namespace gridlens::view {
 
-enum class FileAction : std::uint8_t { Open, Compare, SaveSource, SaveTrace, ExportPng, ExportSvg, ExportGif, New };
+enum class FileAction : std::uint8_t {
+    Open,
+    Compare,
+    SaveSource,
+    SaveTrace,
+    ExportPng,
+    ExportSvg,
+    ExportGif,
+    ExportPage,
+    New
+};
 enum class Tab : std::uint8_t { Findings, Output, Launches, Timeline, None };
 
 /// A line over the stage, until it is dismissed or the next one comes.

@@ -15,7 +15,7 @@ constexpr Extension extensions[] = {
     {".cu", FileKind::Cuda},    {".cpp", FileKind::Cpp},       {".cc", FileKind::Cpp},     {".cxx", FileKind::Cpp},
     {".C", FileKind::Cpp},      {".c", FileKind::C},           {".cuh", FileKind::Header}, {".h", FileKind::Header},
     {".hpp", FileKind::Header}, {".gltrace", FileKind::Trace}, {".png", FileKind::Png},    {".svg", FileKind::Svg},
-    {".gif", FileKind::Gif},    {".py", FileKind::Python},     {".mojo", FileKind::Mojo}};
+    {".gif", FileKind::Gif},    {".py", FileKind::Python},     {".mojo", FileKind::Mojo},  {".html", FileKind::Html}};
 
 } // namespace
 

@@ -7,7 +7,7 @@
 
 namespace gridlens {
 
-enum class FileKind : std::uint8_t { Other, Cuda, Cpp, C, Header, Trace, Png, Svg, Gif, Python, Mojo };
+enum class FileKind : std::uint8_t { Other, Cuda, Cpp, C, Header, Trace, Png, Svg, Gif, Python, Mojo, Html };
 
 /// By its extension, in any case. The file need not exist.
 FileKind file_kind(const std::filesystem::path& path);

@@ -132,6 +132,8 @@ TEST_CASE("comparing orders, exporting, and opening and comparing a saved trace"
     CHECK(read_file(desktop.folder / "view.png").starts_with("\x89PNG"));
     export_as(desktop, "export gif", "view.gif");
     CHECK(read_file(desktop.folder / "view.gif").starts_with("GIF89a"));
+    export_as(desktop, "export page", "view.html");
+    CHECK(contains(read_file(desktop.folder / "view.html"), "The result depends on block order."));
     export_as(desktop, "export trace", "forward.gltrace");
 
     desktop.press("c r");
