@@ -107,7 +107,10 @@ void draw_lesson(Workspace& work, Rect& flow) {
     ui.canvas().paragraph(flow, lesson.title, heading_font, ui.theme().text);
     flow.cut_top(6);
     draw_grade(work, flow);
-    if (!work.scene.state.result_hidden) say(ui, flow, lesson.look, ui.theme().text, 10);
+    // An exercise's text describes the program as it starts.
+    const Trace* latest = work.session.latest();
+    const bool is_solved = latest != nullptr && latest->marking && latest->marking->grade == Grade::Solved;
+    if (!work.scene.state.result_hidden && !is_solved) say(ui, flow, lesson.look, ui.theme().text, 10);
     if (!lesson.try_this.empty() && !work.scene.state.result_hidden) {
         ui.canvas().paragraph(flow, lesson.reference.empty() ? tr("Try this") : tr("Your task"), strong_font,
                               ui.theme().accent);

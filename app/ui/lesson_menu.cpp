@@ -1,4 +1,4 @@
-// The lessons by topic, in two columns, with a field that picks one by its number or its title.
+// The lessons by topic, in columns, with a field that picks one by its number or its title.
 #include "app/ui/panels.h"
 #include "sim/text/strings.h"
 #include "sim/text/words.h"
@@ -20,13 +20,21 @@ std::size_t lesson_meant_by(const std::vector<command::Lesson>& lessons, const s
            lessons.begin();
 }
 
-/// The first lesson of the second column: the start of a topic, if one is near the middle.
-std::size_t column_break(const std::vector<command::Lesson>& lessons) {
-    const std::size_t middle = (lessons.size() + 1) / 2;
-    for (std::size_t number = middle; number < std::min(middle + 4, lessons.size()); ++number) {
-        if (lessons[number].topic != lessons[number - 1].topic) return number;
+/// The first lesson of each column: the start of a topic, if one is near an even share.
+std::vector<std::size_t> column_starts(const std::vector<command::Lesson>& lessons) {
+    constexpr std::size_t most_in_two = 32;
+    const std::size_t columns = lessons.size() > most_in_two ? 3 : 2;
+    std::vector<std::size_t> starts{0};
+    for (std::size_t column = 1; column < columns; ++column) {
+        const std::size_t even = (lessons.size() * column + columns - 1) / columns;
+        starts.push_back(even);
+        for (std::size_t number = even; number < std::min(even + 4, lessons.size()); ++number) {
+            if (lessons[number].topic == lessons[number - 1].topic) continue;
+            starts.back() = number;
+            break;
+        }
     }
-    return middle;
+    return starts;
 }
 
 } // namespace
@@ -35,7 +43,9 @@ void draw_lesson_menu(Workspace& work) {
     Ui& ui = work.ui;
     const std::string field = "lesson name";
     const bool open_now = std::exchange(work.wants_lessons, false);
-    Popup menu(ui, "lessons menu", open_now, {panel_gap, work.presenting ? 8.0F : 49.0F, 760, 0});
+    const std::vector<std::size_t> starts = column_starts(work.lessons());
+    const auto columns = static_cast<float>(starts.size());
+    Popup menu(ui, "lessons menu", open_now, {panel_gap, work.presenting ? 8.0F : 49.0F, 380 * columns, 0});
     if (!menu) return;
     if (open_now) work.ask(&Actions::find_lessons);
     if (open_now) focus_field(ui, field, "");
@@ -52,13 +62,14 @@ void draw_lesson_menu(Workspace& work) {
     }
 
     const Rect whole = menu.flow;
-    const std::size_t second = column_break(lessons);
     float bottom = whole.y;
-    menu.flow.w /= 2;
+    const float width = whole.w / columns;
     for (std::size_t number = 0; number < lessons.size(); ++number) {
         const command::Lesson& lesson = lessons[number];
-        if (number == second) menu.flow = {whole.centre().x, whole.y, whole.w / 2, whole.h};
-        if (number == 0 || number == second || lesson.topic != lessons[number - 1].topic)
+        const auto start = std::ranges::find(starts, number);
+        if (start != starts.end())
+            menu.flow = {whole.x + width * static_cast<float>(start - starts.begin()), whole.y, width, whole.h};
+        if (start != starts.end() || lesson.topic != lessons[number - 1].topic)
             menu.heading(lesson.topic.empty() ? tr("More lessons") : lesson.topic);
         const bool is_marked =
             meant < lessons.size() ? number == meant : work.session.title() == lesson.path.filename();

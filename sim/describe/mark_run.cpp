@@ -5,6 +5,7 @@
 #include "sim/describe/story.h"
 #include "sim/describe/summary.h"
 #include "sim/text/strings.h"
+#include "sim/text/tokens.h"
 #include "sim/text/words.h"
 
 #include <algorithm>
@@ -27,6 +28,11 @@ std::string result_name(const Trace& trace, const ResultArray& array) {
     if (is_users) return buffer->name;
     // TRANSLATORS: Stands for an array that has no name, as in "result[3]".
     return array.name.empty() ? tr("result") : array.name;
+}
+
+std::string_view marked_line(std::string_view text, std::uint32_t line) {
+    for (; line > 1 && !text.empty(); --line) text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+    return text.substr(0, text.find('\n'));
 }
 
 /// "3, 8 to 11, …"
@@ -221,10 +227,30 @@ private:
         add_error(std::move(finding), sentences(parts));
     }
 
+    /// The kernel's last write that names the buffer, for an element whose own write is missing or was not recorded.
+    Location usual_write(const Launch& launch, std::uint16_t buffer) const {
+        const Kernel& kernel = run_.program.kernels.at(launch.kernel);
+        Location last;
+        for (const Site& site : run_.program.sites) {
+            const Location where = site.where;
+            if ((site.kind != SiteKind::Write && site.kind != SiteKind::Atomic) || kernel.where.line == 0 ||
+                where.file != kernel.where.file || where.line < kernel.where.line || where.line > kernel.last_line)
+                continue;
+            const std::string_view line = marked_line(run_.program.files.at(where.file).text, where.line);
+            // A write is placed at its operator, and an atomic at its function's name.
+            const std::size_t column = std::min<std::size_t>(where.column, line.size());
+            const std::string_view target = site.kind == SiteKind::Write ? line.substr(0, column) : line.substr(column);
+            if (std::ranges::count(cpp_code_tokens(target), launch.buffers[buffer].name, &SourceToken::text) > 0)
+                last = std::max(last, where);
+        }
+        return last;
+    }
+
     /// The line that last wrote the first wrong element, and the threads that wrote the first few.
     void point_at_writes(Finding& finding, const ResultArray& found, const ValueDifference& difference) const {
         const Launch& launch = run_.launches[*found.launch];
         for (const Range range : difference.ranges) finding.elements.push_back({found.buffer, range});
+        if (const Location write = usual_write(launch, found.buffer); write.line != 0) finding.where = write;
         for (const WrongElement& wrong : difference.examples) {
             const auto element = static_cast<std::int64_t>(wrong.element);
             for (const Access& access : accesses_to(run_.program, launch, found.buffer, element, 0).first) {
@@ -259,8 +285,10 @@ private:
         std::vector<std::string> steps;
         std::uint64_t earlier = reference_.results->replaced_left_out;
         for (const ResultPair& pair : pairs) {
-            if (!pair.is_optional || pair.found != nullptr) continue;
             const std::string name = result_name(reference_, *pair.expected);
+            const bool has_rest = pair.expected->has_leftovers && pair.expected->size > pair.expected->type.size;
+            if (pair.found != nullptr && has_rest && !pair.is_optional) steps.push_back(name + "[1…]");
+            if (!pair.is_optional || pair.found != nullptr) continue;
             earlier += pair.expected->is_replaced ? 1 : 0;
             if (!pair.expected->is_replaced && std::ranges::count(steps, name) == 0) steps.push_back(name);
         }

@@ -143,11 +143,19 @@ Trace without_code(const Trace& reference) {
                 .launches = reference.launches,
                 .ending = reference.ending};
     for (Kernel& kernel : shown.program.kernels) kernel.where = {};
+    for (const Site& site : reference.program.sites)
+        shown.program.sites.push_back({.kind = site.kind, .scalar = site.scalar, .size = site.size});
     for (Launch& launch : shown.launches) {
         launch.where = {};
         launch.guards.clear();
         launch.lines.clear();
-        launch.stories.clear();
+        for (BlockStory& story : launch.stories) {
+            story.lines_run.clear();
+            std::erase_if(story.events, [&](const Event& event) {
+                const SiteKind kind = shown.program.sites.at(event.site).kind;
+                return kind == SiteKind::Compare || kind == SiteKind::Assign;
+            });
+        }
     }
     return shown;
 }

@@ -40,6 +40,12 @@ public:
 private:
     static bool is_handed_back(const ResultArray& array) { return array.is_computed && array.reaches_host; }
 
+    /// Whether only the first element of each is meant.
+    static bool starts_alike(const ResultArray& given, const ResultArray& wanted) {
+        return wanted.has_leftovers ? given.has_leftovers || given.size == wanted.size
+                                    : given.has_leftovers && wanted.size == wanted.type.size;
+    }
+
     bool is_bare() const { return !run_.request.bare.reference_parameters.empty() && !run_.launches.empty(); }
 
     bool has_name_of(const ResultArray& given, const ResultArray& wanted) const {
@@ -76,7 +82,8 @@ private:
             ValueDifference difference = compare_values(*pair.expected, *given, tolerance_);
             // An array may be padded. But any long one might begin with a few zeros.
             const bool is_padded = difference.length > difference.expected_length;
-            const bool is_telling = difference.expected_length >= 8 || has_name_of(*given, *pair.expected);
+            const bool is_telling = difference.expected_length >= 8 || has_name_of(*given, *pair.expected) ||
+                                    starts_alike(*given, *pair.expected);
             const bool is_open = difference.compared == 0 && given->size != pair.expected->size;
             if (!difference.agrees() || is_open || (is_padded && !is_telling)) continue;
             if (!given->is_computed && !has_name_of(*given, *pair.expected) && has_handed_back()) continue;
@@ -101,7 +108,8 @@ private:
             const bool is_named = has_name_of(*given, wanted);
             const bool is_cut_short = difference.length < difference.expected_length && difference.differing == 0 &&
                                       difference.compared > 0 && given->is_computed;
-            if (difference.length != difference.expected_length && !is_cut_short) continue;
+            if (difference.length != difference.expected_length && !is_cut_short && !starts_alike(*given, wanted))
+                continue;
             // Scratch memory and inputs are often of a result's length.
             const bool is_spare = !given->is_computed || given->is_handed_on;
             if (is_spare && !is_named && has_handed_back()) continue;

@@ -57,10 +57,10 @@ struct Magnitudes {
     double exact_below = 0; ///< Whole numbers below this have met none.
 };
 
-Magnitudes magnitudes_of(const NumberRow& row) {
+Magnitudes magnitudes_of(const NumberRow& row, std::uint64_t count) {
     constexpr std::uint64_t most_samples = 4096, many = 16;
     std::vector<double> sizes;
-    for (std::uint64_t at = 0; at < row.kept(); at += (row.kept() / most_samples) | 1) {
+    for (std::uint64_t at = 0; at < count; at += (count / most_samples) | 1) {
         if (is_floating(row.scalar(at)) && !row.is_unset(at) && std::isfinite(row.number(at)))
             sizes.push_back(std::abs(row.number(at)));
     }
@@ -77,17 +77,20 @@ public:
         : wanted_(rows.first), given_(rows.second), tolerance_(tolerance) {}
 
     ValueDifference compare() {
-        const std::uint64_t width = given_.width(), count = std::min(wanted_.count(), given_.count());
-        const std::uint64_t kept = std::min(wanted_.kept(), given_.kept());
+        const std::uint64_t width = given_.width(), expected = wanted_.array.has_leftovers
+                                                                   ? std::min(wanted_.width(), wanted_.count())
+                                                                   : wanted_.count();
+        const std::uint64_t count = std::min(expected, given_.count()),
+                            kept = std::min({count, wanted_.kept(), given_.kept()});
         result_.length = given_.count() / width;
-        result_.expected_length = (wanted_.count() + width - 1) / width;
+        result_.expected_length = (expected + width - 1) / width;
         result_.compared = (count + width - 1) / width;
         if (is_identical()) return result_;
         if (!is_described(wanted_.array.type) && !is_described(given_.array.type)) {
             result_.not_compared = std::exchange(result_.compared, 0);
             return result_;
         }
-        magnitudes_ = magnitudes_of(wanted_);
+        magnitudes_ = magnitudes_of(wanted_, kept);
         for (std::uint64_t at = 0; at < kept; ++at) {
             if (agree_at(at)) continue;
             add_wrong(at);

@@ -1,6 +1,5 @@
 #include "sim/runtime/result_log.h"
 
-#include "sim/device/arguments.h"
 #include "sim/runtime/host_blocks.h"
 #include "sim/runtime/runtime.h"
 
@@ -51,18 +50,6 @@ void ResultLog::note_launch(const LaunchRequest& request, const Launch& launch) 
     if (!is_on()) return;
     const Kernel& kernel = runtime_.program.kernels.at(request.kernel);
     const auto number = runtime_.launcher.is_in_trace(request.number) ? std::optional(request.number) : std::nullopt;
-    // An empty kernel has no buffers, but its parameters show what it was meant to write.
-    for (std::size_t index = 0; index < kernel.parameters.size(); ++index) {
-        if (!kernel.parameters[index].is_pointer) continue;
-        const Range place = runtime_.module.kernels.at(request.kernel).parameters.at(index);
-        const Allocation* allocation =
-            runtime_.allocations.find(field_bits({.scalar = Scalar::Pointer}, argument_bytes(request, place)));
-        if (allocation == nullptr || state_of(*allocation).facts.is_computed) continue;
-        ResultArray& facts = state_of(*allocation).facts;
-        facts.type = kernel.parameters[index].type;
-        facts.launch = number;
-        facts.buffer = no_buffer;
-    }
     for (const bool writes : {false, true}) {
         for (std::size_t index = 0; index < launch.buffers.size(); ++index) {
             const Buffer& buffer = launch.buffers[index];
@@ -72,7 +59,11 @@ void ResultLog::note_launch(const LaunchRequest& request, const Launch& launch) 
             State& state = state_of(allocation);
             // A library mostly reads a result to check it or to sum it up.
             if (buffer.is_read && kernel.library.empty()) note_read(state);
+            const bool ends_reduction = state.facts.is_computed && launch.counts.worked > 2 && buffer.length > 1 &&
+                                        buffer.length == allocation.size / buffer.type.size &&
+                                        buffer.written == std::vector<Range>{{0, 1}};
             if (writes) note_write(state);
+            if (writes) state.facts.has_leftovers = ends_reduction;
             if (!writes && state.facts.is_computed) continue;
             state.facts.type = buffer.type;
             state.facts.launch = number;
@@ -91,6 +82,7 @@ void ResultLog::note_routine(const std::vector<Footprint>& footprints) {
         State& state = state_of(allocation);
         note_write(state);
         state.facts.launch.reset();
+        state.facts.has_leftovers = false;
     }
 }
 
@@ -103,7 +95,10 @@ void ResultLog::note_overwrite(const Allocation& to, std::uint64_t bytes, const 
         state.facts = source.facts;
         state.facts.name = to.name;
         state.buffer_start = source.buffer_start;
-        if (bytes != to.size || bytes != from->size) state.facts.buffer = no_buffer;
+        if (bytes != to.size || bytes != from->size) {
+            state.facts.buffer = no_buffer;
+            state.facts.has_leftovers = false;
+        }
         note_read(source);
         note_write(state);
     } else if (bytes == to.size) {
@@ -171,14 +166,17 @@ void ResultLog::note_delivery(const Allocation& from, const Delivery& row) {
         Entry entry{state.facts, from.id, state.version, state.buffer_start, {host, host}};
         entry.array.reaches_host = true;
         entry.array.is_handed_on = false;
+        if (row.offset % entry.array.type.size != 0) entry.array.type = {}; // It is a part of a struct.
         entry.array.copied_at = Runtime::caller();
         place = add(std::move(entry));
         if (!place) return;
     }
     Entry& entry = **place;
     ResultArray& array = entry.array;
-    if (entry.allocation != from.id || entry.version != state.version || entry.device_end != row.offset)
+    if (entry.allocation != from.id || entry.version != state.version || entry.device_end != row.offset) {
         array.buffer = no_buffer;
+        array.has_leftovers = false;
+    }
     add_unset(array, from, {row.offset, row.offset + row.bytes});
     const auto* const values = static_cast<const std::uint8_t*>(row.host);
     array.values.insert(array.values.end(), values, values + row.bytes);
@@ -234,7 +232,10 @@ void ResultLog::settle(const Allocation& allocation) {
 
 void ResultLog::finish() {
     if (!is_on()) return;
-    for (Entry& entry : entries_) results_.arrays.push_back(std::move(entry.array));
+    for (Entry& entry : entries_) {
+        if (entry.array.size < entry.array.type.size) entry.array.type = {};
+        results_.arrays.push_back(std::move(entry.array));
+    }
     std::vector<ResultArray*> by_need;
     by_need.reserve(results_.arrays.size());
     for (ResultArray& array : results_.arrays) by_need.push_back(&array);

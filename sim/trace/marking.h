@@ -19,6 +19,8 @@ struct ResultArray {
     bool is_replaced = false;   ///< Later values took its place.
     bool is_handed_on = false;  ///< A later kernel took it as input, so it may be only a step on the way.
     bool follows_order = false; ///< Its launch gives other values in another order of blocks.
+    /// The last launch left one value at its start, over what earlier ones had written: it ends a reduction.
+    bool has_leftovers = false;
 
     std::optional<std::uint32_t> launch; ///< The last that wrote it, or else that was given it.
     std::uint16_t buffer = no_buffer;    ///< In that launch, if the two start at the same element.

@@ -162,6 +162,27 @@ TEST_CASE("floats agree within a tolerance that is stated" * doctest::test_suite
     check_grade(bare_scale, {{"2 * in[i]", "2 * in[i] + (i == 39999)"}}, "differs", "out[39999]", {"--arg", "n=40000"});
 }
 
+TEST_CASE("the sums that a reduction leaves behind its result do not count" * doctest::test_suite("against")) {
+    const std::string passes = R"(__global__ void sum(const int* in, int* out) {
+  __shared__ int total;
+  if (threadIdx.x == 0) total = 0;
+  __syncthreads();
+  atomicAdd(&total, in[blockIdx.x * blockDim.x + threadIdx.x]);
+  __syncthreads();
+  if (threadIdx.x == 0) out[blockIdx.x] = total;
+}
+int main() {
+  int *in, *out;
+  cudaMallocManaged(&in, 256);
+  cudaMallocManaged(&out, 256);
+  for (int i = 0; i < 64; i++) in[i] = i;
+  sum<<<8, 8>>>(in, out); sum<<<1, 8>>>(out, out);
+  cudaDeviceSynchronize();
+})";
+    check_grade(passes, {{"8, 8", "4, 16"}, {"1, 8", "1, 4"}}, "solved", "working memory (out[1…])");
+    check_grade(passes, {{"1, 8", "1, 7"}}, "differs", "out[0] is 1540, and should be 2016.");
+}
+
 TEST_CASE("a sum that the host finishes is left to a person" * doctest::test_suite("against")) {
     const Run run = check_grade(float_sum,
                                 {{"atomicAdd(total,", "atomicAdd(total + blockIdx.x,"},

@@ -33,8 +33,11 @@ TEST_CASE("an exercise is solved by an edit, not by a what-if, and is still one 
     click_and_settle(puppet, "compare expected");
     REQUIRE(puppet.session().scene.side_count() == 2);
     CHECK(puppet.session().scene.comparison().pairs.back().differing == std::vector<Range>{{8, 21}});
-    CHECK(puppet.session().scene.view(1).launch().stories.empty());
-    CHECK_FALSE(puppet.shows("gridDim"));
+    click_and_settle(puppet, "element 1 y 16");
+    click_and_settle(puppet, "access 0");
+    CHECK(puppet.shows("y[16] = 18.5"));
+    CHECK_FALSE((puppet.shows("gridDim") || puppet.shows("stride =")));
+    click_and_settle(puppet, "unpin");
     click_and_settle(puppet, "show solution");
     CHECK(puppet.shows("int stride = gridDim.x * blockDim.x;"));
     puppet.close_popups();
@@ -59,7 +62,7 @@ TEST_CASE("an exercise is solved by an edit, not by a what-if, and is still one 
     CHECK(puppet.shows("Solved"));
 
     type_and_settle(puppet, "s", true);
-    puppet.enter("mine.cu");
+    puppet.enter("mine");
     puppet.settle();
     const std::string saved = read_file("mine.cu");
     puppet.write("again.cu", saved);
