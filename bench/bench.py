@@ -142,11 +142,11 @@ def compare_cores(binaries: Path) -> None:
 def compare_counting(binaries: Path) -> None:
     heading("Time with `--cost` over time without, with all checks", "", "A whole run", "A launch alone")
     for work in WORKLOADS:
-        plain, counted = (run_workload(binaries, work, each, 9) for each in ("", "--cost"))
+        pairs = [[run_workload(binaries, work, each, 9) for each in ("", "--cost")] for _ in range(5)]
         row(
             work.title,
-            figure(counted.wall_seconds / plain.wall_seconds),
-            figure(min(counted.launch_seconds) / min(plain.launch_seconds)),
+            figure(median(counted.wall_seconds / plain.wall_seconds for plain, counted in pairs)),
+            figure(median(min(counted.launch_seconds) / min(plain.launch_seconds) for plain, counted in pairs)),
         )
 
 
