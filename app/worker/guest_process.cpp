@@ -79,11 +79,13 @@ Ending GuestProcess::ending() const {
     int status = 0;
     while (waitpid(id, &status, 0) < 0 && errno == EINTR) continue;
     if (WIFEXITED(status)) return {.kind = EndKind::Finished, .exit_status = WEXITSTATUS(status)};
-    return {.kind = EndKind::Crashed,
-            .message =
-                tr("The program's host code crashed ({}). Look at what it printed last. Host code cannot read or "
-                   "write a device buffer; copy it to the host first.",
-                   strsignal(WTERMSIG(status)))};
+    const int signal = WTERMSIG(status);
+    const bool is_bad_address = signal == SIGSEGV || signal == SIGBUS;
+    return {
+        .kind = EndKind::Crashed,
+        .message = sentences(
+            {tr("The program's host code crashed ({}). Look at what it printed last.", strsignal(signal)),
+             is_bad_address ? tr("Host code cannot read or write a device buffer; copy it to the host first.") : ""})};
 }
 
 } // namespace gridlens::process

@@ -1,49 +1,19 @@
 #include "sim/compile/foreign/describe_mojo.h"
 
 #include "sim/compile/foreign/indented_source.h"
+#include "sim/compile/foreign/mojo_types.h"
 #include "sim/compile/instrument/debug_types.h"
 #include "sim/compile/ir_tools.h"
 
-#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfo.h>
 
+#include <numeric>
 #include <set>
 
 namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
-
-/// To the debugger, every number is a vector of one lane, and every type has a name some kilobytes long.
-ValueType plain_type(const DIType* type) {
-    constexpr std::array names{"struct", "Bool",  "Int8",   "UInt8",   "Int16",   "UInt16",  "Int32",
-                               "UInt32", "Int64", "UInt64", "Float16", "Float32", "Float64", "Pointer"};
-    ValueType plain = shape_of(type).element;
-    const auto* vector = dyn_cast_or_null<DICompositeType>(type);
-    if (vector != nullptr && vector->isVector() && vector->getSizeInBits() != 8 * plain.size) {
-        const Field lane = plain.fields.front();
-        for (plain.fields.clear(); 8 * plain.size * plain.fields.size() < vector->getSizeInBits();) {
-            const auto number = static_cast<std::uint32_t>(plain.fields.size());
-            plain.fields.push_back({std::to_string(number), number * plain.size, lane.scalar});
-        }
-        return {"SIMD", static_cast<std::uint32_t>(vector->getSizeInBits() / 8), plain.fields};
-    }
-    plain.name = names.at(static_cast<std::size_t>(plain.scalar()));
-    if (plain.fields.size() == 1) plain.fields.front().name.clear();
-    return plain;
-}
-
-/// What the type's first bytes point to, if they are a pointer, as a tensor's are.
-const DIType* pointee_at_start(const DIType* type) {
-    if (type == nullptr) return nullptr;
-    if (type->getTag() == dwarf::DW_TAG_pointer_type) return cast<DIDerivedType>(type)->getBaseType();
-    if (type->getTag() != dwarf::DW_TAG_structure_type) return nullptr;
-    for (const DINode* node : cast<DICompositeType>(type)->getElements()) {
-        const auto* member = dyn_cast<DIDerivedType>(node);
-        if (member != nullptr && member->getSizeInBits() != 0) return pointee_at_start(member->getBaseType());
-    }
-    return nullptr;
-}
 
 std::vector<DbgVariableRecord*> variable_records(Function& function) {
     std::vector<DbgVariableRecord*> records;
@@ -60,7 +30,9 @@ public:
     void read_kernel(Function& function) {
         const std::vector<DbgVariableRecord*> records = variable_records(function);
         read_parameters(function, records);
+        tensors_.clear();
         for (const DbgVariableRecord* record : records) read_variable(*record);
+        for (ICmpInst* comparison : instructions_of<ICmpInst>(function)) read_range_test(*comparison);
         for (Instruction& instruction : instructions(function)) {
             if (isa<CmpInst>(instruction)) read_comparison(instruction);
             for (Value* operand : instruction.operands()) {
@@ -91,11 +63,22 @@ private:
     }
 
     void read_parameters(Function& function, const std::vector<DbgVariableRecord*>& records) {
+        // A kernel with compile-time parameters is inlined into a stub, which takes its name here.
+        DISubprogram* own = function.getSubprogram();
+        const auto inlined = find_if(records, [&](const DbgVariableRecord* record) {
+            const DILocation* call = record->getDebugLoc().getInlinedAt();
+            return own->getName() == "asm_stub" && call != nullptr && call->getScope() == own;
+        });
+        const DISubprogram* written =
+            inlined == records.end() ? own : (*inlined)->getVariable()->getScope()->getSubprogram();
+        constexpr unsigned name_operand = 2;
+        if (written != own) own->replaceOperandWith(name_operand, written->getRawName());
+
         std::map<unsigned, const DILocalVariable*> sources;
         for (const DbgVariableRecord* record : records) {
             const DILocalVariable* variable = record->getVariable();
             // An argument with no bytes is not passed.
-            if (variable->isParameter() && variable->getScope() == function.getSubprogram() &&
+            if (variable->isParameter() && variable->getScope() == written &&
                 variable->getSizeInBits().value_or(0) != 0) {
                 sources[variable->getArg()] = variable;
             }
@@ -111,10 +94,13 @@ private:
             parameter.name = variable.getName();
             parameter.type = plain_type(pointee != nullptr ? pointee : variable.getType());
             if (pointee != nullptr) parameter.pointer = 0;
+            parameter.fixed_sides = tensor_sides(variable.getType());
         }
     }
 
     void read_variable(const DbgVariableRecord& record) {
+        if (users_place(record.getDebugLoc()))
+            tensors_[record.getVariable()->getName()] = tensor_sides(record.getVariable()->getType());
         auto* place = dyn_cast_or_null<AllocaInst>(record.getVariableLocationOp(0));
         if (place == nullptr || described_.contains(place) || !place->getAllocatedType()->isIntegerTy() ||
             !record.getExpression()->startsWithDeref() || !users_place(record.getDebugLoc())) {
@@ -144,6 +130,24 @@ private:
         description.comparisons[*where] = *written;
     }
 
+    /// In `for i in range(start, n, step)`, the library's first `>=` ends a loop that counts up. It stands for `i < n`.
+    void read_range_test(ICmpInst& comparison) {
+        const DILocation* frame = comparison.getDebugLoc();
+        if (frame == nullptr || comparison.getPredicate() != CmpInst::ICMP_SGE ||
+            !frame->getScope()->getSubprogram()->getName().starts_with("__next__")) {
+            return;
+        }
+        const auto where = users_place(frame->getInlinedAt());
+        const auto written = where ? source_of(*where).range_test_on(*where) : std::nullopt;
+        if (!written || !ranges_.insert(frame->getInlinedAt()).second) return;
+        IRBuilder<> builder(&comparison);
+        builder.SetCurrentDebugLocation(frame->getInlinedAt());
+        Value* goes_on = builder.CreateICmpSLT(comparison.getOperand(0), comparison.getOperand(1));
+        comparison.replaceAllUsesWith(builder.CreateNot(goes_on));
+        comparison.eraseFromParent();
+        description.comparisons[*where] = *written;
+    }
+
     /// An array is named after the variable on the line that first uses it.
     void read_shared(GlobalVariable& global, const Instruction& use) {
         const DILocation* frame = use.getDebugLoc();
@@ -152,14 +156,20 @@ private:
         const Location where = *users_place(frame);
         const std::string name = source_of(where).variable_set_on(where.line);
         const Scalar scalar = scalar_of(*global.getValueType()->getArrayElementType());
-        add_variable(global, {name.empty() ? "shared" : name,
-                              type_of(scalar == Scalar::Opaque ? Scalar::U8 : scalar),
-                              {global.getValueType()->getArrayNumElements()}});
+        const std::uint64_t length = global.getValueType()->getArrayNumElements();
+        std::vector<std::uint64_t> sides = tensors_[name];
+        if (sides.empty() || std::accumulate(sides.begin(), sides.end(), std::uint64_t{1}, std::multiplies()) != length)
+            sides = {length};
+        ValueType element = type_of(scalar == Scalar::Opaque ? Scalar::U8 : scalar);
+        element.name = mojo_name(element.scalar());
+        add_variable(global, {name.empty() ? "shared" : name, element, sides});
     }
 
     const Translation& translation_;
     std::map<std::uint32_t, IndentedSource> sources_;
+    StringMap<std::vector<std::uint64_t>> tensors_; ///< The sides of this kernel's variables.
     std::set<const Value*> described_;
+    std::set<const DILocation*> ranges_;
 };
 
 } // namespace

@@ -2,8 +2,10 @@
 
 #include "sim/compile/foreign/debug_writer.h"
 #include "sim/compile/foreign/dialects.h"
+#include "sim/compile/foreign/source_form.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/compile/named_passes.h"
+#include "sim/compile/split_structs.h"
 #include "sim/text/words.h"
 
 #include <llvm/AsmParser/LLParser.h>
@@ -257,6 +259,13 @@ void ForeignCode::translate(const ForeignDescription& description, std::size_t e
         for (const ForeignKernel& kernel : description.kernels) places_.push_back(regroup(module(), kernel, writer));
         declare_variables(module(), description, translation, writer);
     });
+    run_named_pass(owned_, "restore_source_form", [&] {
+        for (Function& function : module()) {
+            split_structs(function);
+            load_parameter_fields(function);
+            restore_short_circuits(function);
+        }
+    });
     translation.comparisons = description.comparisons;
     translation.assignments = description.assignments;
     translation.device_bitcode = to_bitcode(module());
@@ -272,6 +281,9 @@ void state_shapes(const ForeignDescription& description, const ForeignCode& fore
             for (const OriginUse& use : plan->kernels[earlier_kernels + number].origins) {
                 Origin& origin = plan->origins[use.origin];
                 if (origin.kind != OriginKind::Parameter || origin.name != parameter.name) continue;
+                for (std::size_t side = 1; side < parameter.fixed_sides.size(); ++side)
+                    origin.inner_sides.push_back(
+                        LaunchValue::constant(static_cast<std::int64_t>(parameter.fixed_sides[side])));
                 for (const std::uint32_t side : parameter.inner_sides) {
                     const auto offset = starts[places[side].parameter].begin + places[side].bytes.begin;
                     origin.inner_sides.push_back(

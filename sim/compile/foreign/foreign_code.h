@@ -18,6 +18,7 @@ struct ForeignParameter {
     std::uint32_t arguments = 1;
     std::optional<std::uint32_t> pointer;   ///< Which of those arguments is, or begins with, the array's address.
     std::vector<std::uint32_t> inner_sides; ///< Which of them hold its sides but the first, each in 64 bits.
+    std::vector<std::uint64_t> fixed_sides; ///< All of its sides, if its type has them.
 };
 
 struct ForeignKernel {

@@ -65,6 +65,18 @@ std::optional<SourceExpression> IndentedSource::comparison_at(Location where) co
     return SourceExpression{{where.file, first->line, first->column}, text_between(first->text, last->text)};
 }
 
+std::optional<SourceExpression> IndentedSource::range_test_on(Location where) const {
+    const Statement* words = statement_on(where.line);
+    if (words == nullptr || words->size() < 4 || (*words)[0].text != "for" || (*words)[3].text != "range") return {};
+    const auto is_comma = [](const Word& word) { return word.depth == 1 && word.text == ","; };
+    const auto before = std::ranges::find_if(*words, is_comma);
+    const auto after = before == words->end() ? before : std::find_if(before + 1, words->end(), is_comma);
+    if (after == words->end()) return {};
+    const Word& index = (*words)[1];
+    return SourceExpression{{where.file, index.line, index.column},
+                            std::string(index.text) + " < " + text_between(before[1].text, after[-1].text)};
+}
+
 std::string IndentedSource::variable_set_on(std::uint32_t line) const {
     const Statement* words = statement_on(line);
     if (words == nullptr) return "";

@@ -15,6 +15,8 @@ public:
 
     /// Empty unless a comparison's operator is at that place.
     std::optional<SourceExpression> comparison_at(Location where) const;
+    /// `i < n`, if the line is `for i in range(start, n, step)`.
+    std::optional<SourceExpression> range_test_on(Location where) const;
     /// The `x` of a statement `x = ...` or `var x: T = ...` that covers the line; else empty.
     std::string variable_set_on(std::uint32_t line) const;
     /// The rest of that statement, if it sets `name`; else empty.

@@ -3,10 +3,10 @@
 #include "sim/compile/device_operations.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/compile/named_passes.h"
+#include "sim/compile/split_structs.h"
 #include "sim/cpu/lower/context_fields.h"
 #include "sim/cpu/lower/lower_for_cpu.h"
 #include "sim/cpu/vectorise/obstacles.h"
-#include "sim/cpu/vectorise/split_structs.h"
 #include "sim/cpu/vectorise/widener.h"
 #include "sim/text/words.h"
 
@@ -89,7 +89,7 @@ void canonicalise(Function& thread) {
     // A read whose value goes unused must still be checked, so it must outlast dead-code elimination.
     for (LoadInst* load : ir::instructions_of<LoadInst>(thread)) load->setVolatile(access_hook_of(*load) != nullptr);
     EliminateUnreachableBlocks(thread);
-    split_structs(thread);
+    ir::split_structs(thread);
     ir::run_passes(*thread.getParent(), "function(instsimplify,dce,lower-switch)", nullptr);
     EliminateUnreachableBlocks(thread);
     ir::run_passes(*thread.getParent(), "function(loop-simplify,lcssa)", nullptr);

@@ -1,4 +1,4 @@
-#include "sim/cpu/vectorise/split_structs.h"
+#include "sim/compile/split_structs.h"
 
 #include "sim/compile/ir_tools.h"
 
@@ -8,7 +8,7 @@
 #include <map>
 #include <vector>
 
-namespace gridlens::cpu {
+namespace gridlens::ir {
 using namespace llvm;
 
 namespace {
@@ -57,7 +57,7 @@ private:
 
 void split_structs(Function& function) {
     FieldFinder finder;
-    for (ExtractValueInst* extract : ir::instructions_of<ExtractValueInst>(function)) {
+    for (ExtractValueInst* extract : instructions_of<ExtractValueInst>(function)) {
         if (extract->getType()->isAggregateType()) continue;
         extract->replaceAllUsesWith(
             finder.field(extract->getAggregateOperand(), {extract->idx_begin(), extract->idx_end()}));
@@ -69,11 +69,11 @@ void split_structs(Function& function) {
         return value->getType()->isAggregateType() &&
                isa<InsertValueInst, ExtractValueInst, PHINode, SelectInst>(value);
     };
-    std::vector<Instruction*> moves = ir::instructions_of(function);
+    std::vector<Instruction*> moves = instructions_of(function);
     std::erase_if(moves, [&](const Instruction* instruction) { return !only_moves_struct(instruction); });
     if (!all_of(moves, [&](const Instruction* move) { return all_of(move->users(), only_moves_struct); })) return;
     for (Instruction* move : moves) move->dropAllReferences();
     for (Instruction* move : moves) move->eraseFromParent();
 }
 
-} // namespace gridlens::cpu
+} // namespace gridlens::ir
