@@ -1,6 +1,6 @@
 find_package(X11 REQUIRED)
 
-gridlens_test(window SOURCES desktop.cpp file_drop.cpp language_test.cpp window_test.cpp
+gridlens_test(window SOURCES desktop.cpp encoding_test.cpp file_drop.cpp language_test.cpp window_test.cpp
               USES gridlens_scene gridlens_lessons gridlens_test_support X11::X11 SUITES gpu)
 set_source_files_properties(file_drop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # Xlib's macros take common names.
 add_dependencies(test_window gridlens-window)
