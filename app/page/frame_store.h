@@ -42,6 +42,7 @@ public:
     std::size_t spent() const { return spent_; }
     void spend(std::size_t amount) { spent_ += amount; }
 
+    Fonts& fonts() { return fonts_; }
     Json json() const;
 
 private:

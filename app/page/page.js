@@ -147,7 +147,7 @@ class Page {
     $("page").hidden = false;
     this.setTheme(data.theme || (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light"));
     this.showLaunch(data.opening.launch, data.opening.view);
-    this.reveal(this.launch.line ?? data.runs[0].findings.lines[0], true);
+    this.reveal(this.launch.line ?? data.runs[0].findings.lines[0], Boolean(this.launch.line));
   }
 
   label() {

@@ -6,7 +6,7 @@
 namespace gridlens::view {
 
 /// The layouts for a phone and for anything wider. The browser scales the nearer one a little.
-inline constexpr std::array page_widths{352.0F, 720.0F};
+inline constexpr std::array page_widths{352.0F, 680.0F};
 /// Room for the rings around cells at the edge.
 inline constexpr float page_margin = 6;
 

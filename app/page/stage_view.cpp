@@ -100,6 +100,36 @@ float stage_height(const Scene& scene, float width) {
     return std::max(band + strips, matrices == 0 ? strips * 1.4F : strips * 2.6F) + (is_narrow ? 150 : 100);
 }
 
+StageMap paint_page_stage(Canvas& canvas, Rect room, const Scene& scene) {
+    return paint_stage(canvas, room.grown(-page_margin, 0), scene, {.is_picture = true, .has_sentences = false});
+}
+
+/// The size of a cell in each part of a stage, up to that beyond which more does not help.
+std::vector<double> cell_sizes(const StageMap& map) {
+    std::vector<double> sizes;
+    for (const GridPlace& grid : map.grids) sizes.push_back(std::min(grid.viewport.fit, 60.0));
+    for (const BufferPlace& place : map.buffers)
+        sizes.push_back(std::min<double>(place.is_matrix ? place.viewport.fit : place.viewport.area.h, 40));
+    return sizes;
+}
+
+/// The stage spreads out to fill its room. This takes away the height that makes no cell larger.
+Rect snug_room(Fonts& fonts, const Scene& scene, float width) {
+    const auto map_in = [&](Rect room) {
+        Canvas canvas(fonts, theme_of(false), room);
+        return paint_page_stage(canvas, room, scene);
+    };
+    Rect room{0, 0, width, stage_height(scene, width)};
+    const std::vector<double> wanted = cell_sizes(map_in(room));
+    const auto is_enough = [](double size, double full) { return size >= 0.94 * full; };
+    for (Rect less = room; !wanted.empty() && less.h > 200; room = less) {
+        less.h = std::floor(room.h * 0.9F);
+        const StageMap map = map_in(less);
+        if (map.most_scroll > 0 || !std::ranges::equal(cell_sizes(map), wanted, is_enough)) break;
+    }
+    return room;
+}
+
 class StageRecorder {
 public:
     StageRecorder(FrameStore& store, Scene& scene, std::size_t ceiling, std::size_t most_told)
@@ -107,7 +137,7 @@ public:
           most_told_(most_told), opening_(scene.state) {
         for (std::size_t at = 0; at < page_widths.size(); ++at) {
             Layout& layout = layouts_[at];
-            layout.room = {0, 0, page_widths[at], stage_height(scene, page_widths[at])};
+            layout.room = snug_room(store.fonts(), scene, page_widths[at]);
             layout.whole = paint(layout);
         }
         has_one_source_ = have_same_source(*scene.trace(), scene.view(1).trace());
@@ -160,8 +190,7 @@ private:
     Stage paint(const Layout& layout) {
         Stage stage;
         stage.frame = store_.add(layout.room, [&](Canvas& canvas) {
-            stage.map = paint_stage(canvas, layout.room.grown(-page_margin, 0), scene_,
-                                    {.is_picture = true, .has_sentences = false});
+            stage.map = paint_page_stage(canvas, layout.room, scene_);
             PaintedFrame frame{layout.room.w, std::ceil(stage.map.bottom) + 4};
             for (const GridPlace& grid : stage.map.grids) add_grid_hits(frame.hits, grid);
             for (const BufferPlace& place : stage.map.buffers) add_buffer_hits(frame.hits, scene_, place);

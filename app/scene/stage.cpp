@@ -78,7 +78,8 @@ float paint_grids(Canvas& canvas, Rect area, const Scene& scene, StageMap& map) 
         if (scene.side_count() == 2) {
             Rect heading{box.x, box.y - side_heading, box.w, side_heading - 4};
             heading.cut_left(canvas.text_in(heading, scene.side_name(side), strong_font, canvas.theme().accent), 10);
-            canvas.text_in(heading, shape_text(view.launch()), small_font, canvas.theme().muted);
+            if (const std::string shape = shape_text(view.launch()); canvas.width(shape, small_font) <= heading.w)
+                canvas.text_in(heading, shape, small_font, canvas.theme().muted);
         }
         if (view.has_grid()) {
             const GridLayout layout = view.layout(box.w, box.h);
