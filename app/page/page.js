@@ -35,7 +35,8 @@ class Pictures {
 
   *itemsOf(frames) {
     for (const runs of frames.map(frame => this.frames[frame]))
-      for (let at = 2; at < runs.length; at += 2) yield* this.items.slice(runs[at], runs[at] + runs[at + 1]);
+      for (let at = 2; at < runs.length; at += 2)
+        yield* this.items.slice(runs[at], runs[at] + runs[at + 1]);
   }
 
   /** The places that can be clicked, in layout units. */
@@ -58,7 +59,8 @@ class Pictures {
     this.patterns = { 1: this.pattern(4, true), 5: this.pattern(6, false) };
     pen.setTransform(this.scale, 0, 0, this.scale, 0, 0);
     pen.save();
-    for (const [kind, ...fields] of this.itemsOf(frames)) [this.clip, this.shape, this.label, this.tiles][kind]?.apply(this, fields);
+    for (const [kind, ...fields] of this.itemsOf(frames))
+      [this.clip, this.shape, this.label, this.tiles][kind]?.apply(this, fields);
     pen.restore();
   }
 
@@ -93,7 +95,8 @@ class Pictures {
     };
     const box = (inset, corner) => {
       const path = new Path2D();
-      path.roundRect(x + inset, y + inset, Math.max(width - 2 * inset, 0), Math.max(height - 2 * inset, 0), Math.max(corner, 0));
+      path.roundRect(x + inset, y + inset, Math.max(width - 2 * inset, 0), Math.max(height - 2 * inset, 0),
+                     Math.max(corner, 0));
       return path;
     };
     pen.lineCap = mark === Dashes ? "butt" : "round";
@@ -102,15 +105,18 @@ class Pictures {
     paint(box(line / 2, radius), mark === Dots ? this.patterns[Dots] : mark === Rings ? null : fill, true);
     if (mark === Rings) paint(box(line * 2.5, radius / 2), fill, true);
     const side = Math.min(width, height), arm = side * 0.275, middle = `M${x + width / 2} ${y + height / 2}`;
-    if (mark === Slash || mark === Cross) paint(new Path2D(`${middle}m${-arm} ${arm}l${2 * arm} ${-2 * arm}`), null, true);
+    if (mark === Slash || mark === Cross)
+      paint(new Path2D(`${middle}m${-arm} ${arm}l${2 * arm} ${-2 * arm}`), null, true);
     if (mark === Cross) paint(new Path2D(`${middle}m${-arm} ${-arm}l${2 * arm} ${2 * arm}`), null, true);
-    if (mark === Corner) paint(new Path2D(`M${x + width} ${y}h${-side * 0.4}l${side * 0.4} ${side * 0.4}z`), stroke, false);
+    if (mark === Corner)
+      paint(new Path2D(`M${x + width} ${y}h${-side * 0.4}l${side * 0.4} ${side * 0.4}z`), stroke, false);
   }
 
   /** The reader's fonts may differ from those that were measured, so text is fitted to its measured width. */
   label(x, y, width, size, colour, face, textNumber) {
     const pen = this.pen, text = this.texts[textNumber];
-    const family = face === 2 ? '"JetBrains Mono", ui-monospace, Menlo, Consolas, monospace' : "Inter, system-ui, sans-serif";
+    const family =
+      face === 2 ? '"JetBrains Mono", ui-monospace, Menlo, Consolas, monospace' : "Inter, system-ui, sans-serif";
     pen.save();
     pen.font = `${face === 1 ? 600 : 400} ${size}px ${family}`;
     pen.fillStyle = this.palette[colour];
@@ -170,9 +176,11 @@ class Page {
       if (this.data.files.length > 1) $("listing").append(element("h2", "", file.name));
       for (const [key, number, runs] of file.lines) {
         const code = element("code", "");
-        for (let at = 0; at < runs.length; at += 2) code.append(coloured(element("span", "", runs[at + 1]), runs[at]));
+        for (let at = 0; at < runs.length; at += 2)
+          code.append(coloured(element("span", "", runs[at + 1]), runs[at]));
         const line = element("div", "line", element("span", "number", number), code, element("span", "beside"));
-        line.onclick = () => getSelection().isCollapsed && this.view.targets?.[key] && this.select(key === this.key ? null : key);
+        line.onclick = () =>
+          getSelection().isCollapsed && this.view.targets?.[key] && this.select(key === this.key ? null : key);
         if (key) this.lines.set(key, line);
         $("listing").append(line);
       }
@@ -199,21 +207,25 @@ class Page {
       if (keys[key]() !== false) event.preventDefault();
     });
     onKey($("picture"), { ArrowLeft: () => this.move(-1, 0), ArrowRight: () => this.move(1, 0),
-                          ArrowUp: () => this.move(0, -1), ArrowDown: () => this.move(0, 1), " ": () => this.togglePlay() });
+                          ArrowUp: () => this.move(0, -1), ArrowDown: () => this.move(0, 1),
+                          " ": () => this.togglePlay() });
     const lineTargets = () => [...this.lines.keys()].filter(key => this.view.targets?.[key]);
-    onKey($("listing"), { ArrowLeft: () => this.selectAmong(lineTargets(), -1), ArrowRight: () => this.selectAmong(lineTargets(), 1) });
+    onKey($("listing"), { ArrowLeft: () => this.selectAmong(lineTargets(), -1),
+                          ArrowRight: () => this.selectAmong(lineTargets(), 1) });
     // The window's keys, which some lessons name.
     const { launches } = this.data, isCosts = () => Boolean(this.view.page);
     const turn = by => this.turnTo(launches[launches.indexOf(this.launch) + by]?.number);
     const show = test => this.showView(this.launch.views.find(test) ?? this.view);
     onKey(document, {
       Escape: () => this.select(null), "[": () => turn(-1), "]": () => turn(1), t: () => $("theme").click(),
-      m: () => show(view => isCosts() || view.page), c: () => show(view => this.view.id === "both" || view.id === "both"),
+      m: () => show(view => isCosts() || view.page),
+      c: () => show(view => this.view.id === "both" || view.id === "both"),
     });
     let width = 0;
     new ResizeObserver(() => {
       if (width !== (width = $("frame").clientWidth)) requestAnimationFrame(() => this.draw());
-      if (parent !== window) parent.postMessage({ gridlensHeight: Math.ceil($("page").getBoundingClientRect().height) }, "*");
+      if (parent !== window)
+        parent.postMessage({ gridlensHeight: Math.ceil($("page").getBoundingClientRect().height) }, "*");
     }).observe($("page"));
   }
 
@@ -319,7 +331,8 @@ class Page {
     if (key?.startsWith("launch ") && this.turnTo(Number(key.split(" ")[1]))) return;
     this.key = key;
     const target = this.view.targets?.[key], isLine = this.lines.has(key);
-    const text = target ? target.text?.concat(this.data.pictures.passages[target.passage]) : key && !isLine ? this.view.untold : null;
+    const text = target ? target.text?.concat(this.data.pictures.passages[target.passage])
+      : key && !isLine ? this.view.untold : null;
     $("told").replaceChildren(...this.paragraphs(text ?? this.view.idle));
     $("details").hidden = !$("told").hasChildNodes();
     $("details").classList.toggle("pinned", Boolean(text));
@@ -327,7 +340,8 @@ class Page {
     $("close").hidden = !text;
     const marked = target?.lines ?? (isLine ? [key] : []);
     for (const [lineKey, line] of this.lines) line.classList.toggle("marked", marked.includes(lineKey));
-    for (const row of $("findings").querySelectorAll("button")) row.setAttribute("aria-current", row.dataset.key === key);
+    for (const row of $("findings").querySelectorAll("button"))
+      row.setAttribute("aria-current", row.dataset.key === key);
     this.reveal(marked.at(-1), false);
     this.seek(this.lastStep);
   }
@@ -397,7 +411,8 @@ class Page {
     const frames = this.frames = (target ?? steps[this.step]).frames[layout];
     const [width, own] = this.pictures.size(frames[0]);
     // The steps share one height, so that nothing under the picture moves during playback.
-    const height = Math.max(own, ...(steps.length > 1 ? steps.map(step => this.pictures.size(step.frames[layout][0])[1]) : []));
+    const heights = steps.map(step => this.pictures.size(step.frames[layout][0])[1]);
+    const height = steps.length > 1 ? Math.max(own, ...heights) : own;
     this.scale = scrolls && room < 0.8 * width ? 0.9 : Math.min(room / width, scrolls ? 1 : 1.25);
     const density = Math.min(devicePixelRatio, Math.sqrt(16e6 / (width * height)) / this.scale);
     canvas.style.width = `${width * this.scale}px`;

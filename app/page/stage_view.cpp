@@ -107,6 +107,7 @@ StageMap paint_page_stage(Canvas& canvas, Rect room, const Scene& scene) {
 /// The size of a cell in each part of a stage, up to that beyond which more does not help.
 std::vector<double> cell_sizes(const StageMap& map) {
     std::vector<double> sizes;
+    sizes.reserve(map.grids.size() + map.buffers.size());
     for (const GridPlace& grid : map.grids) sizes.push_back(std::min(grid.viewport.fit, 60.0));
     for (const BufferPlace& place : map.buffers)
         sizes.push_back(std::min<double>(place.is_matrix ? place.viewport.fit : place.viewport.area.h, 40));
@@ -327,6 +328,7 @@ private:
             if (const std::optional<ThreadId> id = scene_.view().first_thread(state)) threads.push_back(*id);
         }
         std::vector<std::uint64_t> blocks;
+        blocks.reserve(threads.size());
         for (const ThreadId id : threads) blocks.push_back(id.block);
         blocks.push_back(launch.grid.count() - 1);
         for (std::size_t at = 0; at < std::min<std::size_t>(launch.stories.size(), most_told_); ++at)

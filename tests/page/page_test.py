@@ -171,7 +171,9 @@ class PageTest(unittest.TestCase):
         page.open(self.page, scheme="dark")
         self.assertEqual(page.value(background), "rgb(20, 23, 28)")
         self.show(lesson("discount"), "--theme", "dark", "--language", "zh_CN")
-        self.assertEqual((page.value(background), page.value("document.documentElement.lang")), ("rgb(20, 23, 28)", "zh-CN"))
+        self.assertEqual(
+            (page.value(background), page.value("document.documentElement.lang")), ("rgb(20, 23, 28)", "zh-CN")
+        )
 
     def test_costs_by_line(self) -> None:
         text = """__global__ void gather(const int* in, int* out) {
@@ -202,7 +204,8 @@ class PageTest(unittest.TestCase):
 
     def test_many_launches_and_much_text_are_cut(self) -> None:
         noise = "".join(f"// {os.urandom(100).hex()}\n" for _ in range(8000))
-        after = 'for (int i = 0; i < 30; i++) move_up<<<1, 1>>>(queue); for (int i = 0; i < 1e5; i++) printf("%d", rand())'
+        after = "for (int i = 0; i < 30; i++) move_up<<<1, 1>>>(queue);"
+        after += 'for (int i = 0; i < 1e5; i++) printf("%d", rand())'
         page = self.show(self.source(noise + QUEUE.replace("BEFORE", "").replace("AFTER", after)))
         self.assertIn("holds 12 of the 31 launches", page.text("#notes"))
         self.assertIn("bytes of output are left out", page.text(".printed"))
