@@ -208,7 +208,7 @@ std::optional<Focus> Session::missing_detail() const {
     const std::uint64_t block = threads.empty() ? scene.shared_block(0) : threads.front().block;
     const bool wants_story = can_tell && launch.story_of(block) == nullptr &&
                              (threads.empty() ? has_shared && launch.stories.empty() : scene.state.pinned.side == 0);
-    const Focus focus{scene.launch_number(), wants_story ? block : 0};
+    Focus focus{scene.launch_number(), wants_story ? block : 0};
     const bool wants_values =
         colour_rule(scene.state.colour).scale == ColourScale::Values &&
         std::ranges::any_of(launch.buffers,
