@@ -26,6 +26,24 @@ TEST_CASE("what nvcc or a GPU does otherwise gets one warning for each habit") {
     for (const auto& [code, words] : lines) check_says(*run_device_code(code), Severity::Warning, 4, words);
 }
 
+TEST_CASE("a two-sided template may call a host function, and a thread that gets there traps") {
+    const auto run_with = [](const std::string& on_host) {
+        return run_text(R"(int next(int x) { return x + 1; }
+template <class T> __host__ __device__ T step(T x, bool on_host) { return on_host ? next(x) : 2 * x; }
+__global__ void k(int* o, bool on_host) { *o = step(4, on_host); }
+int main() { int* o; cudaMallocManaged(&o, 4); k<<<1, 1>>>(o, )" +
+                        on_host + R"(); cudaDeviceSynchronize(); printf("%d %d", *o, step(4, true)); })");
+    };
+    const auto avoided = run_with("false");
+    check_says(*avoided, Severity::Warning, 2, "this call of next");
+    CHECK(avoided->output == "8 5");
+    CHECK(avoided->findings.empty());
+    const auto reached = run_with("true");
+    REQUIRE(!reached->findings.empty());
+    CHECK(reached->findings.front().kind == FindingKind::Assert);
+    CHECK(reached->findings.front().where.line == 2);
+}
+
 TEST_CASE("what nvcc accepts gets no such warning") {
     const auto trace =
         run_device_code(R"(*o = pow(n, 2) + pow(f, 2) + abs(n) + sqrtf(n) + sqrt((float)n) + fmax(f, 0.0f);

@@ -2,6 +2,7 @@
 
 #include "sim/compile/frontend/code_scanner.h"
 #include "sim/compile/frontend/header_cache.h"
+#include "sim/compile/frontend/host_calls.h"
 #include "sim/compile/frontend/inspect_ast.h"
 #include "sim/compile/frontend/leading_includes.h"
 #include "sim/compile/frontend/unsupported.h"
@@ -263,7 +264,9 @@ private:
             compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), context_));
         auto collector = std::make_unique<ResultCollector>(*generator, store_, observations_, module_);
         std::vector<std::unique_ptr<ASTConsumer>> consumers;
+        CodeGenerator& code = *generator;
         consumers.push_back(std::move(generator));
+        if (side_ == Side::Device) consumers.push_back(make_host_call_trapper(code, store_, observations_));
         consumers.push_back(std::move(collector));
         return std::make_unique<MultiplexConsumer>(std::move(consumers));
     }
