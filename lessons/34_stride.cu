@@ -1,9 +1,9 @@
 // Lesson: More elements than threads
 // Look: Eight threads update 8 of the 21
 //   elements of y.
-// Try: Keep the launch as it is. Write a
-//   grid-stride loop, so that every element
-//   is updated exactly once.
+// Try: More blocks would do, but keep the
+//   launch. Write a grid-stride loop that
+//   updates every element exactly once.
 // Reference: solutions/34_stride.cu
 #include <stdio.h>
 

@@ -127,9 +127,10 @@ std::string verdict_sentence(const OrderCheck& order) {
     case Verdict::Atomics:
         return sentences({tr("Blocks meet only through atomics."), order.explanation});
     case Verdict::Conflict:
-        return sentences({order.reverse_differs.value_or(0) > 0
-                              ? tr("The result depends on block order.")
-                              : tr("Blocks race, so the result can depend on timing."),
+        // Where both orders agree, the explanation knows whether others must: the threads may all store one value.
+        return sentences({!order.reverse_differs       ? tr("Blocks race, so the result can depend on timing.")
+                          : *order.reverse_differs > 0 ? tr("The result depends on block order.")
+                                                       : tr("Blocks race."),
                           order.explanation});
     default:
         return sentences({tr("Block order is unchecked."), order.explanation});
