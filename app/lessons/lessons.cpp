@@ -104,6 +104,9 @@ std::optional<Lesson> parse_lesson(std::string_view text) {
     }
     for (std::string* words : {&lesson.title, &lesson.look, &lesson.try_this}) *words = tr_plain("lesson", *words);
     read_settings(settings, lesson);
+    // A teacher may cite a book there.
+    if (const FileKind kind = file_kind(lesson.reference); !is_source(kind) && !is_guest(kind))
+        lesson.reference.clear();
     return lesson;
 }
 

@@ -41,6 +41,15 @@ TEST_CASE("a reference beside its lesson is not listed") {
     CHECK(equivalent(command::find_reference(lessons[0].path, lessons[0].reference), folder.path() / "answer.cu"));
 }
 
+TEST_CASE("a lesson that cites a book is no exercise") {
+    const TempFolder folder;
+    const CommandResult run = run_gridlens(
+        {"run",
+         folder.write("cited.cu", "// Lesson: Week 3\n// Reference: Chapter 3.2\nint main() { puts(\"ran\"); }\n")});
+    CHECK_MESSAGE(run.exit_code == 0, run.err);
+    CHECK(run.out == "ran\n");
+}
+
 TEST_CASE("the teacher's guide marks a folder into one table" * doctest::test_suite("marking")) {
     const std::string guide = read_file(GRIDLENS_SOURCE_DIR "/docs/teachers.md");
     const auto block_after = [&](const std::string& opening) {
