@@ -158,11 +158,13 @@ template <class _T> struct __gridlens_channels {
     };
 #define __GRIDLENS_TEXELS(name, T, kind) \
     __GRIDLENS_CHANNELS(T, T, kind) __GRIDLENS_CHANNELS(name##1, T, kind) __GRIDLENS_CHANNELS(name##2, T, kind) __GRIDLENS_CHANNELS(name##4, T, kind)
+// NOLINTBEGIN(bugprone-sizeof-expression): a scalar is a texel of one channel.
 __GRIDLENS_CHANNELS(char, char, Signed)
 __GRIDLENS_TEXELS(char, signed char, Signed) __GRIDLENS_TEXELS(uchar, unsigned char, Unsigned)
 __GRIDLENS_TEXELS(short, short, Signed) __GRIDLENS_TEXELS(ushort, unsigned short, Unsigned)
 __GRIDLENS_TEXELS(int, int, Signed) __GRIDLENS_TEXELS(uint, unsigned, Unsigned)
 __GRIDLENS_TEXELS(float, float, Float)
+// NOLINTEND(bugprone-sizeof-expression)
 #undef __GRIDLENS_TEXELS
 #undef __GRIDLENS_CHANNELS
 
