@@ -9,7 +9,7 @@
 #include <boost/algorithm/hex.hpp>
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
-#include <boost/archive/iterators/xml_escape.hpp>
+#include <boost/property_tree/detail/xml_parser_utils.hpp>
 #include <zlib.h>
 
 #include <fstream>
@@ -28,10 +28,7 @@ std::string base64_of(const std::string& bytes) {
 }
 
 std::string as_markup(const std::string& text) {
-    using Escaped = iterators::xml_escape<const char*>;
-    std::string markup;
-    std::copy(Escaped(text.data()), Escaped(text.data() + text.size()), std::back_inserter(markup));
-    return markup;
+    return boost::property_tree::xml_parser::encode_char_entities(text);
 }
 
 std::string deflated(const std::string& text) {
