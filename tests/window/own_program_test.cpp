@@ -110,7 +110,10 @@ TEST_CASE("launches are on view while the program runs, and any two can be compa
     puppet.restart({"steps.cu"});
     CHECK(puppet.session().is_busy());
     CHECK(puppet.shows("Launch 1 of 3"));
-    answer(puppet, "");
+    puppet.enter("");
+    // The runner says for a moment longer that the program waits for input, which would count as settled.
+    puppet.wait_until("the run to end", [&] { return !puppet.session().is_busy(); });
+    puppet.settle();
     CHECK(puppet.shows("Launch 4 of 4")); // It has the error.
     use(puppet, "tab 2");
     use(puppet, "launch 0");

@@ -26,6 +26,7 @@ public:
 
     /// Until nothing runs, or the program has waited for input long enough for Stop to be offered.
     void settle();
+    void wait_until(const std::string& what, const std::function<bool()>& condition);
     void frame();
     void paint() { ui_.paint(); }
 
@@ -54,7 +55,6 @@ public:
 private:
     using Event = view::Window::Event;
     void send(Event event);
-    void wait_until(const std::string& what, const std::function<bool()>& condition);
     bool may_type(const view::Keystroke& stroke) const;
 
     Desktop desktop_;
