@@ -70,11 +70,6 @@ std::string why_not_again(const Trace& first, const FirstRunSetting& setting) {
 
 } // namespace
 
-std::string order_name(const Order& order) {
-    return std::array{tr("forward"), tr("reverse"), tr("shuffled"), tr("by hand"), tr("parallel")}.at(
-        static_cast<std::size_t>(order.kind));
-}
-
 bool have_same_source(const Trace& one, const Trace& other) {
     return std::ranges::equal(one.program.files, other.program.files, {}, &SourceFile::text, &SourceFile::text);
 }

@@ -23,7 +23,4 @@ SecondRun no_second_run_of_trace();
 
 bool have_same_source(const Trace& one, const Trace& other);
 
-/// "forward"
-std::string order_name(const Order& order);
-
 } // namespace gridlens::view

@@ -1,1 +1,1 @@
-gridlens_library(session USES gridlens_editor gridlens_format gridlens_lessons gridlens_page gridlens_render gridlens_runner gridlens_text)
+gridlens_library(session USES gridlens_editor gridlens_format gridlens_lessons gridlens_render gridlens_runner gridlens_text)

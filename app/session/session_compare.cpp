@@ -1,7 +1,6 @@
 // The second run of a comparison.
 #include "app/session/session.h"
 
-#include "app/page/other_order.h"
 #include "sim/describe/summary.h"
 #include "sim/text/words.h"
 #include "sim/trace/format/trace_file.h"

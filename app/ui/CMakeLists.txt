@@ -7,7 +7,7 @@ if(NOT imgui_FOUND)
   add_library(imgui::imgui ALIAS PkgConfig::IMGUI)
 endif()
 
-gridlens_library(ui EXCEPT main.cpp USES gridlens_session)
+gridlens_library(ui EXCEPT main.cpp USES gridlens_page gridlens_session)
 target_link_libraries(gridlens_ui PRIVATE imgui::imgui glfw)
 
 add_executable(gridlens-window main.cpp)

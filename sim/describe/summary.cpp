@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 namespace gridlens {
@@ -242,6 +243,11 @@ const Order& order_of(const Request& request, std::uint32_t launch) {
         if (change.launch == launch && change.block_order) return *change.block_order;
     }
     return request.block_order;
+}
+
+std::string order_name(const Order& order) {
+    return std::array{tr("forward"), tr("reverse"), tr("shuffled"), tr("by hand"), tr("parallel")}.at(
+        static_cast<std::size_t>(order.kind));
 }
 
 std::string run_name(const Trace& trace, std::uint32_t launch) {

@@ -27,6 +27,8 @@ std::string element_name(const Buffer& buffer, std::int64_t element, bool with_r
 /// "float[5][6][10]"
 std::string type_text(const Buffer& buffer);
 
+/// "forward"
+std::string order_name(const Order& order);
 /// "simulator, reverse order", or the GPU's name.
 std::string run_name(const Trace& trace, std::uint32_t launch);
 
