@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/cpu/fast/fast_engine.h"
+#include "sim/cpu/general/fiber.h"
 
 #include <set>
 

@@ -1,8 +1,8 @@
 // Further runs of a launch on the general engine, for two checks that the launch's own run cannot make.
 #pragma once
 
-#include "sim/cpu/engine/fiber.h"
 #include "sim/cpu/engine/launch_run.h"
+#include "sim/cpu/general/fiber.h"
 
 #include <set>
 

@@ -15,7 +15,7 @@ constexpr const char* divergent_barrier = tr_later("a barrier that not all threa
 
 } // namespace
 
-BlockWorker::BlockWorker(FastLaunch& launch, FiberPool& fibers)
+BlockWorker::BlockWorker(FastLaunch& launch)
     : launch_(launch), run_(launch.run), traits_(launch.kernel.traits),
       groups_((run_.launch.block.count() + traits_.lanes - 1) / traits_.lanes), recorder_(run_.setting, traits_),
       spans_(run_.guard_spans.size()), windows_(2 * run_.setting.plan().origins.size()), clock_(launch.clock),
@@ -33,6 +33,10 @@ BlockWorker::BlockWorker(FastLaunch& launch, FiberPool& fibers)
 
     const std::uint32_t lanes = traits_.lanes;
     if (run_.costs != nullptr) costs = run_.costs->add_gatherer(shared, lanes, true);
+    // Groups that never wait can take turns with one frame.
+    const std::uint64_t frame_step = traits_.has_barriers ? traits_.frame_bytes : 0;
+    frames_ = ZeroedArray<std::uint8_t>(traits_.frame_bytes + (groups_.size() - 1) * frame_step + frame_alignment);
+    std::uint8_t* first_frame = frames_.data() + -reinterpret_cast<std::uintptr_t>(frames_.data()) % frame_alignment;
     for (std::uint32_t number = 0; number < groups_.size(); ++number) {
         Group& group = groups_[number];
         group.first = {size.unflatten(number * lanes), number * lanes, 1 << 14, nullptr, this};
@@ -51,7 +55,7 @@ BlockWorker::BlockWorker(FastLaunch& launch, FiberPool& fibers)
         group.expected_step = shared_proof_ ? shared_proof_->expected_step() : &no_step_;
         group.worker = this;
         group.record = &recorder_.record_of(number);
-        if (traits_.has_barriers || traits_.has_loops) group.fiber = fibers.take();
+        group.frame = first_frame + number * frame_step;
     }
 }
 
@@ -87,59 +91,17 @@ std::uint32_t BlockWorker::resolve(std::uint64_t address) {
     return origin;
 }
 
-/// One stack serves group after group, until one of them waits at a barrier.
-void BlockWorker::run_groups(context::transfer_t from) {
-    BlockWorker& worker = *static_cast<BlockWorker*>(from.data);
-    *worker.leaving_ = from.fctx;
-    const std::uint8_t* arguments = worker.run_.setting.launch.arguments.data();
-    for (;;) {
-        Group& group = *worker.running_;
-        if (worker.traits_.syncs_warps) worker.tick(Tick::NextWarp);
-        worker.launch_.kernel.function(&group, arguments);
-        group.is_done = true;
-        if (worker.started_ == worker.groups_.size()) break;
-        worker.running_ = &worker.groups_[worker.started_++];
-        std::swap(worker.running_->fiber, group.fiber);
-    }
-    for (;;) worker.suspend();
-}
-
-void BlockWorker::switch_to(context::fcontext_t target, context::fcontext_t& own) {
-    leaving_ = &own;
-    const context::fcontext_t left_at = context::jump_fcontext(target, this).fctx;
-    *leaving_ = left_at;
-}
-
-void BlockWorker::resume(Group& group) {
-    running_ = &group;
-    switch_to(group.fiber.resume_at, scheduler_);
-}
-
-void BlockWorker::suspend() {
-    switch_to(scheduler_, running_->fiber.resume_at);
-}
-
-std::uint32_t BlockWorker::wait_at_barrier(Group& group, std::uint32_t site, BarrierOperation operation, LaneMask lanes,
-                                           LaneMask elsewhere, LaneMask votes) {
-    const bool differs = gathering_.groups++ != 0 && gathering_.site != site;
+inline void BlockWorker::arrive_at_barrier(const Group& group) {
+    const auto& [lanes, votes, elsewhere, site] = group.arrival;
+    const bool differs = gathering_.threads != 0 && gathering_.site != site;
     if ((differs || elsewhere != 0) && launch_.proves()) doubt(divergent_barrier, site);
-    group.at_barrier = lanes;
     gathering_.site = site;
     gathering_.threads += lanes == group.lanes ? group.threads : std::popcount(lanes);
-    gathering_.votes += votes == 0 ? 0 : std::popcount(votes);
-    // Switching straight to the next group halves the context switches. It waits at the same call depth, so the CPU's
-    // return-address predictor stays right.
-    if (gathering_.groups == groups_.size() && !doubt_) {
-        release_barrier();
-        resumed_ = 0;
-    }
-    if (resumed_ >= groups_.size() || groups_[resumed_].is_done) {
-        suspend();
-    } else if (running_ = &groups_[resumed_++]; running_ != &group) {
-        switch_to(running_->fiber.resume_at, group.fiber.resume_at);
-    }
-    group.at_barrier = 0;
-    if (traits_.syncs_warps) tick(Tick::NextWarp);
+    if (votes != 0) [[unlikely]]
+        gathering_.votes += std::popcount(votes);
+}
+
+std::uint32_t BlockWorker::barrier_result(BarrierOperation operation) const {
     return rules::barrier_result(operation, released_.votes, released_.threads);
 }
 
@@ -149,11 +111,11 @@ void BlockWorker::release_barrier() {
     if (released_.threads != launch_.places.size() && costs != nullptr && launch_.proves())
         doubt(divergent_barrier, released_.site);
     if (released_.threads != launch_.places.size() && run_.options.checks == Checks::All) {
-        const Group& first = *std::ranges::find_if(groups_, &Group::at_barrier);
+        const Group& first = *std::ranges::find_if(groups_, &Group::point);
         for (Group& group : groups_) {
             note_fault(group, {.key = {FaultKind::MissedBarrier, released_.site},
-                               .lanes = group.lanes & ~group.at_barrier,
-                               .first_arrived = first.first.flat + std::countr_zero(first.at_barrier),
+                               .lanes = group.point != 0 ? group.lanes & ~group.arrival.lanes : group.lanes,
+                               .first_arrived = first.first.flat + std::countr_zero(first.arrival.lanes),
                                .arrived = released_.threads});
         }
     }
@@ -162,14 +124,12 @@ void BlockWorker::release_barrier() {
     tick(Tick::Barrier);
 }
 
-void BlockWorker::poll(Group& group) {
+bool BlockWorker::poll(Group& group) {
     group.first.fuel = 1 << 14;
-    {
-        const std::scoped_lock lock(launch_.mutex);
-        report();
-    }
+    const std::scoped_lock lock(launch_.mutex);
+    report();
     is_abandoned_ = launch_.is_over;
-    if (is_abandoned_) suspend();
+    return is_abandoned_;
 }
 
 void BlockWorker::doubt(const char* what, std::optional<std::uint32_t> site) {
@@ -194,23 +154,20 @@ void BlockWorker::end_interval() {
     order_.first_thread = order_.second_site = std::nullopt;
 }
 
-void BlockWorker::run_on_fibers() {
-    for (Group& group : groups_) group.is_done = false;
-    resumed_ = groups_.size();
-    started_ = 0;
-    while (!is_abandoned_ && !doubt_) {
-        if (started_ < groups_.size()) {
-            Group& group = groups_[started_++];
-            group.fiber.start(run_groups);
-            resume(group);
-        } else if (resumed_ < groups_.size()) {
-            if (Group& group = groups_[resumed_++]; !group.is_done) resume(group);
-        } else if (gathering_.groups != 0) {
-            release_barrier();
-            resumed_ = 0;
-        } else {
-            return;
+void BlockWorker::run_groups() {
+    const GroupFunction kernel = launch_.kernel.function;
+    const std::uint8_t* arguments = run_.setting.launch.arguments.data();
+    for (Group& group : groups_) group.point = 0;
+    for (bool is_start = true;; is_start = false) {
+        for (Group& group : groups_) {
+            if (!is_start && group.point == 0) continue;
+            if (traits_.syncs_warps) tick(Tick::NextWarp);
+            group.point = kernel(&group, arguments, group.point);
+            if (group.point != 0) arrive_at_barrier(group);
+            if (is_abandoned_ || doubt_) return;
         }
+        if (gathering_.threads == 0) return;
+        release_barrier();
     }
 }
 
@@ -222,15 +179,7 @@ void BlockWorker::run_block(record::BlockStart start) {
     if (costs != nullptr) costs->start_block(start.block);
     barriers_ = 0;
     tick(Tick::Block);
-    // With no barrier to wait at, and no loop to be stopped in, a group needs no stack of its own.
-    if (traits_.has_barriers || traits_.has_loops) {
-        run_on_fibers();
-    } else {
-        for (Group& group : groups_) {
-            if (traits_.syncs_warps) tick(Tick::NextWarp);
-            launch_.kernel.function(&group, run_.setting.launch.arguments.data());
-        }
-    }
+    run_groups();
     end_interval();
     if (!batch_.faults.empty()) {
         for (Group& group : groups_) group.faulted.clear();
@@ -314,11 +263,9 @@ void* find_group_hook(std::string_view name) {
             group->worker->access_each(*group, site, origin, base, base_stride, flags, lanes);
         });
     }
-    if (name == group_hooks::barrier) {
-        return address(+[](Group* group, std::uint32_t site, std::uint32_t operation, LaneMask lanes,
-                           LaneMask elsewhere, LaneMask votes) {
-            return group->worker->wait_at_barrier(*group, site, static_cast<BarrierOperation>(operation), lanes,
-                                                  elsewhere, votes);
+    if (name == group_hooks::vote) {
+        return address(+[](Group* group, std::uint32_t operation) {
+            return group->worker->barrier_result(static_cast<BarrierOperation>(operation));
         });
     }
     if (name == group_hooks::warp) {
@@ -339,7 +286,8 @@ void* find_group_hook(std::string_view name) {
     }
     if (name == hooks::resolve)
         return address(+[](Group* group, std::uint64_t at) { return group->worker->resolve(at); });
-    return name == cpu_hooks::poll ? address(+[](Group* group) { group->worker->poll(*group); }) : nullptr;
+    if (name != group_hooks::poll) return nullptr;
+    return address(+[](Group* group) -> std::uint32_t { return group->worker->poll(*group) ? 1 : 0; });
 }
 
 } // namespace gridlens::cpu

@@ -1,7 +1,6 @@
 // Runs whole blocks of a vectorised kernel on one core, a group at a time between barriers.
 #pragma once
 
-#include "sim/cpu/engine/fiber.h"
 #include "sim/cpu/fast/fast_launch.h"
 #include "sim/cpu/fast/group_record.h"
 #include "sim/cpu/fast/shared_proof.h"
@@ -13,16 +12,14 @@ class BlockWorker;
 struct Group : GroupContext {
     BlockWorker* worker = nullptr;
     GroupRecord* record = nullptr;
-    Fiber fiber;
     std::uint32_t threads = 0;
-    bool is_done = false;
-    LaneMask at_barrier = 0;
+    std::uint32_t point = 0;                            ///< Where it goes on after the barrier; 0 if it is at none.
     std::vector<std::pair<FaultKey, LaneMask>> faulted; ///< The lanes of this block that the batch has heard of.
 };
 
 class BlockWorker : public BlockContext {
 public:
-    BlockWorker(FastLaunch& launch, FiberPool& fibers);
+    explicit BlockWorker(FastLaunch& launch);
     BlockWorker(const BlockWorker&) = delete;
     BlockWorker& operator=(const BlockWorker&) = delete;
 
@@ -31,7 +28,7 @@ public:
     /// Tells the launch what memory was used. The caller holds its mutex.
     void finish();
 
-    // The hooks of group_context.h, which are called on a group's own stack.
+    // The hooks of group_context.h.
     template <bool is_one_place>
     static void* read_work(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
                            std::uint64_t site_and_flags, LaneMask lanes);
@@ -40,12 +37,12 @@ public:
     void access_each(Group& group, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
                      std::uint64_t base_stride, std::uint32_t flags, LaneMask lanes);
     std::uint32_t resolve(std::uint64_t address);
-    std::uint32_t wait_at_barrier(Group& group, std::uint32_t site, BarrierOperation operation, LaneMask lanes,
-                                  LaneMask elsewhere, LaneMask votes);
+    std::uint32_t barrier_result(BarrierOperation operation) const;
     void meet_in_warps(const Group& group, std::uint32_t site, std::uint32_t flags, LaneMask lanes, LaneMask elsewhere);
     void print(const Group& group, std::uint32_t site, LaneMask lanes, std::uint64_t argument_bytes);
     void fail(Group& group, std::uint32_t site, LaneMask lanes, const FailedAssert& failed);
-    void poll(Group& group);
+    /// Returns whether the launch is over.
+    bool poll(Group& group);
 
 private:
     /// What this core tracks of an allocation, or of a shared array.
@@ -69,7 +66,7 @@ private:
         bool defers_atomics = false;
     };
     struct Barrier {
-        std::uint32_t site = 0, groups = 0, threads = 0, votes = 0;
+        std::uint32_t site = 0, threads = 0, votes = 0;
     };
     /// Whether the moments of the interval's prints, atomics and faults can be trusted.
     struct IntervalOrder {
@@ -80,15 +77,11 @@ private:
         std::optional<std::uint32_t> second_site;  ///< Where another thread did so.
     };
 
-    // Blocks, barriers and fibers: block_worker.cpp
-    static void run_groups(context::transfer_t from);
+    // Blocks and barriers: block_worker.cpp
     void run_block(record::BlockStart start);
-    void run_on_fibers();
+    void run_groups();
+    void arrive_at_barrier(const Group& group);
     void release_barrier();
-    /// Whatever runs next stores in `own` where this stack stopped.
-    void switch_to(context::fcontext_t target, context::fcontext_t& own);
-    void resume(Group& group);
-    void suspend();
     /// The result cannot be trusted, so the launch will be undone. `what` is for Decline.
     /// It stays out of line, so that the checks that call it are small enough to be inlined themselves.
     [[gnu::cold, gnu::noinline]] void doubt(const char* what, std::optional<std::uint32_t> site = {});
@@ -141,15 +134,11 @@ private:
     std::map<std::uint64_t, OwnMemory> shared_arrays_; ///< By place in shared memory.
     std::vector<AccessWindow> windows_;
     LaneValues scratch_{};
-    ZeroedArray<std::uint8_t> shared_memory_;
+    ZeroedArray<std::uint8_t> shared_memory_, frames_;
     std::optional<SharedProof> shared_proof_;
     const SharedStep* no_step_ = &no_shared_step;
     MarkClock clock_;
 
-    context::fcontext_t scheduler_ = nullptr;
-    context::fcontext_t* leaving_ = nullptr;
-    Group* running_ = nullptr;
-    std::size_t started_ = 0, resumed_ = 0;
     Barrier gathering_, released_;
     std::uint32_t barriers_ = 0;  ///< Passed in this block.
     std::uint64_t intervals_ = 1; ///< Counted on across blocks.

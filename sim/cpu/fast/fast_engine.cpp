@@ -67,10 +67,9 @@ std::variant<GroupKernel, Decline>& FastEngine::kernel_for(const record::LaunchS
         const Stopwatch watch;
         auto result = vectorise(setting.plan(), setting.launch.kernel, setting.launch.block, expects_proof);
         if (auto* made = std::get_if<VectorisedKernel>(&result)) {
-            void* function = machine_.code.add(std::move(made->module), group_kernel_passes, ir::Jit::Effort::Full,
-                                               group_kernel_symbol, find_group_hook);
-            known->second =
-                GroupKernel{reinterpret_cast<decltype(GroupKernel::function)>(function), std::move(made->traits)};
+            void* function = machine_.code.add(std::move(made->module), "", ir::Jit::Effort::Full, group_kernel_symbol,
+                                               find_group_hook);
+            known->second = GroupKernel{reinterpret_cast<GroupFunction>(function), std::move(made->traits)};
         } else {
             known->second = std::get<Decline>(result);
         }
@@ -80,14 +79,12 @@ std::variant<GroupKernel, Decline>& FastEngine::kernel_for(const record::LaunchS
 }
 
 double FastEngine::run_on_cores(FastLaunch& launch, std::uint64_t cores) {
-    constexpr std::uint64_t spill_bytes = 256 << 10;
-    fibers_.reset(2 * most_lanes * launch.run.setting.kernel().frame_bytes + spill_bytes);
     const std::uint64_t batch = blocks_a_batch(launch, cores), blocks = launch.order.size();
     std::atomic<std::uint64_t> next = cores * batch;
     const auto work = [&](std::uint64_t core) {
         // Made on its own thread, so that its memory shares no cache line with another's.
         std::unique_lock lock(launch.mutex);
-        BlockWorker worker(launch, fibers_);
+        BlockWorker worker(launch);
         lock.unlock();
         const Stopwatch watch;
         std::uint64_t count = 0;

@@ -39,7 +39,6 @@ private:
 
     Machine& machine_;
     std::map<Key, std::variant<GroupKernel, Decline>> kernels_;
-    FiberPool fibers_;
     MarkStore marks_;
 };
 

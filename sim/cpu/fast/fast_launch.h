@@ -12,7 +12,7 @@
 namespace gridlens::cpu {
 
 struct GroupKernel {
-    void (*function)(GroupContext*, const std::uint8_t* arguments) = nullptr;
+    GroupFunction function = nullptr;
     KernelTraits traits;
 
     // What its launches have shown so far.

@@ -1,8 +1,8 @@
 // The general engine: it runs any kernel, one thread at a time, and records stories and the witnesses of races.
 #pragma once
 
-#include "sim/cpu/engine/fiber.h"
 #include "sim/cpu/engine/launch_run.h"
+#include "sim/cpu/general/fiber.h"
 
 namespace gridlens::cpu {
 

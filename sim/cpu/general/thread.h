@@ -1,7 +1,7 @@
 // One simulated thread of the general engine.
 #pragma once
 
-#include "sim/cpu/engine/fiber.h"
+#include "sim/cpu/general/fiber.h"
 #include "sim/cpu/lower/thread_context.h"
 #include "sim/record/picture.h"
 

@@ -55,6 +55,15 @@ constexpr SharedTag read_shared_tag(std::uint64_t tag) {
             static_cast<std::int64_t>(tag) >> 45};
 }
 
+/// What a group leaves when it returns at a barrier.
+struct BarrierArrival {
+    LaneMask lanes = 0, votes = 0;
+    LaneMask elsewhere = 0; ///< Its other lanes that have something left to do; the rest have exited.
+    std::uint32_t site = 0;
+};
+
+inline constexpr std::size_t frame_alignment = 128;
+
 /// The ThreadContext is lane 0's.
 struct GroupContext {
     ThreadContext first;
@@ -66,8 +75,13 @@ struct GroupContext {
     AccessWindow* windows = nullptr; ///< For each origin, one for reads and one for writes.
     LaneValues* scratch = nullptr;
     const SharedStep** expected_step = nullptr; ///< An access that equals it needs no check, and moves it on.
+    std::uint8_t* frame = nullptr;              ///< Its local variables, and what it keeps while it waits.
+    BarrierArrival arrival;
     alignas(64) std::array<LaneWords, 3> index{};
 };
+
+/// Runs a group from a point: 0 for the start. Returns the point after the barrier that it waits at, or 0 at the end.
+using GroupFunction = std::uint32_t (*)(GroupContext*, const std::uint8_t* arguments, std::uint32_t point);
 
 enum class LaneAtomic : std::uint8_t {
     Exchange,
@@ -104,9 +118,10 @@ inline constexpr const char* read_one = "__gl_read_one";
 /// its places.
 inline constexpr const char* each = "__gl_each";
 
-/// `i32 (i32 site, i32 operation, i64 mask, i64 elsewhere, i64 votes)`. `elsewhere` has the group's other lanes that
-/// have something left to do; the rest have exited.
-inline constexpr const char* barrier = "__gl_group_barrier";
+/// `i32 ()`: the fuel has run out. Returns 1 if the group is to end at once.
+inline constexpr const char* poll = "__gl_group_poll";
+/// `i32 (i32 operation)`: what the barrier just passed returns.
+inline constexpr const char* vote = "__gl_group_vote";
 /// `void (i32 site, i32 flags, i64 mask, i64 elsewhere)`: `flags` has the WarpOperation. The masks, lanes and clamps
 /// are in `operands`, the values in `words`, and the results go to `values`.
 inline constexpr const char* warp = "__gl_group_warp";

@@ -33,8 +33,9 @@ struct MemoryUse {
 
 struct KernelTraits {
     std::uint32_t lanes = 0;
-    std::vector<MemoryUse> uses; ///< By origin.
-    MemoryUse unknown_use;       ///< Through pointers whose origin only the run shows.
+    std::uint64_t frame_bytes = 0; ///< Of a group.
+    std::vector<MemoryUse> uses;   ///< By origin.
+    MemoryUse unknown_use;         ///< Through pointers whose origin only the run shows.
     bool has_loops = false, has_barriers = false, syncs_warps = false, resolves_pointers = false;
     /// It prints, asserts, fences or has warp functions, and so may have to be undone even if it is free to race.
     bool needs_undo = false;

@@ -7,6 +7,7 @@
 #include "sim/cpu/lower/context_fields.h"
 #include "sim/cpu/lower/lower_for_cpu.h"
 #include "sim/cpu/vectorise/obstacles.h"
+#include "sim/cpu/vectorise/split_at_barriers.h"
 #include "sim/cpu/vectorise/widener.h"
 #include "sim/text/words.h"
 
@@ -20,6 +21,10 @@ using namespace llvm;
 namespace {
 
 constexpr std::uint64_t largest_frame = 16 << 10;
+/// It ends in LCSSA form, so that a value is stored for a later barrier after its loop, and not in each pass.
+constexpr const char* group_kernel_passes =
+    "function(mem2reg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,correlated-propagation,jump-threading,"
+    "loop-mssa(licm),instcombine<no-verify-fixpoint>,simplifycfg,adce,lcssa)";
 
 struct GroupShape {
     std::uint32_t lanes;
@@ -165,6 +170,10 @@ std::variant<VectorisedKernel, Decline> vectorise(const DevicePlan& plan, std::u
         thread.eraseFromParent();
         export_static_data(module);
     });
+    // LLVM optimises loops only while each has one way in, which a barrier in it ends.
+    ir::run_named_pass(owned, "simplify", [&] { ir::run_passes(module, group_kernel_passes, nullptr); });
+    ir::run_named_pass(owned, "split_at_barriers",
+                       [&] { traits.frame_bytes = split_at_barriers(*module.getFunction(group_kernel_symbol)); });
     return VectorisedKernel{std::move(owned), std::move(traits)};
 }
 

@@ -9,11 +9,8 @@
 
 namespace gridlens::cpu {
 
-/// A function `void (GroupContext*, ptr arguments)`.
+/// A GroupFunction.
 inline constexpr const char* group_kernel_symbol = "__gl_group_kernel";
-inline constexpr const char* group_kernel_passes =
-    "function(mem2reg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,correlated-propagation,jump-threading,"
-    "loop-mssa(licm),instcombine<no-verify-fixpoint>,simplifycfg,adce)";
 
 struct VectorisedKernel {
     ir::OwnedModule module;

@@ -2,6 +2,7 @@
 #include "sim/compile/device_operations.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/cpu/lower/context_fields.h"
+#include "sim/cpu/vectorise/split_at_barriers.h"
 #include "sim/cpu/vectorise/widener.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -53,11 +54,19 @@ void Widener::emit_barrier(CallInst& call, BarrierOperation operation) {
             mask_,
             builder_.CreateZExt(builder_.CreateBitCast(cast_votes, builder_.getIntNTy(lanes_)), builder_.getInt64Ty()));
     }
-    Value* result =
-        ir::call_named(builder_, group_hooks::barrier, builder_.getInt32Ty(),
-                       {group_->getArg(0), builder_.getInt32(ir::marked_site(call)),
-                        builder_.getInt32(static_cast<std::uint32_t>(operation)), mask_, lanes_elsewhere(), votes});
-    if (!call.getType()->isVoidTy()) set(&call, FirstLane, result);
+    const auto leave = [&](Value* value, std::size_t offset) {
+        builder_.CreateStore(value,
+                             field_address(builder_, group_->getArg(0), offsetof(GroupContext, arrival) + offset));
+    };
+    leave(mask_, offsetof(BarrierArrival, lanes));
+    leave(votes, offsetof(BarrierArrival, votes));
+    leave(lanes_elsewhere(), offsetof(BarrierArrival, elsewhere));
+    leave(builder_.getInt32(ir::marked_site(call)), offsetof(BarrierArrival, site));
+    ir::call_named(builder_, pause_marker, builder_.getVoidTy(), {});
+    if (call.getType()->isVoidTy()) return;
+    set(&call, FirstLane,
+        ir::call_named(builder_, group_hooks::vote, builder_.getInt32Ty(),
+                       {group_->getArg(0), builder_.getInt32(static_cast<std::uint32_t>(operation))}));
 }
 
 void Widener::emit_warp_call(CallInst& call, WarpOperation operation) {

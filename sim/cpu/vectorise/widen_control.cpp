@@ -10,11 +10,20 @@
 namespace gridlens::cpu {
 using namespace llvm;
 
+namespace {
+
+FunctionType* group_function_type(LLVMContext& context) {
+    Type *pointer = PointerType::getUnqual(context), *point = Type::getInt32Ty(context);
+    return FunctionType::get(point, {pointer, pointer, point}, false);
+}
+
+} // namespace
+
 Widener::Widener(const DevicePlan& plan, const KernelPlan& kernel, Function& thread, const LaneShapes& shapes,
                  std::uint32_t lanes, bool expects_proof)
     : plan_(plan), kernel_(kernel), thread_(thread), shapes_(shapes), lanes_(lanes), expects_proof_(expects_proof),
-      group_(Function::Create(thread.getFunctionType(), GlobalValue::ExternalLinkage, group_kernel_symbol,
-                              thread.getParent())),
+      group_(Function::Create(group_function_type(thread.getContext()), GlobalValue::ExternalLinkage,
+                              group_kernel_symbol, thread.getParent())),
       builder_(BasicBlock::Create(thread.getContext(), "", group_)) {
     group_->addFnAttr(Attribute::NoUnwind);
     group_->addFnAttr(Attribute::NullPointerIsValid);
@@ -25,7 +34,7 @@ Widener::Widener(const DevicePlan& plan, const KernelPlan& kernel, Function& thr
 void Widener::run() {
     set(&thread_.getEntryBlock(), Mask, context_field(builder_.getInt64Ty(), offsetof(GroupContext, lanes)));
     emit_blocks(nullptr);
-    builder_.CreateRetVoid();
+    builder_.CreateRet(builder_.getInt32(0));
 }
 
 AllocaInst* Widener::variable(const Value* of, Form form) {
@@ -110,9 +119,14 @@ void Widener::emit_loop(const Loop& loop) {
     Value* place = field_address(builder_, group_->getArg(0), offsetof(ThreadContext, fuel));
     Value* fuel = builder_.CreateSub(builder_.CreateLoad(builder_.getInt32Ty(), place), builder_.getInt32(1));
     builder_.CreateStore(fuel, place);
-    when(
-        builder_.CreateIsNeg(fuel),
-        [&] { ir::call_named(builder_, cpu_hooks::poll, builder_.getVoidTy(), {group_->getArg(0)}); }, true);
+    const auto poll = [&] {
+        Value* must_end = ir::call_named(builder_, group_hooks::poll, builder_.getInt32Ty(), {group_->getArg(0)});
+        when(builder_.CreateIsNotNull(must_end), [&] {
+            builder_.CreateRet(builder_.getInt32(0));
+            builder_.SetInsertPoint(BasicBlock::Create(context, "", group_));
+        });
+    };
+    when(builder_.CreateIsNeg(fuel), poll, true);
     builder_.CreateBr(head);
     builder_.SetInsertPoint(after);
 }

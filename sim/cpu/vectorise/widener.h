@@ -17,8 +17,8 @@
 // group_hooks::whole. Any other access, and any that fails that check, is a gather or scatter in group_hooks::each.
 // A struct copy is checked there too, and then performed lane by lane.
 //
-// Hooks and calls. Guards and steps become updates of lane masks. A barrier stays a call, on which the group's fiber
-// yields, so the function need not be split into barrier regions. Warp functions, printf and assert are one call for
+// Hooks and calls. Guards and steps become updates of lane masks. A barrier leaves a marker, at which
+// split_at_barriers.h later makes the function return. Warp functions, printf and assert are one call for
 // the group. Running in lockstep equals running thread by thread only if the threads do not race, which
 // fast/race_proof.h checks at run time.
 #pragma once

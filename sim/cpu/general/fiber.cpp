@@ -1,4 +1,4 @@
-#include "sim/cpu/engine/fiber.h"
+#include "sim/cpu/general/fiber.h"
 
 namespace gridlens::cpu {
 namespace {
