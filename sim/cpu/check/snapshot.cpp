@@ -16,12 +16,26 @@ void AllocationSnapshot::save(std::uint64_t page) {
     // A fresh output buffer is all zeros, and fresh memory for a copy of it would cost more than the kernel does.
     static constexpr std::array<std::uint8_t, page_bytes> zeros{};
     const bool is_zero = std::memcmp(live(page), zeros.data(), size_of(page)) == 0;
-    std::unique_lock lock(mutex_);
-    std::uint8_t* room = is_zero ? nullptr : pool_.take(size_of(page));
-    saved_.push_back(page);
-    lock.unlock();
-    if (!is_zero) std::memcpy(room, live(page), size_of(page));
-    copy.store(is_zero ? zeros.data() : room, std::memory_order_release);
+    const void* saved = is_zero ? zeros.data() : std::memcpy(room_for(page), live(page), size_of(page));
+    copy.store(static_cast<const std::uint8_t*>(saved), std::memory_order_release);
+}
+
+std::uint8_t* AllocationSnapshot::room_for(std::uint64_t page) {
+    const std::uint64_t offset = page * page_bytes, start = offset - offset % room_bytes;
+    const std::atomic_ref room(rooms_[offset / room_bytes]);
+    if (room.load() == nullptr) {
+        const std::scoped_lock lock(mutex_);
+        if (room.load() == nullptr) room.store(pool_.take(std::min(room_bytes, allocation_.size - start)));
+    }
+    return room.load() + (offset - start);
+}
+
+std::vector<std::uint64_t> AllocationSnapshot::saved_pages() const {
+    std::vector<std::uint64_t> pages;
+    for (std::uint64_t page = 0; page * page_bytes < allocation_.size; ++page) {
+        if (copies_[page] != nullptr) pages.push_back(page);
+    }
+    return pages;
 }
 
 AllocationSnapshot& Snapshot::of(const Allocation& allocation) {
@@ -31,7 +45,7 @@ AllocationSnapshot& Snapshot::of(const Allocation& allocation) {
 Snapshot::Result Snapshot::capture() {
     Result result;
     for (auto& [id, part] : parts_) {
-        for (const std::uint64_t page : part.saved_) {
+        for (const std::uint64_t page : part.saved_pages()) {
             if (std::memcmp(part.live(page), part.copies_[page], part.size_of(page)) == 0) continue;
             std::uint8_t* copy = pool_.take(part.size_of(page));
             std::memcpy(copy, part.live(page), part.size_of(page));
@@ -50,7 +64,7 @@ const std::uint8_t* Snapshot::page_of(const Result& result, const AllocationSnap
 
 void Snapshot::restore(const Result& result) {
     for (auto& [id, part] : parts_) {
-        for (const std::uint64_t page : part.saved_)
+        for (const std::uint64_t page : part.saved_pages())
             std::memcpy(part.live(page), page_of(result, part, page), part.size_of(page));
     }
 }
@@ -69,8 +83,7 @@ std::vector<std::pair<const Allocation*, std::vector<Range>>> Snapshot::differen
     std::vector<std::pair<const Allocation*, std::vector<Range>>> found;
     for (auto& [id, part] : parts_) {
         std::vector<Range> ranges;
-        std::ranges::sort(part.saved_);
-        for (const std::uint64_t page : part.saved_) {
+        for (const std::uint64_t page : part.saved_pages()) {
             const std::uint8_t* first = page_of(one, part, page);
             const std::uint8_t* second = page_of(other, part, page);
             if (std::memcmp(first, second, part.size_of(page)) == 0) continue;

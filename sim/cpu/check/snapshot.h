@@ -15,7 +15,8 @@ public:
     static constexpr std::uint64_t page_bytes = 4096;
 
     AllocationSnapshot(const Allocation& allocation, PagePool& pool, std::mutex& mutex)
-        : allocation_(allocation), pool_(pool), mutex_(mutex), copies_(allocation.size / page_bytes + 1) {}
+        : allocation_(allocation), pool_(pool), mutex_(mutex), copies_(allocation.size / page_bytes + 1),
+          rooms_(allocation.size / room_bytes + 1) {}
 
     /// Several cores may call it at once.
     void before_write(std::uint64_t offset, std::uint64_t bytes) {
@@ -29,7 +30,12 @@ private:
     friend class Snapshot;
     static constexpr std::uint8_t being_saved = 0;
 
+    /// Neighbouring pages get their room together, so that cores seldom need the lock.
+    static constexpr std::uint64_t room_bytes = 32 * page_bytes;
+
     void save(std::uint64_t page);
+    std::uint8_t* room_for(std::uint64_t page);
+    std::vector<std::uint64_t> saved_pages() const;
     std::uint64_t size_of(std::uint64_t page) const {
         return std::min(page_bytes, allocation_.size - page * page_bytes);
     }
@@ -37,9 +43,9 @@ private:
 
     const Allocation& allocation_;
     PagePool& pool_;
-    std::mutex& mutex_; ///< For `pool_` and `saved_`.
+    std::mutex& mutex_; ///< For `pool_`.
     ZeroedArray<const std::uint8_t*> copies_;
-    std::vector<std::uint64_t> saved_;
+    ZeroedArray<std::uint8_t*> rooms_;
 };
 
 class Snapshot {

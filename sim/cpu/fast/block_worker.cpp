@@ -17,8 +17,9 @@ constexpr const char* divergent_barrier = tr_later("a barrier that not all threa
 
 BlockWorker::BlockWorker(FastLaunch& launch)
     : launch_(launch), run_(launch.run), traits_(launch.kernel.traits),
-      groups_((run_.launch.block.count() + traits_.lanes - 1) / traits_.lanes), recorder_(run_.setting, traits_),
-      spans_(run_.guard_spans.size()), windows_(2 * run_.setting.plan().origins.size()), clock_(launch.clock),
+      groups_((run_.launch.block.count() + traits_.group.lanes() - 1) / traits_.group.lanes()),
+      recorder_(run_.setting, traits_), spans_(run_.guard_spans.size()),
+      windows_(2 * run_.setting.plan().origins.size()), clock_(launch.clock),
       records_(run_.options.records && run_.options.checks != Checks::None) {
     const std::uint64_t shared_bytes = run_.setting.plan().dynamic_shared_offset + run_.launch.shared_bytes;
     shared_memory_ = ZeroedArray<std::uint8_t>(shared_bytes + 2 * std::size_t{shared_margin} + 128);
@@ -27,12 +28,15 @@ BlockWorker::BlockWorker(FastLaunch& launch)
     shared = shared_memory_.data() + shared_margin + -reinterpret_cast<std::uintptr_t>(shared_memory_.data()) % 128;
     addresses = run_.addresses.data();
     const auto is_shared = [](const Target& target) { return target.space == Space::Shared; };
+    std::unique_lock lock(launch.mutex);
     add_targets();
+    if (run_.costs != nullptr) costs = run_.costs->add_gatherer(shared, traits_.group.lanes(), true);
+    const MemoryUse shared_use = launch.footprint.use_where(is_shared);
+    lock.unlock();
     if (launch.proves() && std::ranges::any_of(targets_, is_shared))
-        shared_proof_.emplace(shared, shared_bytes, launch.footprint.use_where(is_shared), size.count());
+        shared_proof_.emplace(shared, shared_bytes, shared_use, size.count(), traits_.group);
 
-    const std::uint32_t lanes = traits_.lanes;
-    if (run_.costs != nullptr) costs = run_.costs->add_gatherer(shared, lanes, true);
+    const std::uint32_t lanes = traits_.group.lanes();
     // Groups that never wait can take turns with one frame.
     const std::uint64_t frame_step = traits_.has_barriers ? traits_.frame_bytes : 0;
     frames_ = ZeroedArray<std::uint8_t>(traits_.frame_bytes + (groups_.size() - 1) * frame_step + frame_alignment);
@@ -54,6 +58,7 @@ BlockWorker::BlockWorker(FastLaunch& launch)
         group.scratch = &scratch_;
         group.expected_step = shared_proof_ ? shared_proof_->expected_step() : &no_step_;
         group.worker = this;
+        group.shape = traits_.group;
         group.record = &recorder_.record_of(number);
         group.frame = first_frame + number * frame_step;
     }
@@ -74,9 +79,8 @@ void BlockWorker::add_targets() {
             target.needs_checks = launch_.proves();
         } else if (target.allocation != nullptr && target.problem == record::PointerProblem::None) {
             const AllocationPlan& plan = launch_.footprint.plan_for(target);
-            const auto nothing = [&] { return LocationSet(target.size, plan.use.shift); };
             const auto [memory, is_new] = allocations_.try_emplace(target.allocation->id);
-            if (is_new) memory->second.used = {nothing(), nothing(), nothing()};
+            if (is_new) memory->second.used = UsedLocations(target.size, plan.use.shift);
             memory->second.plan = plan;
             target.memory = &memory->second;
             target.defers_atomics = plan.use.only_accumulates();
@@ -126,8 +130,7 @@ void BlockWorker::release_barrier() {
 
 bool BlockWorker::poll(Group& group) {
     group.first.fuel = 1 << 14;
-    const std::scoped_lock lock(launch_.mutex);
-    report();
+    if (std::unique_lock lock(launch_.mutex, std::try_to_lock); lock) hand_in_kept(lock);
     is_abandoned_ = launch_.is_over;
     return is_abandoned_;
 }
@@ -190,15 +193,14 @@ void BlockWorker::run_block(record::BlockStart start) {
         if (!std::ranges::is_sorted(own, {}, turn)) std::ranges::sort(own, {}, turn);
     }
 
-    const bool has_ended = !doubt_ && !is_abandoned_;
-    if (has_ended && costs != nullptr) costs->end_block();
-    std::optional<record::Picture::Shape> shape;
-    if (has_ended && records_) {
-        shape = recorder_.known_shape();
-        if (!shape) shape = recorder_.add_shape(run_.picture, launch_.mutex);
-    }
-    batch_.blocks.push_back(
-        {start, has_ended, shape, batch_.atomics.size(), batch_.faults.size(), batch_.prints.size()});
+    Batch::Block& block = batch_.blocks.emplace_back();
+    block.start = start;
+    block.has_ended = !doubt_ && !is_abandoned_;
+    block.atomics_end = batch_.atomics.size();
+    block.faults_end = batch_.faults.size();
+    block.prints_end = batch_.prints.size();
+    if (block.has_ended && costs != nullptr) costs->end_block();
+    if (block.has_ended && records_) recorder_.find_shape(block.shape.emplace(), run_.picture, launch_.mutex);
 }
 
 void BlockWorker::run_blocks(std::uint64_t first_rank, std::uint64_t end_rank) {
@@ -217,14 +219,26 @@ void BlockWorker::hand_in() {
     for (OwnTarget& target : targets_) {
         if (target.reads.end != 0) batch_.reads.emplace_back(target.origin, std::exchange(target.reads, {}));
     }
-    std::unique_lock lock(launch_.mutex);
-    while (launch_.log.is_far_ahead(batch_) && !doubt_ && !launch_.is_over) {
-        lock.unlock();
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        lock.lock();
+    // Sleeping on the lock costs more than a batch does, so a core keeps a few small ones while another has it.
+    constexpr std::size_t most_kept = 8, most_kept_bytes = 256 << 10;
+    const bool may_keep = !doubt_ && kept_ < most_kept && batch_.bytes() < most_kept_bytes;
+    if (kept_ == kept_batches_.size()) kept_batches_.emplace_back();
+    std::swap(batch_, kept_batches_[kept_++]);
+    std::unique_lock lock(launch_.mutex, std::try_to_lock);
+    if (!lock && !may_keep) lock.lock();
+    if (lock) hand_in_kept(lock);
+}
+
+void BlockWorker::hand_in_kept(std::unique_lock<std::mutex>& lock) {
+    for (Batch& batch : std::span(kept_batches_).first(std::exchange(kept_, 0))) {
+        while (launch_.log.is_far_ahead(batch) && !doubt_ && !launch_.is_over) {
+            lock.unlock();
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            lock.lock();
+        }
+        if (!doubt_) launch_.log.hand_in(batch);
+        batch.clear();
     }
-    if (!doubt_) launch_.log.hand_in(batch_);
-    batch_.clear();
     if (run_.printed.size() > most_printed_bytes) doubt(too_much_output);
     report();
 }
@@ -236,27 +250,32 @@ void BlockWorker::report() {
 }
 
 void BlockWorker::finish() {
+    for (auto& [allocation, memory] : allocations_) {
+        if (memory.plan.used != nullptr && !memory.plan.used->add(memory.used)) doubt(possible_race);
+    }
+    std::unique_lock lock(launch_.mutex);
+    hand_in_kept(lock);
+    atomic_totals_.for_each([&](std::uint32_t rank, const DeferredAtomic& total) {
+        launch_.log.perform({launch_.order[rank], rank}, std::span(&total, 1));
+    });
     for (const OwnTarget& target : targets_) {
         run_.target(target.origin).was_read |= target.was_read;
         run_.target(target.origin).was_written |= target.was_written;
     }
     for (auto& [allocation, memory] : allocations_) {
         if (memory.plan.watch != nullptr) memory.plan.watch->has_atomics |= memory.had_atomics;
-        if (!launch_.footprint.add(allocation, std::move(memory.used))) doubt(possible_race);
         launch_.any_order_will_do &= !memory.had_atomics || memory.plan.use.commutes;
     }
     launch_.any_order_will_do &= !saw_leftovers_;
-    run_.blocks_signal |= blocks_signal_;
+    run_.blocks_signal |= blocks_signal_ || atomic_totals_.blocks_met();
     if (block_atomic_site_) launch_.block_atomic_site = block_atomic_site_;
-    if (doubt_) report();
 }
 
 void* find_group_hook(std::string_view name) {
     const auto address = [](auto* function) { return reinterpret_cast<void*>(function); };
     if (void* counter = find_count_hook(name)) return counter;
     if (name == group_hooks::whole) return address(BlockWorker::access_whole);
-    if (name == group_hooks::read_row) return address(BlockWorker::read_work<false>);
-    if (name == group_hooks::read_one) return address(BlockWorker::read_work<true>);
+    if (void* work = find_work_hook(name)) return work;
     if (name == group_hooks::each) {
         return address(+[](Group* group, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
                            std::uint64_t base_stride, std::uint32_t flags, LaneMask lanes) {

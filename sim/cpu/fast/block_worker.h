@@ -1,6 +1,7 @@
 // Runs whole blocks of a vectorised kernel on one core, a group at a time between barriers.
 #pragma once
 
+#include "sim/cpu/fast/atomic_totals.h"
 #include "sim/cpu/fast/fast_launch.h"
 #include "sim/cpu/fast/group_record.h"
 #include "sim/cpu/fast/shared_proof.h"
@@ -12,6 +13,7 @@ class BlockWorker;
 struct Group : GroupContext {
     BlockWorker* worker = nullptr;
     GroupRecord* record = nullptr;
+    GroupShape shape;
     std::uint32_t threads = 0;
     std::uint32_t point = 0;                            ///< Where it goes on after the barrier; 0 if it is at none.
     std::vector<std::pair<FaultKey, LaneMask>> faulted; ///< The lanes of this block that the batch has heard of.
@@ -25,15 +27,16 @@ public:
 
     /// Runs the blocks with these places in the order, and hands in what they did.
     void run_blocks(std::uint64_t first_rank, std::uint64_t end_rank);
-    /// Tells the launch what memory was used. The caller holds its mutex.
+    /// Tells the launch what memory was used, and hands in the rest.
     void finish();
 
     // The hooks of group_context.h.
-    template <bool is_one_place>
-    static void* read_work(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
-                           std::uint64_t site_and_flags, LaneMask lanes);
+    template <Shadow::Kind kind, bool is_one_place, bool has_gap>
+    static void* access_work(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
+                             std::uint64_t site_and_flags, LaneMask lanes, std::int64_t gap);
     [[gnu::noinline]] static void* access_whole(Group& group, std::uint32_t origin, std::uint64_t base,
-                                                std::uint64_t address, std::uint64_t site_and_flags, LaneMask lanes);
+                                                std::uint64_t address, std::uint64_t site_and_flags, LaneMask lanes,
+                                                std::int64_t gap);
     void access_each(Group& group, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
                      std::uint64_t base_stride, std::uint32_t flags, LaneMask lanes);
     std::uint32_t resolve(std::uint64_t address);
@@ -61,8 +64,8 @@ private:
     struct OwnTarget : Target {
         std::uint32_t origin = 0;
         OwnMemory* memory = nullptr;
-        bool needs_checks = false;   ///< Beyond its bounds.
-        bool is_plain_input = false; ///< Global memory that needs none, and has been read before.
+        bool needs_checks = false;      ///< Beyond its bounds.
+        std::array<bool, 2> is_usual{}; ///< By Shadow::Kind: it gives elements, and has been used so before.
         bool defers_atomics = false;
     };
     struct Barrier {
@@ -89,18 +92,22 @@ private:
     void end_interval();
     void add_targets();
     void hand_in();
+    void hand_in_kept(std::unique_lock<std::mutex>& lock);
     /// Looks whether the launch must end. The caller holds its mutex.
     void report();
 
     // Memory: group_accesses.cpp
     void access_lanes(Group& group, OwnTarget& target, std::uint64_t base, std::uint64_t base_stride,
-                      std::uint32_t flags, std::uint64_t bytes, LaneMask lanes);
+                      std::uint32_t flags, std::uint64_t bytes, LaneMask lanes, std::optional<std::int64_t> stride);
+    /// Unless all the lanes are evenly spaced, those of each row may be.
+    void access_rows(Group& group, OwnTarget& target, std::uint64_t base, std::uint64_t base_stride,
+                     std::uint32_t flags, std::uint64_t bytes, LaneMask lanes);
     void note_use(OwnTarget& target, Shadow::Kind kind);
     void note_work(Group& group, const OwnTarget& target, std::uint32_t flags, LaneMask lanes,
                    std::optional<std::int64_t> stride);
     /// For a valid access. These return the lanes that found their memory unset.
-    LaneMask check(Group& group, OwnTarget& target, const LaneAccess& access, bool is_copy);
-    LaneMask check_shared(const OwnTarget& target, LaneAccess access, bool is_copy);
+    LaneMask check(Group& group, OwnTarget& target, const LaneAccess& access, std::int64_t gap, bool is_copy);
+    LaneMask check_shared(const OwnTarget& target, LaneAccess access, std::int64_t gap, bool is_copy);
     LaneMask accept(const SharedProof::Result& result);
     LaneMask find_unset_global(const OwnTarget& target, LaneAccess access, bool is_copy) const;
     void prove_global(OwnMemory& memory, const LaneAccess& access);
@@ -128,6 +135,9 @@ private:
     std::vector<Group> groups_;
     BlockRecorder recorder_;
     Batch batch_;
+    std::vector<Batch> kept_batches_;
+    std::size_t kept_ = 0; ///< How many of those wait to be handed in. The rest are spare.
+    AtomicTotals atomic_totals_;
     std::vector<record::GuardSpan> spans_;
     std::vector<OwnTarget> targets_;
     std::map<std::uint32_t, OwnMemory> allocations_;
@@ -152,6 +162,7 @@ private:
 };
 
 /// Null if there is no such hook.
+void* find_work_hook(std::string_view name);
 void* find_group_hook(std::string_view name);
 
 } // namespace gridlens::cpu

@@ -81,11 +81,13 @@ std::variant<GroupKernel, Decline>& FastEngine::kernel_for(const record::LaunchS
 double FastEngine::run_on_cores(FastLaunch& launch, std::uint64_t cores) {
     const std::uint64_t batch = blocks_a_batch(launch, cores), blocks = launch.order.size();
     std::atomic<std::uint64_t> next = cores * batch;
-    const auto work = [&](std::uint64_t core) {
+    const std::function<double(std::uint64_t)> work = [&](std::uint64_t core) {
+        // Each starts two more, since one would take as long to start them all as a short launch does.
+        std::vector<std::jthread> others;
+        for (std::uint64_t other = 2 * core + 1; other < std::min(2 * core + 3, cores); ++other)
+            others.emplace_back(std::ref(work), other);
         // Made on its own thread, so that its memory shares no cache line with another's.
-        std::unique_lock lock(launch.mutex);
         BlockWorker worker(launch);
-        lock.unlock();
         const Stopwatch watch;
         std::uint64_t count = 0;
         for (std::uint64_t first = core * batch; first < blocks && !launch.is_over; first = next.fetch_add(batch)) {
@@ -93,12 +95,9 @@ double FastEngine::run_on_cores(FastLaunch& launch, std::uint64_t cores) {
             count += std::min(batch, blocks - first);
         }
         const double seconds = watch.seconds();
-        lock.lock();
         worker.finish();
         return seconds / static_cast<double>(std::max<std::uint64_t>(count, 1));
     };
-    std::vector<std::jthread> others;
-    for (std::uint64_t core = 1; core < cores; ++core) others.emplace_back(work, core);
     return work(0);
 }
 

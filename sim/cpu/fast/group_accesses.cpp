@@ -72,6 +72,11 @@ void perform_lanes(std::uint32_t flags, LaneMask lanes, LaneValues& scratch, std
     }
 }
 
+/// A larger gap comes from an index that has wrapped round. `size` is a power of two.
+bool is_small_multiple(std::int64_t gap, std::uint64_t size) {
+    return gap == static_cast<std::int32_t>(gap) && (gap & (size - 1)) == 0;
+}
+
 /// Copying a struct copies its padding, which nothing sets. So short copies are let off.
 constexpr std::uint64_t shortest_checked_copy = 8;
 
@@ -80,8 +85,8 @@ constexpr std::uint64_t shortest_checked_copy = 8;
 void BlockWorker::note_use(OwnTarget& target, Shadow::Kind kind) {
     target.was_read |= kind != Shadow::Writes;
     target.was_written |= kind != Shadow::Reads;
+    if (target.gives_elements) target.is_usual = {target.was_written, target.was_read};
     if (target.needs_checks) return;
-    target.is_plain_input = target.was_read && target.space == Space::Global && target.gives_elements;
     // Where later accesses need only a bounds check, open a window, so that the generated code checks them inline.
     if (target.origin >= windows_.size() / 2) return;
     if (target.space == Space::Global && run_.setting.plan().origins[target.origin].kind != OriginKind::Parameter)
@@ -98,9 +103,9 @@ LaneMask BlockWorker::accept(const SharedProof::Result& result) {
     return run_.options.checks == Checks::All ? result.unset.wholly : 0;
 }
 
-LaneMask BlockWorker::check_shared(const OwnTarget& target, LaneAccess access, bool is_copy) {
+LaneMask BlockWorker::check_shared(const OwnTarget& target, LaneAccess access, std::int64_t gap, bool is_copy) {
     access.offset += target.begin;
-    const LaneMask unset = accept(shared_proof_->check(target.origin, access));
+    const LaneMask unset = accept(shared_proof_->check(target.origin, access, gap));
     return is_copy && access.size < shortest_checked_copy ? 0 : unset;
 }
 
@@ -155,66 +160,107 @@ void BlockWorker::prove_global(OwnMemory& memory, const LaneAccess& access) {
     memory.used.contested.add(contested);
 }
 
-inline LaneMask BlockWorker::check(Group& group, OwnTarget& target, const LaneAccess& access, bool is_copy) {
-    LaneMask unset = 0;
+inline LaneMask BlockWorker::check(Group& group, OwnTarget& target, const LaneAccess& access, std::int64_t gap,
+                                   bool is_copy) {
+    LaneAccess unset = access;
+    unset.lanes = 0;
     if (target.space == Space::Shared) {
-        unset = check_shared(target, access, is_copy);
+        unset.lanes = check_shared(target, access, gap, is_copy);
     } else {
-        if (access.kind != Shadow::Writes && target.may_be_unset) unset = find_unset_global(target, access, is_copy);
-        if (target.watch != nullptr) prove_global(*target.memory, access);
+        for_each_piece(traits_.group, access, gap, [&](const LaneAccess& row) {
+            if (row.kind != Shadow::Writes && target.may_be_unset)
+                unset.lanes |= find_unset_global(target, row, is_copy);
+            if (target.watch != nullptr) prove_global(*target.memory, row);
+        });
     }
-    if (unset == 0 || run_.options.checks != Checks::All) return 0;
-    note_access_fault(group, target, {access.kind, access.first, unset, access.offset, access.stride, access.size},
-                      FaultKind::UnsetRead);
-    return unset;
+    if (unset.lanes == 0 || run_.options.checks != Checks::All) return 0;
+    for_each_piece(traits_.group, unset, gap,
+                   [&](const LaneAccess& row) { note_access_fault(group, target, row, FaultKind::UnsetRead); });
+    return unset.lanes;
 }
 
-template <bool is_one_place>
-void* BlockWorker::read_work(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
-                             std::uint64_t site_and_flags, LaneMask lanes) {
+/// What access_whole does, for the usual case alone: all lanes take an element each, or share one.
+template <Shadow::Kind kind, bool is_one_place, bool has_gap>
+void* BlockWorker::access_work(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
+                               std::uint64_t site_and_flags, LaneMask lanes, std::int64_t gap) {
+    if (!has_gap) gap = 0;
     OwnTarget& target = group.worker->targets_[origin];
     const auto flags = static_cast<std::uint32_t>(site_and_flags);
     const std::uint64_t offset = address - target.begin, size = bits::size(flags);
-    const std::uint64_t bytes = is_one_place ? size : size * group.threads;
-    LaneTouches& touches = group.record->read;
-    if (!target.is_plain_input || (!is_one_place && (lanes != group.lanes || size != target.element_size)) ||
-        !rules::is_inside(offset, bytes, target.size) || !rules::is_aligned(address, flags) ||
-        !touches.add_if_regular(target.buffer, lanes, target.element_of(address), is_one_place ? 0 : 1)) [[unlikely]] {
-        return access_whole(group, origin, base, address, site_and_flags, lanes);
+    const std::uint64_t across = is_one_place ? 0 : size * (has_gap ? group.shape.columns : group.threads);
+    const std::uint64_t last_row = has_gap ? offset + (group.shape.rows - 1) * (across + gap) : offset;
+    const std::uint64_t bytes = is_one_place ? size : across;
+    const bool has_element_each = lanes == group.lanes && size == target.element_size;
+    LaneTouches& touches = kind == Shadow::Reads ? group.record->read : group.record->write;
+    if (!target.is_usual[kind] || !((is_one_place && !has_gap) || has_element_each) || !is_small_multiple(gap, size) ||
+        !rules::is_inside(std::max(offset, last_row), bytes, target.size) || !rules::is_aligned(address | gap, flags) ||
+        !touches.add_if_simple(target.buffer, lanes,
+                               {target.element_of(address), is_one_place ? 0 : 1,
+                                static_cast<std::int32_t>(gap >> std::countr_zero(size))})) [[unlikely]] {
+        return access_whole(group, origin, base, address, site_and_flags, lanes, gap);
     }
     group.record->worked |= lanes;
-    target.reads.add(offset, bytes);
-    return reinterpret_cast<void*>(address + target.to_storage);
+    if (kind == Shadow::Reads) target.reads.add(offset, gap == 0 ? last_row - offset + bytes : bytes);
+    if (kind == Shadow::Reads && gap != 0) target.reads.add(last_row, bytes);
+    void* place = reinterpret_cast<void*>(address + target.to_storage);
+    if (!target.needs_checks) return place;
+    group.worker->access_site_ = static_cast<std::uint32_t>(site_and_flags >> 32);
+    group.worker->check(
+        group, target,
+        {kind, group.first.flat, lanes, offset, is_one_place ? 0 : static_cast<std::int64_t>(size), size}, gap, false);
+    return place;
 }
 
-template void* BlockWorker::read_work<false>(Group&, std::uint32_t, std::uint64_t, std::uint64_t, std::uint64_t,
-                                             LaneMask);
-template void* BlockWorker::read_work<true>(Group&, std::uint32_t, std::uint64_t, std::uint64_t, std::uint64_t,
-                                            LaneMask);
+void* find_work_hook(std::string_view name) {
+    const auto among = [&](const auto& names, auto* plain, auto* with_gap) {
+        return reinterpret_cast<void*>(name == names[0] ? plain : name == names[1] ? with_gap : nullptr);
+    };
+    using enum Shadow::Kind;
+    for (void* found : {among(group_hooks::read_run, BlockWorker::access_work<Reads, false, false>,
+                              BlockWorker::access_work<Reads, false, true>),
+                        among(group_hooks::read_one, BlockWorker::access_work<Reads, true, false>,
+                              BlockWorker::access_work<Reads, true, true>),
+                        among(group_hooks::write_run, BlockWorker::access_work<Writes, false, false>,
+                              BlockWorker::access_work<Writes, false, true>)}) {
+        if (found != nullptr) return found;
+    }
+    return nullptr;
+}
 
 void* BlockWorker::access_whole(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
-                                std::uint64_t site_and_flags, LaneMask lanes) {
+                                std::uint64_t site_and_flags, LaneMask lanes, std::int64_t gap) {
     BlockWorker& worker = *group.worker;
     OwnTarget& target = worker.targets_[origin];
     const auto flags = static_cast<std::uint32_t>(site_and_flags);
     const std::uint32_t size = bits::size(flags), stride = (flags & group_hooks::same_address) != 0 ? 0 : size;
     const LaneAccess access{(flags & bits::writes) != 0 ? Shadow::Writes : Shadow::Reads,       group.first.flat, lanes,
                             address - target.begin - (target.space == Space::Local ? base : 0), stride,           size};
-    const std::uint64_t begin = access.begin(), bytes = access.end() - begin;
-    if (!rules::is_inside(begin, bytes, target.size) || !rules::is_aligned(address, flags)) return nullptr;
+    bool is_valid = is_small_multiple(gap, size) && rules::is_aligned(address | gap, flags);
+    for_each_piece(group.shape, access, is_valid ? gap : 0, [&](const LaneAccess& row) {
+        is_valid &= rules::is_inside(row.begin(), row.end() - row.begin(), target.size);
+    });
+    if (!is_valid) return nullptr;
     if (is_work(target, flags)) {
         if (target.gives_elements) {
-            if (stride != 0 && stride != target.element_size) return nullptr;
-            touches_of(group, flags).add_strided(target.buffer, lanes, target.element_of(address), stride != 0 ? 1 : 0);
+            const auto element_gap = static_cast<std::int32_t>(target.element_at(gap));
+            if ((stride != 0 && stride != target.element_size) ||
+                element_gap * std::int64_t{target.element_size} != gap)
+                return nullptr;
+            touches_of(group, flags)
+                .add(target.buffer, lanes, {target.element_of(address), stride != 0 ? 1 : 0, element_gap});
         }
         group.record->worked |= lanes;
     }
     const bool reads = access.kind == Shadow::Reads;
     if (!(reads ? target.was_read : target.was_written)) worker.note_use(target, access.kind);
-    if (reads && target.allocation != nullptr) target.reads.add(begin, access.has_no_gaps() ? bytes : size);
+    if (reads && target.allocation != nullptr) {
+        for_each_piece(group.shape, access, gap, [&](const LaneAccess& row) {
+            target.reads.add(row.begin(), row.has_no_gaps() ? row.end() - row.begin() : size);
+        });
+    }
     if (target.needs_checks) {
         worker.access_site_ = static_cast<std::uint32_t>(site_and_flags >> 32);
-        worker.check(group, target, access, false);
+        worker.check(group, target, access, gap, false);
     }
     return reinterpret_cast<void*>(address + target.to_storage);
 }
@@ -250,8 +296,9 @@ void BlockWorker::note_work(Group& group, const OwnTarget& target, std::uint32_t
     if (stride && *stride % target.element_size == 0) {
         const int lane = std::countr_zero(lanes);
         const std::int64_t step = *stride / target.element_size;
-        return touches.add_strided(target.buffer, lanes, target.element_of(scratch_.addresses[lane]) - lane * step,
-                                   static_cast<std::int32_t>(step));
+        return touches.add(
+            target.buffer, lanes,
+            {target.element_of(scratch_.addresses[lane]) - lane * step, static_cast<std::int32_t>(step)});
     }
     std::array<std::int64_t, most_lanes> elements{};
     for_each_lane(lanes, [&](int lane) { elements[lane] = target.element_of(scratch_.addresses[lane]); });
@@ -259,14 +306,14 @@ void BlockWorker::note_work(Group& group, const OwnTarget& target, std::uint32_t
 }
 
 void BlockWorker::access_lanes(Group& group, OwnTarget& target, std::uint64_t base, std::uint64_t base_stride,
-                               std::uint32_t flags, std::uint64_t bytes, LaneMask lanes) {
+                               std::uint32_t flags, std::uint64_t bytes, LaneMask lanes,
+                               std::optional<std::int64_t> stride) {
     Addresses& addresses = scratch_.addresses;
     const Shadow::Kind kind = kind_of(flags);
     const bool is_copy = bits::size(flags) == 0;
     if (target.space != Space::Local) base = base_stride = 0;
     const auto offset_of = [&](int lane) { return addresses[lane] - target.begin - base - lane * base_stride; };
     const auto is_inside = [&](int lane) { return rules::is_inside(offset_of(lane), bytes, target.size); };
-    const std::optional<std::int64_t> stride = common_stride(addresses, lanes, flags);
     // Evenly spaced lanes go as one access, and others one by one.
     const auto for_each_part = [&](LaneMask some, auto visit) {
         if (stride && !is_one_lane(some)) {
@@ -317,7 +364,7 @@ void BlockWorker::access_lanes(Group& group, OwnTarget& target, std::uint64_t ba
                 note_access_fault(group, target, access, FaultKind::UnsetRead);
             });
         } else if (target.needs_checks) {
-            for_each_part(valid, [&](const LaneAccess& access) { unset |= check(group, target, access, is_copy); });
+            for_each_part(valid, [&](const LaneAccess& access) { unset |= check(group, target, access, 0, is_copy); });
         }
         if (kind == Shadow::Atomics && target.memory != nullptr) {
             target.memory->had_atomics = true;
@@ -347,12 +394,23 @@ void BlockWorker::access_lanes(Group& group, OwnTarget& target, std::uint64_t ba
                                         launch_.has_several_workers && target.space == Space::Global);
 }
 
+void BlockWorker::access_rows(Group& group, OwnTarget& target, std::uint64_t base, std::uint64_t base_stride,
+                              std::uint32_t flags, std::uint64_t bytes, LaneMask lanes) {
+    const std::optional<std::int64_t> stride = common_stride(scratch_.addresses, lanes, flags);
+    if (stride || group.shape.rows == 1)
+        return access_lanes(group, target, base, base_stride, flags, bytes, lanes, stride);
+    for_each_row(group.shape, lanes, [&](LaneMask row, std::uint32_t /*number*/) {
+        access_lanes(group, target, base, base_stride, flags, bytes, row,
+                     common_stride(scratch_.addresses, row, flags));
+    });
+}
+
 void BlockWorker::access_each(Group& group, std::uint32_t site, std::uint32_t origin, std::uint64_t base,
                               std::uint64_t base_stride, std::uint32_t flags, LaneMask lanes) {
     access_site_ = site;
     const bool is_mixed = (flags & group_hooks::mixed_origins) != 0;
     if (!is_mixed && bits::size(flags) != 0)
-        return access_lanes(group, targets_[origin], base, base_stride, flags, bits::size(flags), lanes);
+        return access_rows(group, targets_[origin], base, base_stride, flags, bits::size(flags), lanes);
 
     const auto key_of = [&](int lane) {
         std::uint64_t bytes = bits::size(flags);
@@ -367,7 +425,7 @@ void BlockWorker::access_each(Group& group, std::uint32_t site, std::uint32_t or
         if (bytes == 0) {
             for_each_lane(alike, [&](int lane) { scratch_.addresses[lane] = 0; });
         } else {
-            access_lanes(group, targets_[its_origin], its_base, is_mixed ? 0 : base_stride, flags, bytes, alike);
+            access_rows(group, targets_[its_origin], its_base, is_mixed ? 0 : base_stride, flags, bytes, alike);
         }
         lanes &= ~alike;
     }

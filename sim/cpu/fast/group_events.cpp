@@ -72,20 +72,21 @@ void BlockWorker::defer_atomics(const Group& group, const OwnTarget& target, std
     const auto size = static_cast<std::uint8_t>(hooks::access::size(flags));
     const auto operation = static_cast<LaneAtomic>(flags >> group_hooks::operation_shift);
     const bool order_matters = launch_.proves() && (!target.memory->plan.use.commutes || target.may_be_unset);
+    const DeferredAtomic like{.site = access_site_, .origin = target.origin, .operation = operation, .size = size};
+    if (target.memory->plan.use.commutes && !target.may_be_unset) {
+        lanes = size == 4 ? atomic_totals_.add<std::uint32_t>(start_.rank, like, target.begin, scratch_, lanes)
+                          : atomic_totals_.add<std::uint64_t>(start_.rank, like, target.begin, scratch_, lanes);
+        if (lanes == 0) return;
+    }
     std::size_t serial = batch_.atomics.size();
-    batch_.atomics.insert(batch_.atomics.end(), std::popcount(lanes),
-                          {.site = access_site_, .origin = target.origin, .operation = operation, .size = size});
+    batch_.atomics.insert(batch_.atomics.end(), std::popcount(lanes), like);
     for_each_lane(lanes, [&](int lane) {
         DeferredAtomic& atomic = batch_.atomics[serial];
         atomic.serial = static_cast<std::uint32_t>(serial++);
         atomic.thread = static_cast<std::uint16_t>(group.first.flat + lane);
         atomic.offset = scratch_.addresses[lane] - target.begin;
+        atomic.value = size == 4 ? scratch_.value_of<std::uint32_t>(lane) : scratch_.value_of<std::uint64_t>(lane);
         if (order_matters) atomic.moment = moment_of(atomic.thread);
-        if (size == 4) {
-            std::memcpy(&atomic.value, &scratch_.values[lane * std::size_t{4}], 4);
-        } else {
-            std::memcpy(&atomic.value, &scratch_.values[lane * std::size_t{8}], 8);
-        }
     });
     if (order_matters) note_order_shows(group, access_site_, lanes);
     sorts_atomics_ |= order_matters;

@@ -5,51 +5,14 @@
 
 namespace gridlens::cpu {
 
-Touch LaneTouches::of_lane(int lane) const {
-    if (!is_regular_) return touches_[lane];
-    if ((regular_.lanes >> lane & 1) == 0) return {};
-    return {regular_.first + std::int64_t{lane} * regular_.stride, regular_.buffer, regular_.count};
-}
-
-void LaneTouches::spread() {
-    if (!is_regular_) return;
-    for (int lane = 0; lane < static_cast<int>(most_lanes); ++lane) {
-        touches_[lane] = of_lane(lane);
-        latest_[lane] = latest_first_ + std::int64_t{lane} * regular_.stride;
-    }
-    is_regular_ = false;
-}
-
-void LaneTouches::add_apart(std::uint16_t buffer, LaneMask lanes, std::int64_t first, std::int32_t stride) {
-    spread();
-    for (; lanes != 0; lanes &= lanes - 1) {
-        const int lane = std::countr_zero(lanes);
-        rules::note_touch(touches_[lane], latest_[lane], buffer, first + std::int64_t{lane} * stride);
-    }
-}
-
-void LaneTouches::add_each(std::uint16_t buffer, LaneMask lanes, const std::array<std::int64_t, most_lanes>& elements) {
-    // A column of a matrix, or a field of an array of structs, is regular too.
-    const int lowest = std::countr_zero(lanes), highest = static_cast<int>(std::bit_width(lanes)) - 1;
-    const std::int64_t stride = lowest == highest ? 0 : (elements[highest] - elements[lowest]) / (highest - lowest);
-    const std::int64_t first = elements[lowest] - lowest * stride;
-    bool is_strided = is_regular_ && stride == static_cast<std::int32_t>(stride);
-    for (LaneMask left = lanes; is_strided && left != 0; left &= left - 1) {
-        is_strided = elements[std::countr_zero(left)] == first + std::countr_zero(left) * stride;
-    }
-    if (is_strided) return add_strided(buffer, lanes, first, static_cast<std::int32_t>(stride));
-    spread();
-    for (; lanes != 0; lanes &= lanes - 1) {
-        const int lane = std::countr_zero(lanes);
-        rules::note_touch(touches_[lane], latest_[lane], buffer, elements[lane]);
-    }
-}
-
 BlockRecorder::BlockRecorder(const record::LaunchSetting& setting, const KernelTraits& traits)
-    : threads_(setting.launch.block.count()), lanes_(traits.lanes), guards_(setting.kernel().guards.size()),
+    : threads_(setting.launch.block.count()), lanes_(traits.group.lanes()), guards_(setting.kernel().guards.size()),
       steps_(setting.kernel().steps.size()), masks_a_group_(2 * guards_ + steps_),
-      records_((threads_ + lanes_ - 1) / lanes_), masks_(records_.size() * masks_a_group_),
-      signature_(records_.size() * 8 + masks_.size()), thread_records_(threads_), thread_steps_(threads_ * steps_) {}
+      records_((threads_ + lanes_ - 1) / lanes_,
+               {.write = LaneTouches(traits.group), .read = LaneTouches(traits.group)}),
+      masks_(records_.size() * masks_a_group_),
+      latest_{std::vector<std::uint64_t>(records_.size() * (4 + 8 * LaneTouches::most_parts) + masks_.size()), {}},
+      thread_records_(threads_), thread_steps_(threads_ * steps_) {}
 
 void BlockRecorder::clear() {
     std::ranges::fill(masks_, 0);
@@ -60,35 +23,57 @@ void BlockRecorder::clear() {
     }
 }
 
-bool BlockRecorder::sign() {
-    std::uint64_t* out = std::ranges::copy(masks_, signature_.data()).out;
-    std::optional<std::int64_t> write_base, read_base;
-    const auto add = [&](const LaneTouches::Regular& touches, std::optional<std::int64_t>& base) {
-        if (!base && touches.lanes != 0) base = touches.first;
-        *out++ = touches.lanes;
-        *out++ = touches.lanes != 0 ? touches.first - *base : 0;
-        *out++ = std::uint64_t{static_cast<std::uint32_t>(touches.stride)} << 32 | std::uint64_t{touches.buffer} << 16 |
-                 touches.count;
+bool BlockRecorder::sign(auto take) {
+    for (const LaneMask mask : masks_) take(mask);
+    const auto add = [&](LaneTouches GroupRecord::* which, std::int64_t& base) {
+        const auto first =
+            std::ranges::find_if(records_, [&](const GroupRecord& record) { return !(record.*which).parts().empty(); });
+        base = first != records_.end() ? ((*first).*which).parts().front().elements.first : 0;
+        for (const GroupRecord& record : records_) {
+            if (!(record.*which).is_even()) return false;
+            take((record.*which).parts().size());
+            for (const LaneTouches::Part& part : (record.*which).parts()) {
+                take(part.lanes);
+                take(part.elements.first - base);
+                take(std::uint64_t{static_cast<std::uint32_t>(part.elements.stride)} << 32 |
+                     static_cast<std::uint32_t>(part.elements.gap));
+                take(std::uint64_t{part.buffer} << 16 | part.count);
+            }
+        }
+        return true;
     };
     for (const GroupRecord& record : records_) {
-        if (record.write.regular() == nullptr || record.read.regular() == nullptr) return false;
-        *out++ = record.worked;
-        *out++ = record.faulted;
-        add(*record.write.regular(), write_base);
-        add(*record.read.regular(), read_base);
+        take(record.worked);
+        take(record.faulted);
     }
-    write_base_ = write_base.value_or(0);
-    read_base_ = read_base.value_or(0);
-    return true;
+    return add(&GroupRecord::write, write_base_) && add(&GroupRecord::read, read_base_);
 }
 
-std::optional<record::Picture::Shape> BlockRecorder::known_shape() {
-    is_signed_ = sign();
-    if (!is_signed_) return {};
-    const Known* found = known_.find([&](const Known& known) { return known.signature == signature_; });
-    if (found == nullptr) return {};
-    const record::Picture::Shape& shape = found->shape;
-    return record::Picture::Shape{shape.number, shape.write_base + write_base_, shape.read_base + read_base_};
+bool BlockRecorder::repeats_latest() {
+    const std::uint64_t* known = latest_.signature.data();
+    std::uint64_t differences = 0;
+    return has_latest_ && sign([&](std::uint64_t word) { differences |= word ^ *known++; }) && differences == 0;
+}
+
+void BlockRecorder::find_shape(record::Picture::Shape& shape, record::Picture& picture, std::mutex& mutex) {
+    if (!repeats_latest()) {
+        std::uint64_t* end = latest_.signature.data();
+        has_latest_ = sign([&](std::uint64_t word) { *end++ = word; });
+        if (!has_latest_) {
+            shape = add_shape(picture, mutex);
+            return;
+        }
+        const std::span<const std::uint64_t> words(latest_.signature.data(), end);
+        if (const Known* found =
+                known_.find([&](const Known& known) { return std::ranges::equal(words, known.signature); })) {
+            latest_.shape = found->shape;
+        } else {
+            const record::Picture::Shape added = add_shape(picture, mutex);
+            latest_.shape = {added.number, added.write_base - write_base_, added.read_base - read_base_};
+            known_.make_room() = {{words.begin(), words.end()}, latest_.shape};
+        }
+    }
+    shape = {latest_.shape.number, latest_.shape.write_base + write_base_, latest_.shape.read_base + read_base_};
 }
 
 record::Picture::Shape BlockRecorder::add_shape(record::Picture& picture, std::mutex& mutex) {
@@ -104,15 +89,8 @@ record::Picture::Shape BlockRecorder::add_shape(record::Picture& picture, std::m
                 thread_steps_[thread * steps_ + step] = masks[guards_ + step] >> lane & 1;
         }
     }
-    std::unique_lock lock(mutex);
-    const record::Picture::Shape shape = picture.add_shape(thread_records_, thread_steps_);
-    lock.unlock();
-    if (is_signed_) {
-        Known& known = known_.make_room();
-        known.signature = signature_;
-        known.shape = {shape.number, shape.write_base - write_base_, shape.read_base - read_base_};
-    }
-    return shape;
+    const std::scoped_lock lock(mutex);
+    return picture.add_shape(thread_records_, thread_steps_);
 }
 
 } // namespace gridlens::cpu

@@ -45,4 +45,19 @@ struct LaneAccess {
     bool has_no_gaps() const { return stride == 0 || (is_contiguous() && (lanes & (lanes + (lanes & -lanes))) == 0); }
 };
 
+/// Calls `visit` with each row's lanes, if it has any, and its number.
+[[gnu::always_inline]] inline void for_each_row(GroupShape shape, LaneMask lanes, auto visit) {
+    for (std::uint32_t row = 0; row < shape.rows; ++row) {
+        if (const LaneMask in_row = lanes & shape.first_row() << row * shape.columns) visit(in_row, row);
+    }
+}
+
+/// Splits an access with a gap between its rows into some with none.
+[[gnu::always_inline]] inline void for_each_piece(GroupShape shape, const LaneAccess& access, std::int64_t gap,
+                                                  auto visit) {
+    for_each_row(gap == 0 ? GroupShape{most_lanes} : shape, access.lanes, [&](LaneMask lanes, std::int64_t row) {
+        visit(LaneAccess{access.kind, access.first, lanes, access.offset + row * gap, access.stride, access.size});
+    });
+}
+
 } // namespace gridlens::cpu

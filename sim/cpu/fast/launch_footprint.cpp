@@ -2,6 +2,29 @@
 
 namespace gridlens::cpu {
 
+AllUsed::AllUsed(std::uint64_t bytes, int shift) : all_(bytes, shift) {
+    for (LocationSet* set : {&all_.written, &all_.contested, &all_.read}) set->make_room();
+}
+
+bool AllUsed::add(UsedLocations& used) {
+    bool met = false;
+    for (std::size_t page = 0; page < used.written.page_count(); ++page) {
+        if (!used.written.has_page(page) && !used.read.has_page(page)) continue;
+        const std::scoped_lock lock(mutexes_[page % mutexes_.size()]);
+        met = met || used.written.meets_in(page, all_.written) || used.written.meets_in(page, all_.read) ||
+              used.read.meets_in(page, all_.written);
+        all_.written.take_page(page, used.written);
+        all_.contested.take_page(page, used.contested);
+        all_.read.take_page(page, used.read);
+    }
+    return !met;
+}
+
+void AllUsed::tell(Watch& watch) const {
+    all_.written.copy_to(watch.written);
+    all_.contested.copy_to(watch.contested);
+}
+
 MemoryUse LaunchFootprint::use_where(const std::function<bool(const Target&)>& test) const {
     MemoryUse use = traits_.unknown_use;
     for (std::uint32_t origin = 0; origin < traits_.uses.size(); ++origin) {
@@ -21,6 +44,7 @@ const AllocationPlan& LaunchFootprint::plan_for(const Target& target) {
     }
     if (plan.watch != nullptr || target.watch == nullptr) return plan;
     plan.watch = target.watch;
+    plan.used = &used_.try_emplace(allocation.id, allocation.size, plan.use.shift).first->second;
     const bool is_written_once = expects_single_writes_ && !plan.use.reads && !plan.use.atomic;
     if (store_ != nullptr && !is_written_once && !plan.use.only_accumulates()) {
         Marks& marks = store_->by_allocation[allocation.id];
@@ -30,22 +54,8 @@ const AllocationPlan& LaunchFootprint::plan_for(const Target& target) {
     return plan;
 }
 
-bool LaunchFootprint::add(std::uint32_t allocation, UsedLocations used) {
-    UsedLocations& all = used_[allocation];
-    const bool met = used.written.meets(all.written) || used.written.meets(all.read) || used.read.meets(all.written);
-    all.written.take(std::move(used.written));
-    all.contested.take(std::move(used.contested));
-    all.read.take(std::move(used.read));
-    return !met;
-}
-
 void LaunchFootprint::finish() {
-    for (const auto& [allocation, used] : used_) {
-        Watch* watch = plans_.at(allocation).watch;
-        if (watch == nullptr) continue;
-        used.written.copy_to(watch->written);
-        used.contested.copy_to(watch->contested);
-    }
+    for (const auto& [allocation, used] : used_) used.tell(*plans_.at(allocation).watch);
 }
 
 } // namespace gridlens::cpu

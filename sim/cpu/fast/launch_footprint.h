@@ -10,18 +10,37 @@
 
 namespace gridlens::cpu {
 
+struct UsedLocations {
+    UsedLocations() = default;
+    UsedLocations(std::uint64_t bytes, int shift)
+        : written(bytes, shift), contested(bytes, shift), read(bytes, shift) {}
+
+    LocationSet written, contested;
+    LocationSet read; ///< Kept only on several cores.
+};
+
+/// What the cores that have finished used of one allocation. They may all add to it at once.
+class AllUsed {
+public:
+    AllUsed(std::uint64_t bytes, int shift);
+
+    /// Takes what one core used. False if it met another.
+    bool add(UsedLocations& used);
+    void tell(Watch& watch) const;
+
+private:
+    UsedLocations all_;
+    std::array<std::mutex, 64> mutexes_; ///< Each for every 64th page.
+};
+
 /// How a launch treats one allocation.
 struct AllocationPlan {
     MemoryUse use; ///< Under all its names.
     Watch* watch = nullptr;
+    AllUsed* used = nullptr; ///< Null unless it is watched.
     /// Null if it is watched but only written: a second write to a location is then a doubt, whoever makes it.
     const Marks* marks = nullptr;
     std::optional<Range> set_range; ///< The bytes that were set before the launch, if they are one range.
-};
-
-struct UsedLocations {
-    LocationSet written, contested;
-    LocationSet read; ///< Kept only on several cores.
 };
 
 class LaunchFootprint {
@@ -35,8 +54,6 @@ public:
     /// What the kernel can do through the origins that pass the test.
     MemoryUse use_where(const std::function<bool(const Target&)>& test) const;
 
-    /// Takes what one core used. False if it met an earlier core.
-    bool add(std::uint32_t allocation, UsedLocations used);
     /// Tells the launch what was written.
     void finish();
 
@@ -46,7 +63,7 @@ private:
     MarkStore* store_;
     bool expects_single_writes_;
     std::map<std::uint32_t, AllocationPlan> plans_;
-    std::map<std::uint32_t, UsedLocations> used_;
+    std::map<std::uint32_t, AllUsed> used_;
 };
 
 } // namespace gridlens::cpu

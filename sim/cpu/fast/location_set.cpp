@@ -1,6 +1,7 @@
 #include "sim/cpu/fast/location_set.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace gridlens::cpu {
 namespace {
@@ -32,7 +33,7 @@ inline bool LocationSet::add_bytes(std::uint64_t begin, std::uint64_t end) {
 }
 
 bool LocationSet::add(const LaneAccess& access) {
-    if (pages_.empty()) pages_.resize(page_count_);
+    if (empty()) make_room();
     if (access.is_contiguous() && access.size >> shift_ == 1) {
         const int lane = std::countr_zero(access.lanes);
         const std::uint64_t first = access.offset_of(lane) >> shift_, bits = access.lanes >> lane;
@@ -56,28 +57,28 @@ bool LocationSet::holds_bytes(std::uint64_t begin, std::uint64_t end) const {
     return missing == 0;
 }
 
-bool LocationSet::meets(const LocationSet& other) const {
+bool LocationSet::meets_in(std::size_t page, const LocationSet& other) const {
+    if (!has_page(page) || !other.has_page(page)) return false;
     std::uint64_t common = 0;
-    for (std::size_t page = 0; page < std::min(pages_.size(), other.pages_.size()); ++page) {
-        if (pages_[page] == nullptr || other.pages_[page] == nullptr) continue;
-        for (std::size_t word = 0; word < page_words; ++word)
-            common |= (*pages_[page])[word] & (*other.pages_[page])[word];
-    }
+    for (std::size_t word = 0; word < page_words; ++word) common |= (*pages_[page])[word] & (*other.pages_[page])[word];
     return common != 0;
 }
 
-void LocationSet::take(LocationSet other) {
-    if (empty()) std::swap(*this, other);
-    for (std::size_t page = 0; page < other.pages_.size(); ++page) {
-        if (pages_[page] == nullptr) std::swap(pages_[page], other.pages_[page]);
-        if (other.pages_[page] == nullptr) continue;
-        for (std::size_t word = 0; word < page_words; ++word) (*pages_[page])[word] |= (*other.pages_[page])[word];
-    }
+void LocationSet::take_page(std::size_t page, LocationSet& other) {
+    if (!other.has_page(page)) return;
+    if (!has_page(page)) return pages_[page].swap(other.pages_[page]);
+    for (std::size_t word = 0; word < page_words; ++word) (*pages_[page])[word] |= (*other.pages_[page])[word];
 }
 
 void LocationSet::copy_to(ByteSet& bytes) const {
     for (std::uint64_t page = 0; page < pages_.size(); ++page) {
-        for (std::uint64_t word = 0; pages_[page] != nullptr && word < page_words; ++word) {
+        if (!has_page(page)) continue;
+        if (std::reduce(pages_[page]->begin(), pages_[page]->end(), ~std::uint64_t{0}, std::bit_and()) ==
+            ~std::uint64_t{0}) {
+            bytes.add(page * page_bits << shift_, page_bits << shift_);
+            continue;
+        }
+        for (std::uint64_t word = 0; word < page_words; ++word) {
             for (std::uint64_t bits = (*pages_[page])[word]; bits != 0; bits &= bits + (bits & -bits)) {
                 const int first = std::countr_zero(bits);
                 bytes.add((page * page_bits + word * 64 + first) << shift_,

@@ -22,8 +22,13 @@ public:
     }
     bool holds_bytes(std::uint64_t begin, std::uint64_t end) const;
 
-    bool meets(const LocationSet& other) const;
-    void take(LocationSet other);
+    /// Several cores may work on different pages of a set, once it has room for all.
+    void make_room() { pages_.resize(page_count_); }
+    std::size_t page_count() const { return page_count_; }
+    bool has_page(std::size_t page) const { return !empty() && pages_[page] != nullptr; }
+    bool meets_in(std::size_t page, const LocationSet& other) const;
+    void take_page(std::size_t page, LocationSet& other);
+
     void copy_to(ByteSet& bytes) const;
 
 private:

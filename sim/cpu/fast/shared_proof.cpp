@@ -2,8 +2,10 @@
 
 namespace gridlens::cpu {
 
-SharedProof::SharedProof(const std::uint8_t* memory, std::uint64_t bytes, const MemoryUse& use, std::uint64_t threads)
-    : memory_(reinterpret_cast<std::uint64_t>(memory)), bytes_(bytes), use_(use), expected_(&no_shared_step) {
+SharedProof::SharedProof(const std::uint8_t* memory, std::uint64_t bytes, const MemoryUse& use, std::uint64_t threads,
+                         GroupShape shape)
+    : memory_(reinterpret_cast<std::uint64_t>(memory)), bytes_(bytes), use_(use), shape_(shape),
+      expected_(&no_shared_step) {
     clock_.span = MarkClock::span_for(threads);
     reset_marks();
 }
@@ -36,7 +38,8 @@ void SharedProof::catch_up() {
         if (step.lanes == 0) {
             clock_.tick(static_cast<Tick>(step.tag));
         } else {
-            prove(marks_, clock_, access_in(step));
+            for_each_piece(shape_, access_in(step), step.gap,
+                           [&](const LaneAccess& row) { prove(marks_, clock_, row); });
         }
     }
 }
@@ -57,9 +60,12 @@ SharedProof::Result SharedProof::depart(const SharedStep& step) {
     if (step.lanes == 0) {
         clock_.tick(static_cast<Tick>(step.tag));
     } else {
-        const LaneAccess access = access_in(step);
-        if (access.kind != Shadow::Writes) result.unset = find_unset(marks_, clock_, access);
-        result.in_doubt = prove(marks_, clock_, access).in_doubt;
+        for_each_piece(shape_, access_in(step), step.gap, [&](const LaneAccess& row) {
+            const UnsetLanes unset = row.kind != Shadow::Writes ? find_unset(marks_, clock_, row) : UnsetLanes{};
+            result.unset.partly |= unset.partly;
+            result.unset.wholly |= unset.wholly;
+            result.in_doubt |= prove(marks_, clock_, row).in_doubt;
+        });
     }
     // Only what passed is kept, so each block is told of its own unset reads.
     is_keeping_ = is_keeping_ && !result.in_doubt && result.unset.partly == 0 && steps_.size() < most_steps;

@@ -16,7 +16,8 @@ public:
         UnsetLanes unset;
     };
 
-    SharedProof(const std::uint8_t* memory, std::uint64_t bytes, const MemoryUse& use, std::uint64_t threads);
+    SharedProof(const std::uint8_t* memory, std::uint64_t bytes, const MemoryUse& use, std::uint64_t threads,
+                GroupShape shape);
 
     void start_block();
     void tick(Tick kind) {
@@ -24,9 +25,9 @@ public:
         if (!repeats(step)) depart(step);
     }
     /// Here `access.offset` is an address, and the access is valid.
-    Result check(std::uint32_t origin, const LaneAccess& access) {
+    Result check(std::uint32_t origin, const LaneAccess& access, std::int64_t gap) {
         const std::uint64_t tag = shared_tag(origin, access.kind, access.size, access.stride);
-        const SharedStep step{access.offset, access.lanes, tag | access.first};
+        const SharedStep step{access.offset, access.lanes, gap, tag | access.first};
         return repeats(step) ? Result{} : depart(step);
     }
     /// Whether check_scattered_atomics can take atomics of this size.
@@ -51,6 +52,7 @@ private:
 
     std::uint64_t memory_, bytes_;
     MemoryUse use_;
+    GroupShape shape_;
     Marks marks_;
     std::atomic<std::uint64_t> next_number_ = 1;
     MarkClock clock_;

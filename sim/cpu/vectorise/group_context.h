@@ -5,11 +5,21 @@
 #include "sim/record/guard_span.h"
 
 #include <array>
+#include <cstring>
 
 namespace gridlens::cpu {
 
 inline constexpr std::uint32_t most_lanes = 64;
 using LaneMask = std::uint64_t;
+
+/// A group is a rectangle of threads, with the lanes row after row. Where a value or an address is evenly spaced, lane
+/// N has `first + N * stride + N / columns * gap`. Most groups have one row, and so no gap.
+struct GroupShape {
+    std::uint32_t columns = 0, rows = 1;
+
+    std::uint32_t lanes() const { return columns * rows; }
+    LaneMask first_row() const { return ~LaneMask{0} >> (most_lanes - columns); }
+};
 
 /// Bytes before and after a block's shared memory, so that a whole vector can be moved wherever one lane is inside.
 inline constexpr std::uint32_t shared_margin = 8 * most_lanes;
@@ -28,12 +38,20 @@ struct LaneValues {
     alignas(64) std::array<std::uint8_t, 8 * most_lanes> values; ///< Packed at the value's own size.
     alignas(64) LaneWords words;
     alignas(64) std::array<LaneWords, 3> operands;
+
+    template <class Bits>
+    Bits value_of(int lane) const {
+        Bits value = 0;
+        std::memcpy(&value, &values[lane * sizeof value], sizeof value);
+        return value;
+    }
 };
 
 /// One thing that a group did with shared memory. See fast/shared_proof.h.
 struct SharedStep {
     std::uint64_t address = 0; ///< Lane 0's.
     LaneMask lanes = 0;
+    std::int64_t gap = 0;
     std::uint64_t tag = 0; ///< A `shared_tag`, plus the number of the group's first thread.
     bool operator==(const SharedStep&) const = default;
 };
@@ -101,18 +119,19 @@ enum class LaneAtomic : std::uint8_t {
 
 /// Each takes the GroupContext first. `flags` are those of hooks.h, with these bits as well.
 namespace group_hooks {
-inline constexpr std::uint32_t same_address = 1 << 20; ///< All lanes use one address, not consecutive ones.
+inline constexpr std::uint32_t same_address = 1 << 20; ///< All lanes of a row use one address, not consecutive ones.
 inline constexpr std::uint32_t is_atomic = 1 << 21;
 inline constexpr std::uint32_t operation_shift = 28; ///< A LaneAtomic.
 /// The lanes' origins are in `words`, and their bases in `bases`.
 inline constexpr std::uint32_t mixed_origins = 1 << 27;
 
-/// `ptr (i32 origin, i64 base, i64 address, i64 site << 32 | flags, i64 mask)`: checks and records an access by lane
-/// 0's address. Returns where lane 0's bytes are, or null if `each` must look at it lane by lane.
+/// `ptr (i32 origin, i64 base, i64 address, i64 site << 32 | flags, i64 mask, i64 gap)`: checks and records an access
+/// by lane 0's address. Returns where lane 0's bytes are, or null if `each` must look at it lane by lane.
 inline constexpr const char* whole = "__gl_whole";
-/// The same, for a read that is work. One is for consecutive addresses, and one for `same_address`.
-inline constexpr const char* read_row = "__gl_read_row";
-inline constexpr const char* read_one = "__gl_read_one";
+/// The same, for an access that is work. Each has a twin for an address that may have a gap.
+inline constexpr std::array read_run{"__gl_read_run", "__gl_read_runs"};
+inline constexpr std::array read_one{"__gl_read_one", "__gl_read_ones"}; ///< For `same_address`.
+inline constexpr std::array write_run{"__gl_write_run", "__gl_write_runs"};
 /// `void (i32 site, i32 origin, i64 base, i64 base_stride, i32 flags, i64 mask)`: checks, records and performs an
 /// access at `addresses`, with `values`. A range has its lengths in `values`, and is not performed: `addresses` gets
 /// its places.

@@ -32,7 +32,7 @@ struct MemoryUse {
 };
 
 struct KernelTraits {
-    std::uint32_t lanes = 0;
+    GroupShape group;
     std::uint64_t frame_bytes = 0; ///< Of a group.
     std::vector<MemoryUse> uses;   ///< By origin.
     MemoryUse unknown_use;         ///< Through pointers whose origin only the run shows.

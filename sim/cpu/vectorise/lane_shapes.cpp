@@ -3,7 +3,6 @@
 #include "sim/compile/device_operations.h"
 #include "sim/compile/ir_tools.h"
 
-#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
 
 namespace gridlens::cpu {
@@ -18,15 +17,14 @@ Value* pointer_of(const Instruction& access) {
     return access.getOperand(isa<StoreInst>(access) ? 1 : 0);
 }
 
-LaneShape strided(std::int64_t stride, bool is_widened) {
-    return stride == 0 && is_widened           ? varying
-           : std::abs(stride) > largest_stride ? varying
-                                               : LaneShape{stride, is_widened};
+/// The shape of something with this stride that is computed from `one` and `other`.
+LaneShape strided(std::int64_t stride, LaneShape one, LaneShape other = {}) {
+    const LaneShape shape{stride, one.is_widened || other.is_widened, one.has_gap || other.has_gap};
+    return (shape.is_uniform() && shape.is_widened) || std::abs(stride) > largest_stride ? varying : shape;
 }
 
 LaneShape join(LaneShape one, LaneShape other) {
-    return one.stride && one.stride == other.stride ? LaneShape{one.stride, one.is_widened || other.is_widened}
-                                                    : varying;
+    return one.stride && one.stride == other.stride ? strided(*one.stride, one, other) : varying;
 }
 
 } // namespace
@@ -40,8 +38,16 @@ Value* address_of(const Instruction& access) {
     return hook != nullptr ? hook->address() : pointer_of(access);
 }
 
-LaneShapes::LaneShapes(Function& function, bool in_rows)
-    : in_rows_(in_rows), dominators_(function), loops_(dominators_) {
+std::optional<ScaledIndices> scaled_indices(const GetElementPtrInst& address) {
+    const unsigned width = address.getDataLayout().getIndexTypeSizeInBits(address.getType());
+    ScaledIndices indices;
+    APInt constant(width, 0);
+    if (!address.collectOffset(address.getDataLayout(), width, indices, constant)) return {};
+    return indices;
+}
+
+LaneShapes::LaneShapes(Function& function, const std::array<LaneShape, 3>& position)
+    : position_(position), dominators_(function), loops_(dominators_) {
     const ReversePostOrderTraversal<Function*> order(&function);
     for (bool changed = true; changed;) {
         changed = false;
@@ -95,39 +101,41 @@ LaneShape LaneShapes::of_phi(const PHINode& phi) const {
 
 LaneShape LaneShapes::of_address(const GetElementPtrInst& address) const {
     LaneShape shape = of(address.getPointerOperand());
-    const unsigned width = address.getDataLayout().getIndexTypeSizeInBits(address.getType());
-    MapVector<Value*, APInt> indices;
-    APInt constant(width, 0);
-    if (!shape.stride || !address.collectOffset(address.getDataLayout(), width, indices, constant)) return varying;
-    for (const auto& [index, scale] : indices) {
+    const std::optional<ScaledIndices> indices = scaled_indices(address);
+    if (!shape.stride || !indices) return varying;
+    for (const auto& [index, scale] : *indices) {
         const LaneShape term = of(index);
         if (!term.stride || (!term.is_uniform() && scale.abs().ugt(largest_stride))) return varying;
         if (term.is_uniform()) continue;
         *shape.stride += *term.stride * scale.getSExtValue();
         shape.is_widened |= term.is_widened || index->getType()->getScalarSizeInBits() < 64;
+        shape.has_gap |= term.has_gap;
     }
-    return strided(*shape.stride, shape.is_widened);
+    return strided(*shape.stride, shape);
 }
 
 LaneShape LaneShapes::of_arithmetic(const Instruction& instruction) const {
     const LaneShape left = of(instruction.getOperand(0));
     const Type* type = instruction.getType();
     if (!left.stride || !(type->isPointerTy() || type->isIntegerTy(32) || type->isIntegerTy(64))) return varying;
-    if (isa<SExtInst, ZExtInst>(instruction)) return strided(*left.stride, true);
+    if (isa<SExtInst, ZExtInst>(instruction)) return strided(*left.stride, left, {.is_widened = true});
     if (isa<TruncInst, AddrSpaceCastInst, PtrToIntInst>(instruction)) return left;
     if (!isa<BinaryOperator>(instruction) || !of(instruction.getOperand(1)).stride) return varying;
 
     const LaneShape right = of(instruction.getOperand(1));
-    const bool is_widened = left.is_widened || right.is_widened;
-    if (instruction.getOpcode() == Instruction::Add) return strided(*left.stride + *right.stride, is_widened);
-    if (instruction.getOpcode() == Instruction::Sub) return strided(*left.stride - *right.stride, is_widened);
+    if (instruction.getOpcode() == Instruction::Add) return strided(*left.stride + *right.stride, left, right);
+    if (instruction.getOpcode() == Instruction::Sub) return strided(*left.stride - *right.stride, left, right);
+    // A row's number times the width of a matrix.
+    if (instruction.getOpcode() == Instruction::Mul && left.stride == 0 && right.stride == 0 &&
+        left.has_gap != right.has_gap)
+        return strided(0, left, right);
     for (unsigned side = 0; side < 2; ++side) {
         const auto* constant = dyn_cast<ConstantInt>(instruction.getOperand(side));
         if (constant == nullptr || constant->getValue().abs().ugt(largest_stride)) continue;
         const std::int64_t stride = *(side == 0 ? right : left).stride, factor = constant->getSExtValue();
-        if (instruction.getOpcode() == Instruction::Mul) return strided(stride * factor, is_widened);
+        if (instruction.getOpcode() == Instruction::Mul) return strided(stride * factor, left, right);
         if (instruction.getOpcode() == Instruction::Shl && side == 1 && factor >= 0 && factor < 20) {
-            return strided(stride * (std::int64_t{1} << factor), is_widened);
+            return strided(stride * (std::int64_t{1} << factor), left, right);
         }
     }
     return varying;
@@ -145,8 +153,7 @@ LaneShape LaneShapes::compute(const Instruction& instruction) const {
     if (operation.kind == ir::OperationKind::Barrier) return {};
     if (operation.kind == ir::OperationKind::Warp || operation.kind == ir::OperationKind::Print) return varying;
     if (const auto* hook = dyn_cast<ir::AccessHook>(&instruction); hook != nullptr && hook->is_range()) return varying;
-    if (operation.built_in == ir::BuiltIn::ThreadIndex)
-        return in_rows_ ? LaneShape{operation.axis == 0 ? 1 : 0} : varying;
+    if (operation.built_in == ir::BuiltIn::ThreadIndex) return position_.at(operation.axis);
     if (all_of(instruction.operands(), [&](const Value* operand) { return of(operand).is_uniform(); })) return {};
     if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return of_address(*address);
     if (const auto* choice = dyn_cast<SelectInst>(&instruction);

@@ -3,10 +3,12 @@
 
 #include "sim/compile/hook_calls.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
 
+#include <array>
 #include <optional>
 
 namespace gridlens::cpu {
@@ -15,8 +17,9 @@ struct LaneShape {
     std::optional<std::int64_t> stride = 0; ///< Empty if the lanes differ freely.
     /// Widened from a narrower integer, so the stride holds only if that did not wrap round within the group.
     bool is_widened = false;
+    bool has_gap = false; ///< Between the rows of the group; see GroupShape. Only the running code knows its size.
 
-    bool is_uniform() const { return stride == 0; }
+    bool is_uniform() const { return stride == 0 && !has_gap; }
     bool operator==(const LaneShape&) const = default;
 };
 
@@ -25,13 +28,20 @@ ir::AccessHook* access_hook_of(const llvm::Instruction& access);
 /// The pointer as the source computed it.
 llvm::Value* address_of(const llvm::Instruction& access);
 
+/// A GEP's offset from its pointer: each index that is no constant, with its scale in bytes.
+using ScaledIndices = llvm::MapVector<llvm::Value*, llvm::APInt>;
+std::optional<ScaledIndices> scaled_indices(const llvm::GetElementPtrInst& address);
+
 class LaneShapes {
 public:
-    /// The function must be in LCSSA form. `in_rows` if a group's threads differ only in threadIdx.x.
-    LaneShapes(llvm::Function& function, bool in_rows);
+    /// The function must be in LCSSA form. `position` has the shapes of threadIdx.x, y and z.
+    LaneShapes(llvm::Function& function, const std::array<LaneShape, 3>& position);
 
     LaneShape of(const llvm::Value* value) const { return known_.lookup(value); }
     const llvm::LoopInfo& loops() const { return loops_; }
+    const llvm::DominatorTree& dominators() const { return dominators_; }
+    /// Whether all the lanes that run the block came to it by one edge, at one time.
+    bool lanes_arrive_together(const llvm::BasicBlock& block) const;
 
 private:
     LaneShape compute(const llvm::Instruction& instruction) const;
@@ -39,9 +49,8 @@ private:
     LaneShape of_address(const llvm::GetElementPtrInst& address) const;
     LaneShape of_phi(const llvm::PHINode& phi) const;
     bool branches_together(const llvm::BasicBlock& block) const;
-    bool lanes_arrive_together(const llvm::BasicBlock& block) const;
 
-    bool in_rows_;
+    std::array<LaneShape, 3> position_;
     llvm::DominatorTree dominators_;
     llvm::LoopInfo loops_;
     llvm::DenseMap<const llvm::Value*, LaneShape> known_;

@@ -6,6 +6,7 @@
 #include "sim/compile/split_structs.h"
 #include "sim/cpu/lower/context_fields.h"
 #include "sim/cpu/lower/lower_for_cpu.h"
+#include "sim/cpu/vectorise/group_layout.h"
 #include "sim/cpu/vectorise/obstacles.h"
 #include "sim/cpu/vectorise/split_at_barriers.h"
 #include "sim/cpu/vectorise/widener.h"
@@ -25,30 +26,6 @@ constexpr std::uint64_t largest_frame = 16 << 10;
 constexpr const char* group_kernel_passes =
     "function(mem2reg,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,correlated-propagation,jump-threading,"
     "loop-mssa(licm),instcombine<no-verify-fixpoint>,simplifycfg,adce,lcssa)";
-
-struct GroupShape {
-    std::uint32_t lanes;
-    bool in_rows;
-};
-
-bool calls_warp_function(Function& thread, std::optional<WarpOperation> which = {}) {
-    return any_of(instructions(thread), [&](const Instruction& instruction) {
-        const ir::DeviceOperation& operation = ir::operation_of(&instruction);
-        return operation.kind == ir::OperationKind::Warp && operation.warp == which.value_or(operation.warp);
-    });
-}
-
-/// Groups that stay within a row of the block have consecutive threadIdx.x, and so mostly consecutive addresses.
-/// Warp functions need whole warps in a group, and the proof follows __syncwarp only if a group is one warp.
-GroupShape group_shape(Function& thread, Dim3 block) {
-    const bool is_one_row = block.x == block.count();
-    const std::uint32_t most = calls_warp_function(thread, WarpOperation::Sync) ? warp_size : most_lanes;
-    const std::uint32_t fewest = calls_warp_function(thread) ? warp_size : 16;
-    for (std::uint32_t lanes = most; lanes >= fewest; lanes /= 2) {
-        if (block.x % lanes == 0 || (is_one_row && block.x > lanes / 2)) return {lanes, true};
-    }
-    return {block.count() > 16 ? 32U : 16U, is_one_row};
-}
 
 /// Null for a register that is not known from the block's size and the thread's place in it.
 Value* special_register(IRBuilder<>& builder, const ir::DeviceOperation& operation, Dim3 block) {
@@ -117,8 +94,8 @@ MemoryUse use_by(const ir::AccessHook& hook, const AtomicRMWInst* atomic) {
     return use;
 }
 
-KernelTraits traits_of(Function& thread, const DevicePlan& plan, const LoopInfo& loops, std::uint32_t lanes) {
-    KernelTraits traits{.lanes = lanes,
+KernelTraits traits_of(Function& thread, const DevicePlan& plan, const LoopInfo& loops, GroupShape group) {
+    KernelTraits traits{.group = group,
                         .uses = std::vector<MemoryUse>(plan.origins.size()),
                         .has_loops = !loops.empty(),
                         .syncs_warps = calls_warp_function(thread, WarpOperation::Sync)};
@@ -159,14 +136,14 @@ std::variant<VectorisedKernel, Decline> vectorise(const DevicePlan& plan, std::u
     ir::run_named_pass(owned, "specialise", [&] { specialise(thread, block); });
     // Before the search for obstacles, so that code which those constants rule out is no obstacle.
     ir::run_named_pass(owned, "canonicalise", [&] { canonicalise(thread); });
-    const GroupShape group = group_shape(thread, block);
-    const LaneShapes shapes(thread, group.in_rows);
+    const GroupLayout layout = choose_layout(thread, block, plan.cost != nullptr);
+    const LaneShapes shapes(thread, layout.position);
     if (const auto obstacle = find_obstacle(thread, shapes)) return *obstacle;
 
-    KernelTraits traits = traits_of(thread, plan, shapes.loops(), group.lanes);
+    KernelTraits traits = traits_of(thread, plan, shapes.loops(), layout.shape);
     traits.needs_undo |= kernel_plan.has_fence;
     ir::run_named_pass(owned, "widen", [&] {
-        Widener(plan, kernel_plan, thread, shapes, group.lanes, expects_proof).run();
+        Widener(plan, kernel_plan, thread, shapes, layout.shape, expects_proof).run();
         thread.eraseFromParent();
         export_static_data(module);
     });

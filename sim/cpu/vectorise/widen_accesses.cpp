@@ -11,10 +11,6 @@ namespace {
 
 namespace bits = hooks::access;
 
-bool is_shared(OriginKind kind) {
-    return kind == OriginKind::Shared || kind == OriginKind::DynamicShared;
-}
-
 Value* stored_value(const Instruction& access) {
     return isa<LoadInst>(access) ? nullptr : access.getOperand(isa<StoreInst>(access) ? 0 : 1);
 }
@@ -46,7 +42,7 @@ void Widener::emit_unchecked_access(Instruction& access) {
 }
 
 /// Whether the access is the one that an earlier block, which passed all checks, made at this point.
-Value* Widener::repeats_step(std::uint32_t origin, Value* address, std::uint32_t flags) {
+Value* Widener::repeats_step(std::uint32_t origin, Value* address, Value* gap, std::uint32_t flags) {
     Type* word = builder_.getInt64Ty();
     const std::uint32_t size = bits::size(flags);
     const std::uint64_t tag = shared_tag(origin, (flags & bits::writes) != 0 ? 0 : 1, size,
@@ -54,10 +50,12 @@ Value* Widener::repeats_step(std::uint32_t origin, Value* address, std::uint32_t
     Value* first = builder_.CreateZExt(context_field(builder_.getInt32Ty(), offsetof(ThreadContext, flat)), word);
     Value* cursor = context_field(builder_.getPtrTy(), offsetof(GroupContext, expected_step));
     Value* step = builder_.CreateLoad(builder_.getPtrTy(), cursor);
-    Value* differences = builder_.CreateAnd(address, bits::alignment_mask(flags));
+    Value* differences = builder_.CreateAnd(builder_.CreateOr(address, gap), bits::alignment_mask(flags));
     for (const auto& [offset, value] : {std::pair(offsetof(SharedStep, address), address),
                                         {offsetof(SharedStep, lanes), mask_},
+                                        {offsetof(SharedStep, gap), gap},
                                         {offsetof(SharedStep, tag), builder_.CreateOr(first, tag)}}) {
+        if (offset == offsetof(SharedStep, gap) && shape_.rows == 1) continue;
         Value* expected = builder_.CreateLoad(word, field_address(builder_, step, offset));
         differences = builder_.CreateOr(differences, builder_.CreateXor(expected, value));
     }
@@ -66,14 +64,15 @@ Value* Widener::repeats_step(std::uint32_t origin, Value* address, std::uint32_t
     return repeats;
 }
 
-Value* Widener::find_whole(ir::AccessHook& hook, std::uint32_t flags, std::uint64_t bytes) {
+Value* Widener::find_whole(ir::AccessHook& hook, std::uint32_t flags) {
     Type* word = builder_.getInt64Ty();
     Value* address = builder_.CreatePtrToInt(scalar(hook.address()), word);
     Value* base = builder_.CreatePtrToInt(scalar(hook.base()), word);
+    Value* row_gap = gap(hook.address());
     const auto ask = [&](const char* name) {
         return ir::call_named(builder_, name, builder_.getPtrTy(),
                               {group_->getArg(0), scalar(hook.origin()), base, address,
-                               builder_.getInt64(std::uint64_t{hook.site()} << 32 | flags), mask_});
+                               builder_.getInt64(std::uint64_t{hook.site()} << 32 | flags), mask_, row_gap});
     };
     const auto* constant = dyn_cast<ConstantInt>(hook.origin());
     if (constant == nullptr) return ask(group_hooks::whole);
@@ -82,14 +81,15 @@ Value* Widener::find_whole(ir::AccessHook& hook, std::uint32_t flags, std::uint6
     const bool writes = (flags & bits::writes) != 0;
     // Work has to be recorded. A variable in global memory is never given a window, so it reaches the hook too.
     if (rules::is_work(kind == OriginKind::Parameter, flags)) {
-        if (writes) return ask(group_hooks::whole);
-        return ask((flags & group_hooks::same_address) != 0 ? group_hooks::read_one : group_hooks::read_row);
+        const std::size_t twin = shapes_.of(hook.address()).has_gap ? 1 : 0;
+        if (writes) return ask(group_hooks::write_run.at(twin));
+        return ask(((flags & group_hooks::same_address) != 0 ? group_hooks::read_one : group_hooks::read_run).at(twin));
     }
 
     Value* place = address;
     Value* is_valid = nullptr;
     if (expects_proof_ && is_shared(kind)) {
-        is_valid = repeats_step(origin, address, flags);
+        is_valid = repeats_step(origin, address, row_gap, flags);
     } else {
         Value* windows = context_field(builder_.getPtrTy(), offsetof(GroupContext, windows));
         const std::size_t window = (2 * std::size_t{origin} + (writes ? 1 : 0)) * sizeof(AccessWindow);
@@ -99,9 +99,18 @@ Value* Widener::find_whole(ir::AccessHook& hook, std::uint32_t flags, std::uint6
         const bool is_based = kind != OriginKind::Parameter && kind != OriginKind::Variable;
         Value* offset = builder_.CreateSub(address, is_based ? base : field(offsetof(AccessWindow, begin)));
         Value* size = field(offsetof(AccessWindow, size));
-        is_valid = (rules::is_inside(emitted(offset), emitted(builder_.getInt64(bytes)), emitted(size)) &&
-                    rules::is_aligned(emitted(address), flags))
-                       .value;
+        const std::uint64_t across = (flags & group_hooks::same_address) != 0 ? 0 : bits::size(flags) * shape_.columns;
+        const auto row_is_inside = [&](std::uint64_t row) {
+            Value* row_step = builder_.CreateAdd(row_gap, builder_.getInt64(across));
+            Value* start = builder_.CreateAdd(offset, builder_.CreateMul(row_step, builder_.getInt64(row)));
+            Value* bytes = builder_.getInt64(across != 0 ? across : bits::size(flags));
+            return rules::is_inside(emitted(start), emitted(bytes), emitted(size));
+        };
+        // If the second is inside too, the gap is small enough for the rest to lie between the first and the last.
+        Emitted all_inside = row_is_inside(0);
+        if (shapes_.of(hook.address()).has_gap)
+            all_inside = all_inside && row_is_inside(1) && row_is_inside(shape_.rows - 1);
+        is_valid = (all_inside && rules::is_aligned(emitted(builder_.CreateOr(address, row_gap)), flags)).value;
         if (!is_based) place = builder_.CreateAdd(address, field(offsetof(AccessWindow, to_storage)));
     }
     set(&hook, FirstLane, builder_.CreateIntToPtr(place, builder_.getPtrTy()));
@@ -116,7 +125,7 @@ Value* Widener::call_each(ir::AccessHook& hook, std::uint32_t flags, Value* valu
     Value* origin = builder_.getInt32(0);
     Value* base = builder_.getInt64(0);
     const std::optional<std::int64_t> base_stride = shapes_.of(hook.base()).stride;
-    if (shapes_.of(hook.origin()).is_uniform() && base_stride) {
+    if (shapes_.of(hook.origin()).is_uniform() && base_stride && !shapes_.of(hook.base()).has_gap) {
         origin = scalar(hook.origin());
         base = builder_.CreatePtrToInt(scalar(hook.base()), builder_.getInt64Ty());
     } else {
@@ -137,13 +146,23 @@ void Widener::emit_range(ir::AccessHook& hook) {
         builder_.CreateAlignedLoad(widened(hook.getType()), scratch_field(offsetof(LaneValues, addresses)), Align(64)));
 }
 
+void Widener::emit_scattered(Instruction& access, std::uint32_t flags) {
+    Value* results = call_each(*access_hook_of(access), flags, stored_value(access));
+    if (isa<StoreInst>(access)) return;
+    if (shapes_.of(&access).is_uniform()) {
+        Value* first = builder_.CreateGEP(access.getType(), results, first_lane());
+        return set(&access, FirstLane, builder_.CreateLoad(access.getType(), first));
+    }
+    set(&access, AllLanes, builder_.CreateAlignedLoad(widened(access.getType()), results, Align(64)));
+}
+
 void Widener::emit_access(Instruction& access) {
     ir::AccessHook* hook = access_hook_of(access);
     if (hook == nullptr) return emit_unchecked_access(access);
     std::uint32_t flags = hook->flags();
     const std::uint32_t size = bits::size(flags);
     const LaneShape address = shapes_.of(hook->address());
-    if (address.is_uniform()) flags |= group_hooks::same_address;
+    if (address.stride == 0) flags |= group_hooks::same_address;
     const auto* atomic = dyn_cast<AtomicRMWInst>(&access);
     if (atomic != nullptr)
         flags |= group_hooks::is_atomic | static_cast<std::uint32_t>(*lane_atomic(*atomic))
@@ -152,58 +171,12 @@ void Widener::emit_access(Instruction& access) {
     const bool is_contiguous = address.stride == size && bits::alignment_mask(flags) < size;
     const bool can_be_whole = atomic == nullptr && shapes_.of(hook->base()).is_uniform() &&
                               shapes_.of(hook->origin()).is_uniform() &&
-                              (is_contiguous || (address.is_uniform() && isa<LoadInst>(access)));
-    if (!can_be_whole) {
-        Value* results = call_each(*hook, flags, stored_value(access));
-        if (isa<StoreInst>(access)) return;
-        if (shapes_.of(&access).is_uniform()) {
-            Value* first = builder_.CreateGEP(access.getType(), results, first_lane());
-            return set(&access, FirstLane, builder_.CreateLoad(access.getType(), first));
-        }
-        set(&access, AllLanes, builder_.CreateAlignedLoad(widened(access.getType()), results, Align(64)));
-        return;
-    }
+                              (is_contiguous || (address.stride == 0 && isa<LoadInst>(access)));
+    if (!can_be_whole) return emit_scattered(access, flags);
 
-    Value* place = find_whole(*hook, flags, address.is_uniform() ? size : size * lanes_);
-    // Masked moves are slow on some processors, and hide the stream from their prefetchers.
-    Value* is_full = builder_.CreateICmpEQ(mask_, builder_.getInt64(~LaneMask{0} >> (most_lanes - lanes_)));
-    // Shared memory needs none: it has margins, and no other core uses it.
-    const auto* origin = dyn_cast<ConstantInt>(hook->origin());
-    const bool is_private = origin != nullptr && is_shared(plan_.origins[origin->getZExtValue()].kind);
-    if (Value* stored = stored_value(access)) {
-        const auto store_some = [&] {
-            Value* values = vector(stored);
-            if (!is_private) {
-                builder_.CreateMaskedStore(values, place, Align(1), as_lanes(mask_));
-                return;
-            }
-            Value* old = builder_.CreateAlignedLoad(values->getType(), place, Align(1));
-            builder_.CreateAlignedStore(builder_.CreateSelect(as_lanes(mask_), values, old), place, Align(1));
-        };
-        when(builder_.CreateIsNotNull(place), [&] {
-            either(is_full, [&] { builder_.CreateAlignedStore(vector(stored), place, Align(1)); }, store_some);
-        });
-        when(builder_.CreateIsNull(place), [&] { call_each(*hook, flags, stored); }, true);
-        return;
-    }
-    set(hook, FirstLane, place);
-    when(
-        builder_.CreateIsNull(place),
-        [&] {
-            Value* results = call_each(*hook, flags, nullptr);
-            set(hook, FirstLane,
-                address.is_uniform() ? builder_.CreateGEP(access.getType(), results, first_lane()) : results);
-        },
-        true);
-    if (address.is_uniform())
-        return set(&access, FirstLane, builder_.CreateAlignedLoad(access.getType(), get(hook, FirstLane), Align(1)));
-    Type* type = widened(access.getType());
-    if (is_private) return set(&access, AllLanes, builder_.CreateAlignedLoad(type, get(hook, FirstLane), Align(1)));
+    Value* place = find_whole(*hook, flags);
     either(
-        is_full, [&] { set(&access, AllLanes, builder_.CreateAlignedLoad(type, get(hook, FirstLane), Align(1))); },
-        [&] {
-            set(&access, AllLanes, builder_.CreateMaskedLoad(type, get(hook, FirstLane), Align(1), as_lanes(mask_)));
-        });
+        builder_.CreateIsNull(place), [&] { emit_scattered(access, flags); }, [&] { emit_whole(access, place); }, true);
 }
 
 } // namespace gridlens::cpu

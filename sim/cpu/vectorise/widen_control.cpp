@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace gridlens::cpu {
 using namespace llvm;
@@ -20,8 +21,8 @@ FunctionType* group_function_type(LLVMContext& context) {
 } // namespace
 
 Widener::Widener(const DevicePlan& plan, const KernelPlan& kernel, Function& thread, const LaneShapes& shapes,
-                 std::uint32_t lanes, bool expects_proof)
-    : plan_(plan), kernel_(kernel), thread_(thread), shapes_(shapes), lanes_(lanes), expects_proof_(expects_proof),
+                 GroupShape shape, bool expects_proof)
+    : plan_(plan), kernel_(kernel), thread_(thread), shapes_(shapes), shape_(shape), expects_proof_(expects_proof),
       group_(Function::Create(group_function_type(thread.getContext()), GlobalValue::ExternalLinkage,
                               group_kernel_symbol, thread.getParent())),
       builder_(BasicBlock::Create(thread.getContext(), "", group_)) {
@@ -42,6 +43,7 @@ AllocaInst* Widener::variable(const Value* of, Form form) {
     if (place == nullptr) {
         IRBuilder<> entry(&group_->getEntryBlock(), group_->getEntryBlock().begin());
         Type* type = form == Mask ? entry.getInt64Ty() : of->getType();
+        if (form == Gap || form == IncomingGap) type = gap_type(of);
         place = entry.CreateAlloca(form == AllLanes || form == IncomingAllLanes ? widened(type) : type);
         if (form == Mask) entry.CreateStore(entry.getInt64(0), place);
     }
@@ -60,13 +62,15 @@ void Widener::forget(const Value* of, Form form) {
     set(of, form, PoisonValue::get(variable(of, form)->getAllocatedType()));
 }
 
-SmallVector<Widener::Form, 2> Widener::forms_of(const Instruction& instruction) const {
+SmallVector<Widener::Form, 3> Widener::forms_of(const Instruction& instruction) const {
     if (instruction.getType()->isVoidTy()) return {};
     const LaneShape shape = shapes_.of(&instruction);
     if (!shape.stride) return {AllLanes};
+    SmallVector<Form, 3> forms{FirstLane};
+    if (shape.has_gap) forms.push_back(Gap);
     // Other strided values are spread out again where they are needed.
-    if (shape.is_widened && isa<PHINode>(instruction)) return {FirstLane, AllLanes};
-    return {FirstLane};
+    if (shape.is_widened && isa<PHINode>(instruction)) forms.push_back(AllLanes);
+    return forms;
 }
 
 void Widener::when(Value* condition, function_ref<void()> body, bool is_rare) {
@@ -80,13 +84,14 @@ void Widener::when(Value* condition, function_ref<void()> body, bool is_rare) {
     builder_.SetInsertPoint(after);
 }
 
-void Widener::either(Value* condition, function_ref<void()> if_true, function_ref<void()> if_false) {
+void Widener::either(Value* condition, function_ref<void()> if_true, function_ref<void()> if_false, bool is_rare) {
     LLVMContext& context = builder_.getContext();
     BasicBlock* one = BasicBlock::Create(context, "", group_);
     BasicBlock* other = BasicBlock::Create(context, "", group_);
     BasicBlock* after = BasicBlock::Create(context, "", group_);
-    builder_.CreateCondBr(condition, one, other);
+    builder_.CreateCondBr(condition, one, other, is_rare ? MDBuilder(context).createUnlikelyBranchWeights() : nullptr);
     for (const auto& [block, body] : {std::pair{one, if_true}, {other, if_false}}) {
+        const SaveAndRestore rarity(is_rare_, is_rare_ || (is_rare && block == one));
         builder_.SetInsertPoint(block);
         body();
         builder_.CreateBr(after);
@@ -140,9 +145,8 @@ void Widener::emit_block(BasicBlock& block) {
                 forget(&instruction, form);
                 continue;
             }
-            const Form incoming = form == FirstLane ? IncomingFirstLane : IncomingAllLanes;
-            set(&instruction, form, get(&instruction, incoming));
-            forget(&instruction, incoming);
+            set(&instruction, form, get(&instruction, incoming(form)));
+            forget(&instruction, incoming(form));
         }
     }
     const auto emit_body = [&] {
@@ -159,7 +163,38 @@ void Widener::emit_block(BasicBlock& block) {
     }
 }
 
+/// What a join's phi has on most edges, if that is known where the paths fork: the value of a variable that only some
+/// of them assign. It is passed on once, at the fork. Null if there is none.
+Value* Widener::usual_value(const PHINode& phi) const {
+    const BasicBlock* join = phi.getParent();
+    const BasicBlock* fork = shapes_.dominators().getNode(join)->getIDom()->getBlock();
+    if (shapes_.loops().getLoopFor(fork) != shapes_.loops().getLoopFor(join)) return nullptr;
+    Value* usual = nullptr;
+    for (Value* value : phi.incoming_values()) {
+        const bool is_known = shapes_.dominators().dominates(value, fork->getTerminator());
+        if (is_known && count(phi.incoming_values(), value) > count(phi.incoming_values(), usual)) usual = value;
+    }
+    return usual;
+}
+
+/// `lanes` is null if no other lane's value is still needed.
+void Widener::pass_to_phi(PHINode& phi, Value* value, Value* lanes) {
+    for (const Form form : forms_of(phi)) {
+        Value* passed = in_form(value, form);
+        if (lanes != nullptr) {
+            Value* arrives = form == AllLanes ? as_lanes(lanes) : builder_.CreateIsNotNull(lanes);
+            passed = builder_.CreateSelect(arrives, passed, get(&phi, incoming(form)));
+        }
+        set(&phi, incoming(form), passed);
+    }
+}
+
 void Widener::emit_branch(BranchInst& branch) {
+    for (const DomTreeNode* later : shapes_.dominators().getNode(branch.getParent())->children()) {
+        for (PHINode& phi : later->getBlock()->phis()) {
+            if (Value* usual = usual_value(phi)) pass_to_phi(phi, usual, nullptr);
+        }
+    }
     std::array<Value*, 2> lanes{mask_, nullptr};
     if (branch.isConditional()) {
         lanes[0] = lanes_where(branch.getCondition());
@@ -171,15 +206,11 @@ void Widener::emit_branch(BranchInst& branch) {
     for (unsigned edge = 0; edge < branch.getNumSuccessors(); ++edge) {
         BasicBlock* target = branch.getSuccessor(edge);
         set(target, Mask, builder_.CreateOr(get(target, Mask), lanes[edge]));
+        const bool is_only_way = shapes_.loops().isLoopHeader(target) ||
+                                 (target->getSinglePredecessor() != nullptr && shapes_.lanes_arrive_together(*target));
         for (PHINode& phi : target->phis()) {
-            Value* incoming = phi.getIncomingValueForBlock(branch.getParent());
-            for (const Form form : forms_of(phi)) {
-                const bool is_scalar = form == FirstLane;
-                const Form slot = is_scalar ? IncomingFirstLane : IncomingAllLanes;
-                set(&phi, slot,
-                    builder_.CreateSelect(is_scalar ? builder_.CreateIsNotNull(lanes[edge]) : as_lanes(lanes[edge]),
-                                          is_scalar ? scalar(incoming) : vector(incoming), get(&phi, slot)));
-            }
+            Value* value = phi.getIncomingValueForBlock(branch.getParent());
+            if (value != usual_value(phi)) pass_to_phi(phi, value, is_only_way ? nullptr : lanes[edge]);
         }
     }
 }

@@ -14,8 +14,8 @@ void Widener::emit_count(const CountHook& hook) {
                                             builder_.CreateBinaryIntrinsic(Intrinsic::cttz, mask_, builder_.getTrue()));
     SmallVector<Value*> arguments{group_->getArg(0), builder_.getInt32(hook.point()), key, scalar(hook.origin()),
                                   mask_};
-    if (const std::optional<std::int64_t> stride = shapes_.of(hook.address()).stride) {
-        arguments.append({scalar(hook.address()), builder_.getInt64(*stride)});
+    if (const LaneShape shape = shapes_.of(hook.address()); shape.stride && !shape.has_gap) {
+        arguments.append({scalar(hook.address()), builder_.getInt64(*shape.stride)});
         ir::call_named(builder_, count_hooks::strided, builder_.getVoidTy(), arguments);
     } else {
         arguments.push_back(lane_array(0));

@@ -12,6 +12,41 @@ void Widener::update_mask(std::size_t number, Value* lanes) {
     builder_.CreateStore(builder_.CreateOr(builder_.CreateLoad(builder_.getInt64Ty(), place), lanes), place);
 }
 
+Widener::Extremes Widener::extremes_in_row(Value* index, bool is_signed) {
+    const std::int64_t stride = shapes_.of(index).stride.value_or(0);
+    const auto at_lane = [&](Value* lane) {
+        return builder_.CreateAdd(scalar(index), builder_.CreateMul(builder_.CreateTrunc(lane, index->getType()),
+                                                                    ConstantInt::getSigned(index->getType(), stride)));
+    };
+    Value* lowest = at_lane(first_lane());
+    Value* highest = at_lane(
+        builder_.CreateXor(builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, mask_, builder_.getTrue()), most_lanes - 1));
+    if (stride < 0) std::swap(lowest, highest);
+    Value* has_not_wrapped = builder_.CreateICmp(is_signed ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE, lowest, highest);
+    return {lowest, highest, has_not_wrapped};
+}
+
+/// They are at the group's corners, if those are active and the index does not wrap round between them.
+Widener::Extremes Widener::extremes_in_rows(Value* index, bool is_signed) {
+    Type* word = builder_.getInt64Ty();
+    const std::int64_t stride = shapes_.of(index).stride.value_or(0), across = stride * (shape_.columns - 1);
+    Value* row_step =
+        builder_.CreateAdd(builder_.CreateSExt(gap(index), word), builder_.getInt64(stride * shape_.columns));
+    Value* down = builder_.CreateMul(row_step, builder_.getInt64(shape_.rows - 1));
+    Value* are_right = has_all_lanes();
+    const auto corner = [&](Intrinsic::ID extreme, std::int64_t column) {
+        Value* row = builder_.CreateBinaryIntrinsic(extreme, down, builder_.getInt64(0));
+        Value* wide = builder_.CreateAdd(builder_.CreateIntCast(scalar(index), word, is_signed),
+                                         builder_.CreateAdd(row, builder_.getInt64(column)));
+        Value* narrow = builder_.CreateTrunc(wide, index->getType());
+        are_right =
+            builder_.CreateAnd(are_right, builder_.CreateICmpEQ(builder_.CreateIntCast(narrow, word, is_signed), wide));
+        return narrow;
+    };
+    return {corner(Intrinsic::smin, std::min<std::int64_t>(across, 0)),
+            corner(Intrinsic::smax, std::max<std::int64_t>(across, 0)), are_right};
+}
+
 /// Takes the lowest and highest index of the active lanes into a record::GuardSpan.
 void Widener::widen_span(Value* span, Value* index) {
     // Most indices have 32 bits, for which the CPU has vector minima.
@@ -41,19 +76,9 @@ void Widener::widen_span(Value* span, Value* index) {
     };
     const LaneShape shape = shapes_.of(index);
     if (shape.is_uniform()) return take(scalar(index), scalar(index));
-    if (!shape.stride || shape.is_widened) return take_from_all();
-
-    const auto at_lane = [&](Value* lane) {
-        Value* stride = ConstantInt::getSigned(index->getType(), *shape.stride);
-        return builder_.CreateAdd(scalar(index),
-                                  builder_.CreateMul(builder_.CreateTrunc(lane, index->getType()), stride));
-    };
-    Value* lowest = at_lane(first_lane());
-    Value* highest = at_lane(
-        builder_.CreateXor(builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, mask_, builder_.getTrue()), most_lanes - 1));
-    if (*shape.stride < 0) std::swap(lowest, highest);
-    Value* has_not_wrapped = builder_.CreateICmp(is_signed ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE, lowest, highest);
-    either(has_not_wrapped, [&] { take(lowest, highest); }, take_from_all);
+    if (!shape.stride || shape.is_widened || (shape.has_gap && index->getType() == word)) return take_from_all();
+    const Extremes ends = shape.has_gap ? extremes_in_rows(index, is_signed) : extremes_in_row(index, is_signed);
+    either(builder_.CreateNot(ends.are_right), take_from_all, [&] { take(ends.lowest, ends.highest); }, true);
 }
 
 void Widener::emit_guard(const ir::GuardHook& guard) {

@@ -4,6 +4,7 @@
 #include "sim/cpu/lower/context_fields.h"
 #include "sim/cpu/vectorise/widener.h"
 
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace gridlens::cpu {
@@ -35,16 +36,37 @@ Value* Widener::vector(Value* value) {
     const LaneShape shape = shapes_.of(value);
     if (!shape.stride || (shape.is_widened && isa<PHINode>(value))) return get(value, AllLanes);
     if (shape.is_widened) return emit_vector(*cast<Instruction>(value));
-    Value* first = builder_.CreateVectorSplat(lanes_, scalar(value));
-    if (shape.is_uniform()) return first;
-    const bool is_pointer = value->getType()->isPointerTy();
-    SmallVector<Constant*> steps;
-    for (std::int64_t lane = 0; lane < lanes_; ++lane) {
-        steps.push_back(
-            ConstantInt::getSigned(is_pointer ? builder_.getInt64Ty() : value->getType(), lane * *shape.stride));
+    Value* first = scalar(value);
+    // LLVM would hoist a rare path's vectors out of their loop, and every group would pay for them.
+    if (is_rare_ && !isa<Constant>(first) && first->getType()->isIntOrPtrTy() && !first->getType()->isIntegerTy(1)) {
+        auto* identity = FunctionType::get(first->getType(), {first->getType()}, false);
+        first = builder_.CreateCall(InlineAsm::get(identity, "", "=r,0", true), {first});
     }
-    return is_pointer ? builder_.CreateGEP(builder_.getInt8Ty(), first, ConstantVector::get(steps))
-                      : builder_.CreateAdd(first, ConstantVector::get(steps));
+    first = builder_.CreateVectorSplat(lanes_, first);
+    if (shape.is_uniform()) return first;
+    SmallVector<Constant*> strides, rows;
+    for (std::int64_t lane = 0; lane < lanes_; ++lane) {
+        strides.push_back(ConstantInt::getSigned(gap_type(value), lane * *shape.stride));
+        rows.push_back(ConstantInt::get(gap_type(value), lane / shape_.columns));
+    }
+    Value* steps = builder_.CreateAdd(
+        ConstantVector::get(strides),
+        builder_.CreateMul(ConstantVector::get(rows), builder_.CreateVectorSplat(lanes_, gap(value))));
+    return value->getType()->isPointerTy() ? builder_.CreateGEP(builder_.getInt8Ty(), first, steps)
+                                           : builder_.CreateAdd(first, steps);
+}
+
+Type* Widener::gap_type(const Value* value) {
+    return value->getType()->isPointerTy() ? builder_.getInt64Ty() : value->getType();
+}
+
+Value* Widener::gap(Value* value) {
+    return shapes_.of(value).has_gap ? get(value, Gap) : ConstantInt::get(gap_type(value), 0);
+}
+
+Value* Widener::in_form(Value* value, Form form) {
+    if (form == Gap) return gap(value);
+    return form == FirstLane ? scalar(value) : vector(value);
 }
 
 Value* Widener::lanes_where(Value* condition) {
@@ -76,8 +98,36 @@ void Widener::emit(Instruction& instruction) {
         const auto* hook = dyn_cast<ir::AccessHook>(instruction.getOperand(0));
         if (hook != nullptr && !hook->is_range()) return;
     }
-    for (const Form form : forms_of(instruction))
-        set(&instruction, form, form == FirstLane ? emit_scalar(instruction) : emit_vector(instruction));
+    if (instruction.getType()->isVoidTy()) return;
+    const LaneShape shape = shapes_.of(&instruction);
+    if (!shape.stride) return set(&instruction, AllLanes, emit_vector(instruction));
+    set(&instruction, FirstLane, emit_scalar(instruction));
+    if (shape.has_gap) set(&instruction, Gap, emit_gap(instruction));
+}
+
+/// For the instructions to which lane_shapes.cpp gives one. They are linear, so they do to gaps what they do to values.
+Value* Widener::emit_gap(Instruction& instruction) {
+    Type* type = gap_type(&instruction);
+    if (const ir::DeviceOperation& operation = ir::operation_of(&instruction); operation.is_geometry())
+        return ConstantInt::getSigned(type, operation.axis == 0 ? -std::int64_t{shape_.columns} : 1);
+    Value* first = instruction.getOperand(0);
+    if (isa<CastInst>(instruction)) return builder_.CreateSExtOrTrunc(gap(first), type);
+    if (isa<SelectInst>(instruction))
+        return builder_.CreateSelect(scalar(first), gap(instruction.getOperand(1)), gap(instruction.getOperand(2)));
+    if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) {
+        Value* sum = gap(first);
+        for (const auto& [index, scale] : scaled_indices(*address).value_or(ScaledIndices{})) {
+            sum = builder_.CreateAdd(sum, builder_.CreateMul(builder_.CreateSExtOrTrunc(gap(index), type),
+                                                             ConstantInt::getSigned(type, scale.getSExtValue())));
+        }
+        return sum;
+    }
+    Value* second = instruction.getOperand(1);
+    const Instruction::BinaryOps operation = cast<BinaryOperator>(instruction).getOpcode();
+    if (operation == Instruction::Add || operation == Instruction::Sub)
+        return builder_.CreateBinOp(operation, gap(first), gap(second));
+    if (shapes_.of(first).is_uniform()) std::swap(first, second);
+    return builder_.CreateBinOp(operation, gap(first), scalar(second));
 }
 
 Value* Widener::emit_scalar(Instruction& instruction) {

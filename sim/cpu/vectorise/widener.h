@@ -3,17 +3,18 @@
 //
 // Values. Uniformity analysis (lane_shapes.h) classes each value as uniform, affine in the lane number, or varying.
 // The first two stay scalar, as lane 0's value, and are spread into a vector only where a varying user needs one.
-// Varying values become vectors. An operation with no vector form, such as a library call, is scalarised: it runs in a
-// loop over the active lanes. Each value gets an alloca, and mem2reg rebuilds SSA form afterwards.
+// In a group of several rows, an affine value also has a scalar gap between its rows. Varying values become vectors. An
+// operation with no vector form, such as a library call, is scalarised: it runs in a loop over the active lanes. Each
+// value gets an alloca, and mem2reg rebuilds SSA form afterwards.
 //
 // Control flow. It is if-converted: the blocks are linearised in reverse post-order, and each is predicated on a mask
-// of the lanes that reached it. A branch splits its mask between its successors, and a phi becomes a blend on each
-// incoming edge. A block with an empty mask is jumped over, so a uniform branch still skips its other side. A loop
-// stays a loop, and repeats while any lane is in its header's mask; a lane that leaves early waits in the exit block's
-// mask, and the LCSSA phis there keep its values. Lanes reconverge wherever their paths join.
+// of the lanes that reached it. A branch splits its mask between its successors, and a phi becomes a blend on the
+// edges that change it. A block with an empty mask is jumped over, so a uniform branch still skips its other side. A
+// loop stays a loop, and repeats while any lane is in its header's mask; a lane that leaves early waits in the exit
+// block's mask, and the LCSSA phis there keep its values. Lanes reconverge wherever their paths join.
 //
 // Memory. A unit-stride access, or a load from a uniform address, is checked once for the group and becomes one
-// (masked) vector or scalar access. The check is inline if nothing has to be recorded, else a call of
+// (masked) vector or scalar access for each row. The check is inline if nothing has to be recorded, else a call of
 // group_hooks::whole. Any other access, and any that fails that check, is a gather or scatter in group_hooks::each.
 // A struct copy is checked there too, and then performed lane by lane.
 //
@@ -39,6 +40,10 @@ std::optional<LaneAtomic> lane_atomic(const llvm::AtomicRMWInst& atomic);
 /// Empty if only the running kernel knows it.
 std::optional<std::uint64_t> fixed_length(const ir::AccessHook& range);
 
+inline bool is_shared(OriginKind kind) {
+    return kind == OriginKind::Shared || kind == OriginKind::DynamicShared;
+}
+
 /// A failed assert, or a trap.
 inline bool ends_thread(const llvm::Instruction& instruction) {
     const ir::OperationKind kind = ir::operation_of(&instruction).kind;
@@ -48,31 +53,40 @@ inline bool ends_thread(const llvm::Instruction& instruction) {
 class Widener {
 public:
     Widener(const DevicePlan& plan, const KernelPlan& kernel, llvm::Function& thread, const LaneShapes& shapes,
-            std::uint32_t lanes, bool expects_proof);
+            GroupShape shape, bool expects_proof);
     void run();
 
 private:
     /// Values live in variables, which a later pass turns into SSA form.
-    enum Form : std::uint8_t { FirstLane, AllLanes, IncomingFirstLane, IncomingAllLanes, Mask };
+    enum Form : std::uint8_t { FirstLane, AllLanes, Gap, IncomingFirstLane, IncomingAllLanes, IncomingGap, Mask };
+    /// Where a phi's value waits until its block runs.
+    static Form incoming(Form form) { return static_cast<Form>(form + IncomingFirstLane); }
     llvm::AllocaInst* variable(const llvm::Value* of, Form form);
     llvm::Value* get(const llvm::Value* of, Form form);
     void set(const llvm::Value* of, Form form, llvm::Value* value);
     /// Says that a variable's value is no longer needed, so that it is not carried round a loop.
     void forget(const llvm::Value* of, Form form);
-    llvm::SmallVector<Form, 2> forms_of(const llvm::Instruction& instruction) const;
+    llvm::SmallVector<Form, 3> forms_of(const llvm::Instruction& instruction) const;
 
     // Control flow: widen_control.cpp
     void emit_blocks(const llvm::Loop* loop);
     void emit_loop(const llvm::Loop& loop);
     void emit_block(llvm::BasicBlock& block);
     void emit_branch(llvm::BranchInst& branch);
+    llvm::Value* usual_value(const llvm::PHINode& phi) const;
+    void pass_to_phi(llvm::PHINode& phi, llvm::Value* value, llvm::Value* lanes);
     void when(llvm::Value* condition, llvm::function_ref<void()> body, bool is_rare = false);
 
-    void either(llvm::Value* condition, llvm::function_ref<void()> if_true, llvm::function_ref<void()> if_false);
+    void either(llvm::Value* condition, llvm::function_ref<void()> if_true, llvm::function_ref<void()> if_false,
+                bool is_rare = false);
 
     // Values: widen_values.cpp
     llvm::Value* scalar(llvm::Value* value);
     llvm::Value* vector(llvm::Value* value);
+    /// See GroupShape. That of a pointer is in bytes.
+    llvm::Value* gap(llvm::Value* value);
+    llvm::Type* gap_type(const llvm::Value* value);
+    llvm::Value* in_form(llvm::Value* value, Form form);
     llvm::Value* lanes_where(llvm::Value* condition);
     llvm::Value* as_lanes(llvm::Value* mask);
     llvm::Value* first_lane();
@@ -82,6 +96,7 @@ private:
     void emit(llvm::Instruction& instruction);
     llvm::Value* emit_scalar(llvm::Instruction& instruction);
     llvm::Value* emit_vector(llvm::Instruction& instruction);
+    llvm::Value* emit_gap(llvm::Instruction& instruction);
     llvm::Value* emit_lane_by_lane(llvm::Instruction& instruction);
     llvm::AllocaInst* lane_array(unsigned number);
     llvm::Value* emit_division(llvm::BinaryOperator& division);
@@ -105,16 +120,32 @@ private:
 
     // Guards and steps: widen_guards.cpp
     void emit_guard(const ir::GuardHook& guard);
+    /// The lowest and highest index of the active lanes, if `are_right`.
+    struct Extremes {
+        llvm::Value *lowest, *highest, *are_right;
+    };
+    Extremes extremes_in_row(llvm::Value* index, bool is_signed);
+    Extremes extremes_in_rows(llvm::Value* index, bool is_signed);
     void widen_span(llvm::Value* span, llvm::Value* index);
     void update_mask(std::size_t number, llvm::Value* lanes);
 
     // Memory: widen_accesses.cpp
     void emit_access(llvm::Instruction& access);
     void emit_unchecked_access(llvm::Instruction& access);
-    llvm::Value* find_whole(ir::AccessHook& hook, std::uint32_t flags, std::uint64_t bytes);
-    llvm::Value* repeats_step(std::uint32_t origin, llvm::Value* address, std::uint32_t flags);
+    llvm::Value* find_whole(ir::AccessHook& hook, std::uint32_t flags);
+    llvm::Value* repeats_step(std::uint32_t origin, llvm::Value* address, llvm::Value* gap, std::uint32_t flags);
+    void emit_scattered(llvm::Instruction& access, std::uint32_t flags);
     llvm::Value* call_each(ir::AccessHook& hook, std::uint32_t flags, llvm::Value* values);
     void emit_range(ir::AccessHook& hook);
+
+    // Moving the values of a checked access: widen_moves.cpp
+    /// `place` is where lane 0's bytes are.
+    void emit_whole(llvm::Instruction& access, llvm::Value* place);
+    llvm::Value* row_place(llvm::Instruction& access, llvm::Value* place, std::uint32_t row);
+    llvm::Value* row_of(llvm::Value* values, std::uint32_t row);
+    void load_rows(llvm::LoadInst& load, llvm::Value* place, bool is_masked);
+    void store_rows(llvm::StoreInst& store, llvm::Value* place, bool is_masked);
+    llvm::Value* has_all_lanes();
 
     // Costs: widen_counts.cpp
     void emit_count(const CountHook& hook);
@@ -123,7 +154,8 @@ private:
     const KernelPlan& kernel_;
     llvm::Function& thread_;
     const LaneShapes& shapes_;
-    std::uint32_t lanes_;
+    GroupShape shape_;
+    std::uint32_t lanes_ = shape_.lanes();
     bool expects_proof_;
     llvm::Function* group_;
     llvm::IRBuilder<> builder_;
@@ -131,6 +163,7 @@ private:
     llvm::SmallPtrSet<const llvm::BasicBlock*, 8> last_blocks_; ///< A lane that waits in one has as good as exited.
     llvm::DenseMap<std::pair<const llvm::Value*, unsigned>, llvm::AllocaInst*> variables_;
     llvm::DenseMap<unsigned, llvm::AllocaInst*> lane_arrays_;
+    bool is_rare_ = false;        ///< The code being built seldom runs.
     llvm::Value* mask_ = nullptr; ///< The lanes in the block being built, as an i64.
 };
 
