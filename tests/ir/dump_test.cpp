@@ -51,8 +51,8 @@ TEST_CASE("the IR can be read after each pass") {
 
     // Consecutive addresses become one checked vector access each.
     const std::string widened = after("fast-kernel0-64x1x1", "widen");
-    CHECK(count_of("call ptr @__gl_read_row(", widened) == 1);
-    CHECK(count_of("call ptr @__gl_whole(", widened) == 1);
+    CHECK(count_of("call ptr @__gl_read_run(", widened) == 1);
+    CHECK(count_of("call ptr @__gl_write_run(", widened) == 1);
     CHECK(contains(after("fast-kernel0-64x1x1", "optimise"), "@llvm.fma.v64f32"));
 }
 
