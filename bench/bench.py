@@ -42,6 +42,7 @@ MISTAKES = {
     "overrun": "Add: half of the threads overrun",
     "exit": "Threads of every block exit before a barrier",
     "barrier": "Reduction with no barrier: every block races",
+    "tiles": "Tiled matmul, 128 deep, with one barrier of two",
     "in-place": "Stencil in place: every thread races",
 }
 

@@ -35,6 +35,22 @@ __global__ void smooth(const float* a, float* out, int n) {
     if (i > 0 && i < n - 1) out[i] = (a[i - 1] + a[i + 1]) / 2;
 }
 
+template <bool races>
+__global__ void matmul(const float* a, const float* b, float* out, int n, int depth) {
+    __shared__ float left[16][16], right[16][16];
+    int tx = threadIdx.x, ty = threadIdx.y;
+    int row = blockIdx.y * 16 + ty, col = blockIdx.x * 16 + tx;
+    float sum = 0;
+    for (int start = 0; start < depth; start += 16) {
+        left[ty][tx] = a[row * depth + start + tx];
+        right[ty][tx] = b[(start + ty) * n + col];
+        __syncthreads();
+        for (int k = 0; k < 16; k++) sum += left[ty][k] * right[k][tx];
+        if (!races) __syncthreads();
+    }
+    out[row * n + col] = sum;
+}
+
 int main(int, char** argv) {
     const std::string name = argv[1];
     const bool wrong = atoi(argv[2]) != 0;
@@ -52,6 +68,8 @@ int main(int, char** argv) {
         if (name == "exit" && !wrong) reverse<false><<<blocks, 256>>>(a, out, n);
         if (name == "barrier" && wrong) reduce<true><<<blocks, 256>>>(a, out);
         if (name == "barrier" && !wrong) reduce<false><<<blocks, 256>>>(a, out);
+        if (name == "tiles" && wrong) matmul<true><<<dim3(64, 64), dim3(16, 16)>>>(a, b, out, 1024, 128);
+        if (name == "tiles" && !wrong) matmul<false><<<dim3(64, 64), dim3(16, 16)>>>(a, b, out, 1024, 128);
         if (name == "in-place") smooth<<<blocks, 256>>>(a, wrong ? a : out, n);
     }
     cudaFree(a);

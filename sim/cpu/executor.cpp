@@ -1,6 +1,7 @@
 #include "sim/cpu/executor.h"
 
 #include "sim/cpu/general/grid_run.h"
+#include "sim/record/element_log.h"
 #include "sim/record/story_budget.h"
 #include "sim/text/words.h"
 
@@ -23,6 +24,11 @@ std::string reason_for(Decline why, const Program& program) {
     return tr("{} on line {} of {}", tr(why.what), why.where.line, program.files[why.where.file].path);
 }
 
+void name_decline(LaunchRun& run, Decline why) {
+    run.launch.engine.reason = reason_for(why, run.setting.program);
+    run.launch.engine.where = why.where;
+}
+
 bool runs_all_at_once(const RunOptions& options) {
     return options.block_order.kind == OrderKind::Parallel && options.thread_order.kind == OrderKind::Forward &&
            options.checks != Checks::All;
@@ -40,9 +46,24 @@ std::unique_ptr<LaunchRun> Executor::run_general(const record::LaunchSetting& se
 std::unique_ptr<LaunchRun> Executor::fall_back(const record::LaunchSetting& setting, const RunOptions& options,
                                                Decline why) {
     auto run = run_general(setting, options);
-    run->launch.engine.reason = reason_for(why, setting.program);
-    run->launch.engine.where = why.where;
+    name_decline(*run, why);
     return run;
+}
+
+std::unique_ptr<LaunchRun> Executor::survey_and_replay(const record::LaunchSetting& setting, const RunOptions& options,
+                                                       GroupKernel& kernel, Ordering ordering) {
+    for (;;) {
+        auto run = std::make_unique<LaunchRun>(machine_, setting, options);
+        run->survey.emplace(setting.launch.grid.count(), run->target_count());
+        run->survey->only_barriers_wait = !kernel.traits.has_warp_functions;
+        const std::optional<FastEngine::Failure> failure = fast_.run(*run, kernel, ordering);
+        options.snapshot->restore();
+        if (failure && failure->may_retry) continue;
+        if (run->is_cut_short()) return nullptr;
+        run->launch.engine = {.kind = Engine::General, .was_surveyed = true};
+        run_thread_by_thread(*run, fibers_);
+        return run;
+    }
 }
 
 std::variant<std::unique_ptr<LaunchRun>, Decline> Executor::try_fast(const record::LaunchSetting& setting,
@@ -81,7 +102,14 @@ std::variant<std::unique_ptr<LaunchRun>, Decline> Executor::try_fast(const recor
         }
         snapshot.restore();
         if (!failure) return Decline{tr_later("the time limit")};
-        if (!failure->may_retry) return failure->why;
+        if (failure->may_retry) continue;
+        // Every story takes the general engine's every hook.
+        const bool tells_all = options.records && (setting.request.detail || record::logs_element(setting));
+        if (!failure->is_about_order || tells_all || !can_survey(*run, traits)) return failure->why;
+        run = survey_and_replay(setting, options, *kernel, ordering);
+        if (run == nullptr) return failure->why;
+        name_decline(*run, failure->why);
+        return run;
     }
 }
 

@@ -19,9 +19,12 @@ public:
 private:
     std::unique_ptr<LaunchRun> run_general(const record::LaunchSetting& setting, const RunOptions& options);
     std::unique_ptr<LaunchRun> fall_back(const record::LaunchSetting& setting, const RunOptions& options, Decline why);
-    /// Declines, with memory as it was, if the fast engine cannot give this launch's true result.
+    /// Declines, with memory as it was, if the fast engine can neither give this launch's true result nor survey it.
     std::variant<std::unique_ptr<LaunchRun>, Decline> try_fast(const record::LaunchSetting& setting, RunOptions options,
                                                                Snapshot& snapshot);
+    /// See engine/survey.h. Null, with memory as it was, if the survey does not come to its end.
+    std::unique_ptr<LaunchRun> survey_and_replay(const record::LaunchSetting& setting, const RunOptions& options,
+                                                 GroupKernel& kernel, Ordering ordering);
 
     using LaunchSize = std::array<std::uint64_t, 3>; ///< The kernel, the blocks, and the threads of one.
 

@@ -162,6 +162,7 @@ struct EngineUsed {
     Engine kind = Engine::Automatic; ///< `Automatic` where not recorded: on a GPU, or for a launch that did not run.
     std::string reason;              ///< Why the fast engine declined, if it did.
     Location where;                  ///< The code that made it decline; line 0 for none.
+    bool was_surveyed = false;       ///< The fast engine still gave the picture, and showed what needed no check.
 };
 
 struct Launch {

@@ -1,5 +1,6 @@
 #include "tests/simulator/agreement.h"
 
+#include <doctest/doctest.h>
 #include <fmt/core.h>
 
 namespace gridlens::testing {
@@ -39,6 +40,38 @@ std::string explain(const Launched& got) {
         text += "\n";
     }
     return text + outcome.printed + outcome.assert_text;
+}
+
+Launched BothEngines::compare(const std::string& kernel, Dim3 grid, Dim3 block, const Numbers& in, const Numbers& out,
+                              int n, Request request) {
+    request.engine = Engine::General;
+    const Launched wanted = general.launch(kernel, grid, block, in, out, n, request);
+    request.engine = Engine::Fast;
+    Launched got = fast.launch(kernel, grid, block, in, out, n, request);
+    CHECK((got.in == wanted.in));
+    CHECK((got.out == wanted.out));
+    CHECK(describe(got) == describe(wanted));
+    CHECK(explain(got) == explain(wanted));
+    CHECK(cells_that_differ(got.outcome.launch, wanted.outcome.launch) == 0);
+    return got;
+}
+
+Order any_order(Dice& dice) {
+    return {dice.one_of({OrderKind::Forward, OrderKind::Forward, OrderKind::Reverse, OrderKind::Shuffle})};
+}
+
+std::string fill_in(std::string_view piece, std::initializer_list<const char*> conditions, Dice& dice) {
+    std::string text;
+    for (const char letter : piece) {
+        if (letter == '@') {
+            text += fmt::format("(n >> {} & 1)", dice.between(0, switch_bits - 1));
+        } else if (letter == '#') {
+            text += dice.one_of(conditions);
+        } else {
+            text += letter == '$' ? std::to_string(dice.between(1, 7)) : std::string(1, letter);
+        }
+    }
+    return text + "\n";
 }
 
 } // namespace gridlens::testing

@@ -11,4 +11,22 @@ std::string describe(const Launched& got);
 std::string explain(const Launched& got);
 int cells_that_differ(const Launch& one, const Launch& other);
 
+struct BothEngines {
+    explicit BothEngines(const Rig& rig, Checks checks = Checks::All) : general(rig, checks), fast(rig, checks) {}
+
+    /// Checks that they agree, and returns what the fast engine was asked for.
+    Launched compare(const std::string& kernel, Dim3 grid, Dim3 block, const Numbers& in, const Numbers& out, int n,
+                     Request request);
+
+    Rig::Session general, fast;
+};
+
+Order any_order(Dice& dice);
+
+inline constexpr int switch_bits = 6;
+
+/// Makes a line of a kernel. Each `@` becomes a test of one bit of `n`, so one compiled kernel runs with and without
+/// its mistakes. `#` becomes one of the conditions, and `$` a small number.
+std::string fill_in(std::string_view piece, std::initializer_list<const char*> conditions, Dice& dice);
+
 } // namespace gridlens::testing

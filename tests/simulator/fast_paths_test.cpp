@@ -11,9 +11,7 @@
 namespace gridlens::testing {
 namespace {
 
-// In these pieces each `@` becomes a test of one bit of `n`, so one compiled kernel runs with and without its mistakes.
-// `#` becomes a condition that differs between threads, and `$` a small number.
-
+// For fill_in.
 constexpr const char* warp_pieces[] = {
     "a += __shfl_down_sync(~0u, b, $);",
     "b ^= __shfl_up_sync(~0u, a, $, 8) + __shfl_xor_sync(~0u, b, $, 16);",
@@ -63,29 +61,16 @@ constexpr const char* input_pieces[] = {
     "in[@ ? i / 2 : i] = a; if (@) in[i] = b;",
 };
 
-constexpr int switch_bits = 6;
-
-std::string fill_in(std::string_view piece, Dice& dice) {
-    std::string text;
-    for (const char letter : piece) {
-        if (letter == '@') {
-            text += fmt::format("(n >> {} & 1)", dice.between(0, switch_bits - 1));
-        } else if (letter == '#') {
-            text += dice.one_of({"((a ^ b) & 4)", "(t % 32 == 0)", "(i % 97 == 5)", "(t >= 40)", "(i > total - 50)"});
-        } else {
-            text += letter == '$' ? std::to_string(dice.between(1, 7)) : std::string(1, letter);
-        }
-    }
-    return text + "\n";
-}
-
 /// Each piece is in at least one of any `std::size(pieces)` kernels in a row.
 std::string generate(int number, Dice& dice) {
     std::vector<std::string> lines;
     const auto take = [&](const auto& pieces, int count) {
         for (int choice = number; count-- > 0; choice = dice.between(0, 99)) {
             const auto place = lines.begin() + dice.between(0, static_cast<int>(lines.size()));
-            lines.insert(place, fill_in(pieces[choice % std::size(pieces)], dice));
+            lines.insert(place,
+                         fill_in(pieces[choice % std::size(pieces)],
+                                 {"((a ^ b) & 4)", "(t % 32 == 0)", "(i % 97 == 5)", "(t >= 40)", "(i > total - 50)"},
+                                 dice));
         }
     };
     take(warp_pieces, number % 4 == 3 ? 0 : dice.between(1, 2));
@@ -99,31 +84,6 @@ std::string generate(int number, Dice& dice) {
         "int total = gridDim.x * threads, i = blockIdx.x * threads + t;\n"
         "int a = i * 2654435761u >> 20, b = t, own[4] = {{1, 2, 3, 4}};\n{}out[i] = a ^ b ^ own[1];\n}}\n",
         number, fmt::join(lines, ""));
-}
-
-struct BothEngines {
-    explicit BothEngines(const Rig& rig, Checks checks = Checks::All) : general(rig, checks), fast(rig, checks) {}
-
-    /// Returns what the fast engine was asked for.
-    Launched compare(const std::string& kernel, Dim3 grid, Dim3 block, const Numbers& in, const Numbers& out, int n,
-                     Request request) {
-        request.engine = Engine::General;
-        const Launched wanted = general.launch(kernel, grid, block, in, out, n, request);
-        request.engine = Engine::Fast;
-        Launched got = fast.launch(kernel, grid, block, in, out, n, request);
-        CHECK((got.in == wanted.in));
-        CHECK((got.out == wanted.out));
-        CHECK(describe(got) == describe(wanted));
-        CHECK(explain(got) == explain(wanted));
-        CHECK(cells_that_differ(got.outcome.launch, wanted.outcome.launch) == 0);
-        return got;
-    }
-
-    Rig::Session general, fast;
-};
-
-Order any_order(Dice& dice) {
-    return {dice.one_of({OrderKind::Forward, OrderKind::Forward, OrderKind::Reverse, OrderKind::Shuffle})};
 }
 
 TEST_CASE("the engines agree on warp functions, copies, output, atomics and mistakes") {

@@ -40,6 +40,7 @@ public:
     /// Returns the entry's number. The caller adds each thread to that entry's `threads`, once.
     std::size_t add(const Incident& incident);
     Entry& operator[](std::size_t number) { return entries_[number]; }
+    std::size_t size() const { return entries_.size(); }
 
     /// Where a shuffle took a value from a lane that took no part. That is a finding only once confirmed.
     std::vector<Location> lines_with_absent_lanes() const;

@@ -97,6 +97,7 @@ std::size_t RaceLog::add(const Race& race) {
         if (race.region != entry->witness.region) entry->elements.clear();
         entry->witness = race;
     }
+    entry->same_values += race.kind == RaceKind::SameValue ? 1 : 0;
     entry->crosses_warps |=
         race.crosses_blocks() || race.writer.thread.thread / warp_size != race.other.thread.thread / warp_size;
     constexpr std::size_t most_elements = 1024;

@@ -40,6 +40,7 @@ public:
         record::Culprits threads; ///< Those that came second.
         std::vector<std::int64_t> elements;
         bool crosses_warps = false;
+        std::uint64_t same_values = 0; ///< How many of its races were of that kind.
     };
 
     RaceLog(const record::LaunchSetting& setting, const record::LaunchMemory& memory)
@@ -48,6 +49,7 @@ public:
     /// Returns the entry's number. The caller adds each thread to that entry's `threads`, once.
     std::size_t add(const Race& race);
     Entry& operator[](std::size_t number) { return entries_[number]; }
+    std::size_t size() const { return entries_.size(); }
 
     /// The most telling race between two blocks.
     const std::optional<Race>& between_blocks() const { return between_blocks_; }

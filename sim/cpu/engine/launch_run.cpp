@@ -128,7 +128,8 @@ void LaunchRun::describe_buffer(const Target& target) {
         target.watch != nullptr ? target.watch->written.ranges(most_ranges) : std::vector<Range>{};
     const std::vector<Range> contested =
         target.watch != nullptr ? target.watch->contested.ranges(most_ranges) : std::vector<Range>{};
-    buffer.has_marks = tracks_races && std::max({unset.size(), written.size(), contested.size()}) < most_ranges;
+    buffer.has_marks =
+        tracks_races && !is_behind_survey() && std::max({unset.size(), written.size(), contested.size()}) < most_ranges;
     if (!buffer.has_marks) return;
     buffer.written = record::elements_in(written, *target.region);
     buffer.contested = record::elements_in(contested, *target.region);
@@ -183,7 +184,7 @@ LaunchOutcome LaunchRun::finish(record::GridCoverage& coverage, const std::strin
         setting.allocations.mark_freed(*allocation, allocation->freed_at);
     }
     picture.finish();
-    if (costs != nullptr) launch.cost = costs->finish();
+    if (costs != nullptr && !is_behind_survey()) launch.cost = costs->finish();
     if (options.checks == Checks::None) {
         launch.guards.clear();
         launch.blocks.clear();

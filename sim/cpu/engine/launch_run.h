@@ -6,6 +6,7 @@
 #include "sim/cpu/check/snapshot.h"
 #include "sim/cpu/engine/simulated_memory.h"
 #include "sim/cpu/engine/simulator_code.h"
+#include "sim/cpu/engine/survey.h"
 #include "sim/os/stopwatch.h"
 #include "sim/record/grid_coverage.h"
 #include "sim/record/picture.h"
@@ -99,6 +100,7 @@ public:
     std::shared_ptr<record::CostLog> costs; ///< Null unless the run counts them.
     std::vector<std::uint64_t> addresses;   ///< For BlockContext.
     std::vector<record::GuardSpan> guard_spans;
+    std::optional<Survey> survey; ///< If there is one, both engines run the launch, the fast one first.
 
     record::InvalidAccessLog invalid_accesses;
     RaceLog races;
@@ -121,6 +123,8 @@ private:
         std::uint32_t origin = 0;
     };
 
+    /// Its costs and its marks of what was written are those of a whole launch, which did not take place.
+    bool is_behind_survey() const { return survey && is_cut_short(); }
     void add_target(std::uint32_t origin);
     Bytes values_of(const Target& target) const;
     void describe_buffer(const Target& target);

@@ -15,6 +15,7 @@ SimulatorCode::SimulatorCode(DeviceCode code, ir::Jit::Resolver thread_hooks)
         story_kernels_.push_back(reinterpret_cast<KernelFunction>(jits_.front()->address_of(kernel.body)));
     }
     optimised_kernels_.resize(plan.kernels.size());
+    replay_kernels_.resize(plan.kernels.size());
     for (const DeviceVariable& variable : device_code.module.variables) {
         variables_.push_back(static_cast<std::uint8_t*>(jits_.front()->address_of(variable.symbol)));
     }
@@ -40,17 +41,24 @@ void* SimulatorCode::add(ir::OwnedModule module, std::string_view pipeline, ir::
     return jit.address_of(function);
 }
 
+KernelFunction SimulatorCode::optimise(std::uint32_t kernel, Lowering lower) {
+    const Stopwatch watch;
+    const DevicePlan& plan = *device_code.plan;
+    void* function =
+        add(lower(plan, kernel), "function(lower-atomic,early-cse,simplifycfg,instcombine<no-verify-fixpoint>)",
+            ir::Jit::Effort::Full, plan.kernels[kernel].body, thread_hooks_);
+    compile_seconds += watch.seconds();
+    return reinterpret_cast<KernelFunction>(function);
+}
+
 KernelFunction SimulatorCode::optimised_kernel(std::uint32_t kernel) {
-    if (optimised_kernels_[kernel] == nullptr) {
-        const Stopwatch watch;
-        const DevicePlan& plan = *device_code.plan;
-        optimised_kernels_[kernel] = reinterpret_cast<KernelFunction>(
-            add(lower_for_speed(plan, kernel),
-                "function(lower-atomic,early-cse,simplifycfg,instcombine<no-verify-fixpoint>)", ir::Jit::Effort::Full,
-                plan.kernels[kernel].body, thread_hooks_));
-        compile_seconds += watch.seconds();
-    }
+    if (optimised_kernels_[kernel] == nullptr) optimised_kernels_[kernel] = optimise(kernel, lower_for_speed);
     return optimised_kernels_[kernel];
+}
+
+KernelFunction SimulatorCode::replay_kernel(std::uint32_t kernel) {
+    if (replay_kernels_[kernel] == nullptr) replay_kernels_[kernel] = optimise(kernel, lower_for_replay);
+    return replay_kernels_[kernel];
 }
 
 std::uint64_t SimulatorCode::static_bytes_at(std::uint64_t address) const {

@@ -18,6 +18,7 @@ struct SimulatorCode {
     /// Records stories, and is not optimised.
     KernelFunction story_kernel(std::uint32_t kernel) const { return story_kernels_[kernel]; }
     KernelFunction optimised_kernel(std::uint32_t kernel);
+    KernelFunction replay_kernel(std::uint32_t kernel);
     bool has_optimised_kernel(std::uint32_t kernel) const { return optimised_kernels_[kernel] != nullptr; }
     /// Holds the variable's initial value, until a run changes it.
     std::uint8_t* variable(std::uint32_t number) const { return variables_[number]; }
@@ -34,9 +35,12 @@ struct SimulatorCode {
     double compile_seconds = 0; ///< So far, so that a launch can leave it out of its own time.
 
 private:
+    using Lowering = ir::OwnedModule (*)(const DevicePlan&, std::uint32_t kernel);
+    KernelFunction optimise(std::uint32_t kernel, Lowering lower);
+
     ir::Jit::Resolver thread_hooks_;
     std::vector<std::unique_ptr<ir::Jit>> jits_;
-    std::vector<KernelFunction> story_kernels_, optimised_kernels_;
+    std::vector<KernelFunction> story_kernels_, optimised_kernels_, replay_kernels_;
     std::vector<std::uint8_t*> variables_;
     std::map<std::uint64_t, std::uint64_t> static_data_; ///< From each end to its start.
     std::set<std::uint64_t> functions_;

@@ -70,6 +70,7 @@ struct Batch {
         record::BlockStart start;
         bool has_ended = false;
         std::optional<record::Picture::Shape> shape;
+        std::uint32_t shared_pattern = 0; ///< For a Survey.
         /// Where its entries end in the batch's lists. They start where the previous block's end.
         std::size_t atomics_end = 0, faults_end = 0, prints_end = 0;
     };

@@ -53,12 +53,17 @@ void BatchLog::take_in(Batch& batch) {
         const std::span<Fault> faults = part(batch.faults, &Batch::Block::faults_end);
         faults_.assign(faults.begin(), faults.end());
         perform(block.start, part(batch.atomics, &Batch::Block::atomics_end));
-        if (!faults_.empty()) log_faults(block.start.block);
-        if (block.prints_end != previous->prints_end) print(batch, part(batch.prints, &Batch::Block::prints_end));
-        if (block.shape) run_.picture.add_block(block.start, *block.shape);
-        run_.blocks_done += block.has_ended ? 1 : 0;
+        if (run_.survey) {
+            note_in_survey(block);
+        } else {
+            if (!faults_.empty()) log_faults(block.start.block);
+            if (block.prints_end != previous->prints_end) print(batch, part(batch.prints, &Batch::Block::prints_end));
+            if (block.shape) run_.picture.add_block(block.start, *block.shape);
+            run_.blocks_done += block.has_ended ? 1 : 0;
+        }
         previous = &block;
     }
+    if (run_.survey) batch.reaches.clear();
     constexpr ThreadId no_witness{~std::uint64_t{0}, 0};
     for (const auto& [key, lowest, highest] : batch.reaches) {
         for (const std::int64_t offset : {lowest, highest}) {
@@ -75,6 +80,13 @@ void BatchLog::take_in(Batch& batch) {
     for (const auto& [origin, sample] : batch.reads) append(run_.target(origin).reads, sample);
     next_rank_ = batch.first_rank + batch.blocks.size();
     batch.clear();
+}
+
+void BatchLog::note_in_survey(const Batch::Block& block) {
+    run_.survey->blocks[block.start.rank] = {block.shape.value_or(record::Picture::Shape{}), block.shared_pattern};
+    for (const Fault& fault : faults_) {
+        if (fault.key.kind <= FaultKind::UnsetRead) run_.survey->has_faults[fault.key.origin] = true;
+    }
 }
 
 void BatchLog::note_first_use(Target& target, const DeferredAtomic& atomic, std::uint64_t offset) {

@@ -32,6 +32,7 @@ private:
     };
 
     void take_in(Batch& batch);
+    void note_in_survey(const Batch::Block& block);
     void note_first_use(Target& target, const DeferredAtomic& atomic, std::uint64_t offset);
     void print(const Batch& batch, std::span<PrintedText> prints);
     void log_faults(std::uint64_t block);

@@ -34,7 +34,8 @@ BlockWorker::BlockWorker(FastLaunch& launch)
     const MemoryUse shared_use = launch.footprint.use_where(is_shared);
     lock.unlock();
     if (launch.proves() && std::ranges::any_of(targets_, is_shared))
-        shared_proof_.emplace(shared, shared_bytes, shared_use, size.count(), traits_.group);
+        shared_proof_.emplace(shared, shared_bytes, shared_use, size.count(), traits_.group,
+                              run_.survey ? &launch.shared_patterns : nullptr);
 
     const std::uint32_t lanes = traits_.group.lanes();
     // Groups that never wait can take turns with one frame.
@@ -139,6 +140,17 @@ void BlockWorker::doubt(const char* what, std::optional<std::uint32_t> site) {
     if (!doubt_) doubt_ = Doubt{{what, site ? run_.setting.program.sites[*site].where : Location{}}};
 }
 
+void BlockWorker::doubt_order(const char* what, std::optional<std::uint32_t> site) {
+    if (run_.survey || doubt_) return;
+    doubt(what, site);
+    doubt_->is_about_order = true;
+}
+
+void BlockWorker::doubt_memory(Space space, const char* what, std::optional<std::uint32_t> site) {
+    if (run_.survey) (space == Space::Shared ? doubts_shared_ : doubts_global_) = true;
+    doubt_order(what, site);
+}
+
 void BlockWorker::tick(Tick kind) {
     if (!launch_.proves()) return;
     clock_.tick(kind);
@@ -152,7 +164,8 @@ void BlockWorker::end_interval() {
     ++intervals_;
     const bool is_known = order_.has_rounds ? order_.parted_warps == 0 && launch_.is_forward : launch_.takes_turns;
     if (order_.second_site && !is_known)
-        doubt(tr_later("output, an atomic or a mistake whose order depends on how warps run"), order_.second_site);
+        doubt_order(tr_later("output, an atomic or a mistake whose order depends on how warps run"),
+                    order_.second_site);
     if (order_.has_rounds) order_ = {};
     order_.first_thread = order_.second_site = std::nullopt;
 }
@@ -199,6 +212,7 @@ void BlockWorker::run_block(record::BlockStart start) {
     block.atomics_end = batch_.atomics.size();
     block.faults_end = batch_.faults.size();
     block.prints_end = batch_.prints.size();
+    if (block.has_ended && run_.survey && shared_proof_) block.shared_pattern = shared_proof_->pattern();
     if (block.has_ended && costs != nullptr) costs->end_block();
     if (block.has_ended && records_) recorder_.find_shape(block.shape.emplace(), run_.picture, launch_.mutex);
 }
@@ -251,7 +265,8 @@ void BlockWorker::report() {
 
 void BlockWorker::finish() {
     for (auto& [allocation, memory] : allocations_) {
-        if (memory.plan.used != nullptr && !memory.plan.used->add(memory.used)) doubt(possible_race);
+        if (memory.plan.used != nullptr && !memory.plan.used->add(memory.used))
+            doubt_memory(Space::Global, possible_race);
     }
     std::unique_lock lock(launch_.mutex);
     hand_in_kept(lock);
@@ -265,6 +280,10 @@ void BlockWorker::finish() {
     for (auto& [allocation, memory] : allocations_) {
         if (memory.plan.watch != nullptr) memory.plan.watch->has_atomics |= memory.had_atomics;
         launch_.any_order_will_do &= !memory.had_atomics || memory.plan.use.commutes;
+    }
+    if (run_.survey) {
+        run_.survey->doubts_global |= doubts_global_;
+        run_.survey->doubts_shared |= doubts_shared_;
     }
     launch_.any_order_will_do &= !saw_leftovers_;
     run_.blocks_signal |= blocks_signal_ || atomic_totals_.blocks_met();

@@ -88,6 +88,11 @@ private:
     /// The result cannot be trusted, so the launch will be undone. `what` is for Decline.
     /// It stays out of line, so that the checks that call it are small enough to be inlined themselves.
     [[gnu::cold, gnu::noinline]] void doubt(const char* what, std::optional<std::uint32_t> site = {});
+    /// The same, unless the run is a survey.
+    [[gnu::cold, gnu::noinline]] void doubt_order(const char* what, std::optional<std::uint32_t> site = {});
+    /// The same, but a survey notes the doubt about that memory.
+    [[gnu::cold, gnu::noinline]] void doubt_memory(Space space, const char* what,
+                                                   std::optional<std::uint32_t> site = {});
     void tick(Tick kind);
     void end_interval();
     void add_targets();
@@ -159,6 +164,7 @@ private:
     std::optional<Doubt> doubt_;
     std::optional<std::uint32_t> block_atomic_site_; ///< Of an atomic of block scope on global memory.
     bool records_, is_abandoned_ = false, blocks_signal_ = false, saw_leftovers_ = false;
+    bool doubts_global_ = false, doubts_shared_ = false; ///< For a Survey.
 };
 
 /// Null if there is no such hook.

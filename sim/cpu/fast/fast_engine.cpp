@@ -13,6 +13,11 @@ std::uint64_t usable_cores() {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::uint64_t>(CPU_COUNT(&cores)) : 1;
 }
 
+bool takes_turns_in(const Order& threads) {
+    return threads.kind == OrderKind::Forward || threads.kind == OrderKind::Reverse ||
+           threads.kind == OrderKind::Shuffle || threads.kind == OrderKind::Listed;
+}
+
 /// Whether threads can see what another block's atomics leave, so that blocks must run one after another.
 bool sees_atomics(FastLaunch& launch) {
     for (std::uint32_t origin = 0; origin < launch.run.target_count(); ++origin) {
@@ -27,7 +32,8 @@ bool sees_atomics(FastLaunch& launch) {
 std::uint64_t cores_for(FastLaunch& launch) {
     const GroupKernel& kernel = launch.kernel;
     // Resolving a pointer adds to tables that the cores would share.
-    if (launch.proves() && (kernel.needs_one_core || kernel.traits.resolves_pointers || sees_atomics(launch))) return 1;
+    const bool had_doubts = kernel.needs_one_core && !launch.run.survey;
+    if (launch.proves() && (had_doubts || kernel.traits.resolves_pointers || sees_atomics(launch))) return 1;
     const std::uint64_t most = std::min(usable_cores(), launch.order.size());
     if (kernel.seconds_a_block == 0 || launch.run.setting.request.engine == Engine::Fast) return most;
     constexpr double worth_a_thread = 1e-4;
@@ -49,16 +55,29 @@ std::uint64_t blocks_a_batch(const FastLaunch& launch, std::uint64_t cores) {
 FastLaunch::FastLaunch(LaunchRun& its_run, const GroupKernel& its_kernel, MarkStore* store)
     : run(its_run), kernel(its_kernel), order(run.options.block_order, run.launch.grid.count()),
       places(run.launch.block.count()), is_forward(run.options.thread_order.kind == OrderKind::Forward),
-      takes_turns(is_forward || run.options.thread_order.kind == OrderKind::Reverse ||
-                  run.options.thread_order.kind == OrderKind::Shuffle ||
-                  run.options.thread_order.kind == OrderKind::Listed),
-      footprint(run, kernel.traits, store, !kernel.rewrites), log(run, places) {
+      takes_turns(takes_turns_in(run.options.thread_order)), footprint(run, kernel.traits, store, !kernel.rewrites),
+      log(run, places) {
     const Sequence threads(run.options.thread_order, places.size());
     for (std::uint32_t place = 0; place < places.size(); ++place) places[threads[place]] = place;
     if (store == nullptr) return;
     clock = {.next_number = &store->next_number,
              .span = MarkClock::span_for(places.size()),
              .launch = static_cast<std::uint32_t>(store->next_number)};
+}
+
+bool can_survey(LaunchRun& run, const KernelTraits& traits) {
+    const auto is_fixed = [&](std::uint32_t origin) {
+        const Target& target = run.target(origin);
+        return target.allocation != nullptr ? !target.may_be_written
+                                            : origin < traits.uses.size() && !traits.uses[origin].writes &&
+                                                  run.setting.plan().origins[origin].kind == OriginKind::ReadOnly;
+    };
+    // The general engine takes a result that is used, or a fence, for a signal, and must see every access around it.
+    const bool may_signal = run.setting.kernel().has_fence || traits.unknown_use.uses_results ||
+                            std::ranges::any_of(traits.uses, &MemoryUse::uses_results);
+    return traits.steering && std::ranges::all_of(*traits.steering, is_fixed) && !may_signal &&
+           !traits.resolves_pointers && takes_turns_in(run.options.thread_order) &&
+           run.launch.grid.count() <= Survey::most_blocks;
 }
 
 std::variant<GroupKernel, Decline>& FastEngine::kernel_for(const record::LaunchSetting& setting, bool expects_proof) {
@@ -122,15 +141,15 @@ std::optional<FastEngine::Failure> FastEngine::run(LaunchRun& run, GroupKernel& 
     }
     if (!launch.doubt) {
         launch.footprint.finish();
-        run.any_order_will_do = ordering == Ordering::Proof && launch.any_order_will_do;
+        run.any_order_will_do = ordering == Ordering::Proof && !run.survey && launch.any_order_will_do;
         kernel.seconds_a_block = seconds_a_block;
         return {};
     }
     // Only one core gives the first doubt of the order, and some doubts do not arise there.
     const bool is_rewrite = launch.doubt->is_rewrite;
     kernel.rewrites |= is_rewrite;
-    if (!is_rewrite) kernel.needs_one_core = cores > 1;
-    return Failure{launch.doubt->why, is_rewrite || cores > 1};
+    if (!is_rewrite && !run.survey) kernel.needs_one_core = cores > 1;
+    return Failure{launch.doubt->why, is_rewrite || (cores > 1 && !run.survey), launch.doubt->is_about_order};
 }
 
 } // namespace gridlens::cpu

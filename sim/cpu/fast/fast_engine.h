@@ -12,6 +12,9 @@ enum class Ordering : std::uint8_t {
     Proof,  ///< No two threads may race.
 };
 
+/// Whether a Survey of this launch would hold in the order asked for.
+bool can_survey(LaunchRun& run, const KernelTraits& traits);
+
 class FastEngine {
 public:
     explicit FastEngine(Machine& machine) : machine_(machine) {}
@@ -24,6 +27,7 @@ public:
     struct Failure {
         Decline why;
         bool may_retry = false; ///< The kernel has learnt something that may get it through.
+        bool is_about_order = false;
     };
     /// Returns why the run was given up, if a doubt did so. The caller then undoes it.
     std::optional<Failure> run(LaunchRun& run, GroupKernel& kernel, Ordering ordering);

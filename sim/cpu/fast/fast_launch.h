@@ -4,6 +4,7 @@
 #include "sim/cpu/engine/sequence.h"
 #include "sim/cpu/fast/batch_log.h"
 #include "sim/cpu/fast/launch_footprint.h"
+#include "sim/cpu/fast/shared_patterns.h"
 #include "sim/cpu/vectorise/vectorise.h"
 #include "sim/text/words.h"
 
@@ -25,6 +26,7 @@ struct GroupKernel {
 struct Doubt {
     Decline why;
     bool is_rewrite = false;
+    bool is_about_order = false; ///< Of the threads, which a Survey does not need.
 };
 
 inline constexpr const char* possible_race = tr_later("a possible race");
@@ -36,6 +38,8 @@ struct FastLaunch {
     FastLaunch(LaunchRun& run, const GroupKernel& kernel, MarkStore* store);
 
     bool proves() const { return clock.next_number != nullptr; }
+    /// Whether its values, output and witnesses must be those of the order asked for.
+    bool keeps_order() const { return proves() && !run.survey; }
 
     LaunchRun& run;
     const GroupKernel& kernel;
@@ -46,6 +50,7 @@ struct FastLaunch {
     bool has_several_workers = false;
     MarkClock clock; ///< As each core's starts.
     std::atomic<bool> is_over = false;
+    SharedPatterns shared_patterns;
 
     std::mutex mutex; ///< For `run`, and for all that follows.
     LaunchFootprint footprint;

@@ -95,17 +95,18 @@ void BlockWorker::note_use(OwnTarget& target, Shadow::Kind kind) {
 }
 
 LaneMask BlockWorker::accept(const SharedProof::Result& result) {
-    if (result.in_doubt) doubt(possible_race, access_site_);
+    if (result.in_doubt) doubt_memory(Space::Shared, possible_race, access_site_);
     if (result.unset.partly == 0) return 0;
     // It holds what the block before left there, and only one core runs the blocks one after another.
     saw_leftovers_ = true;
-    if (launch_.has_several_workers) doubt(tr_later("a read of memory that may be unset"), access_site_);
-    return run_.options.checks == Checks::All ? result.unset.wholly : 0;
+    if (launch_.has_several_workers || run_.survey)
+        doubt_memory(Space::Shared, tr_later("a read of memory that may be unset"), access_site_);
+    return run_.options.checks == Checks::All && !run_.survey ? result.unset.wholly : 0;
 }
 
 LaneMask BlockWorker::check_shared(const OwnTarget& target, LaneAccess access, std::int64_t gap, bool is_copy) {
     access.offset += target.begin;
-    const LaneMask unset = accept(shared_proof_->check(target.origin, access, gap));
+    const LaneMask unset = accept(shared_proof_->check(access_site_, access, gap));
     return is_copy && access.size < shortest_checked_copy ? 0 : unset;
 }
 
@@ -150,9 +151,9 @@ void BlockWorker::prove_global(OwnMemory& memory, const LaneAccess& access) {
     } else if (memory.used.written.add(access) && plan.marks == nullptr && !doubt_) {
         doubt_ = Doubt{{possible_race}, true};
     }
-    if (plan.marks == nullptr) return;
+    if (plan.marks == nullptr || doubts_global_) return;
     const ProofResult result = prove(*plan.marks, clock_, access);
-    if (result.in_doubt) doubt(possible_race, access_site_);
+    if (result.in_doubt) doubt_memory(Space::Global, possible_race, access_site_);
     blocks_signal_ |= result.blocks_signal;
     if (result.contested == 0) return;
     LaneAccess contested = access;
@@ -372,7 +373,7 @@ void BlockWorker::access_lanes(Group& group, OwnTarget& target, std::uint64_t ba
             if (target.defers_atomics) {
                 defer_atomics(group, target, flags, valid);
                 performed = landed;
-            } else if (launch_.proves()) {
+            } else if (launch_.keeps_order()) {
                 follow_atomic_order(group, *target.memory, valid, unset != 0);
             }
         }

@@ -65,13 +65,13 @@ void BlockWorker::follow_atomic_order(const Group& group, OwnMemory& memory, Lan
     order.matters |= !memory.plan.use.commutes || found_unset;
     if (!order.matters) return;
     note_order_shows(group, access_site_, lanes);
-    if (order.is_lost) doubt(reordered_atomic, access_site_);
+    if (order.is_lost) doubt_order(reordered_atomic, access_site_);
 }
 
 void BlockWorker::defer_atomics(const Group& group, const OwnTarget& target, std::uint32_t flags, LaneMask lanes) {
     const auto size = static_cast<std::uint8_t>(hooks::access::size(flags));
     const auto operation = static_cast<LaneAtomic>(flags >> group_hooks::operation_shift);
-    const bool order_matters = launch_.proves() && (!target.memory->plan.use.commutes || target.may_be_unset);
+    const bool order_matters = launch_.keeps_order() && (!target.memory->plan.use.commutes || target.may_be_unset);
     const DeferredAtomic like{.site = access_site_, .origin = target.origin, .operation = operation, .size = size};
     if (target.memory->plan.use.commutes && !target.may_be_unset) {
         lanes = size == 4 ? atomic_totals_.add<std::uint32_t>(start_.rank, like, target.begin, scratch_, lanes)
@@ -95,7 +95,7 @@ void BlockWorker::defer_atomics(const Group& group, const OwnTarget& target, std
     const std::size_t first = first_atomic_of_block();
     if (batch_.atomics.size() - first < (sorts_atomics_ ? most_ordered : most_unordered)) return;
     if (sorts_atomics_) {
-        doubt(reordered_atomic, access_site_);
+        doubt_order(reordered_atomic, access_site_);
     } else {
         const std::scoped_lock lock(launch_.mutex);
         launch_.log.perform(start_, std::span(batch_.atomics).subspan(first));

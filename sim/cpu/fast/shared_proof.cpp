@@ -3,8 +3,8 @@
 namespace gridlens::cpu {
 
 SharedProof::SharedProof(const std::uint8_t* memory, std::uint64_t bytes, const MemoryUse& use, std::uint64_t threads,
-                         GroupShape shape)
-    : memory_(reinterpret_cast<std::uint64_t>(memory)), bytes_(bytes), use_(use), shape_(shape),
+                         GroupShape shape, SharedPatterns* patterns)
+    : memory_(reinterpret_cast<std::uint64_t>(memory)), bytes_(bytes), use_(use), shape_(shape), patterns_(patterns),
       expected_(&no_shared_step) {
     clock_.span = MarkClock::span_for(threads);
     reset_marks();
@@ -20,6 +20,12 @@ void SharedProof::reset_marks() {
 void SharedProof::start_block() {
     if (!std::exchange(is_following_, true)) steps_.push_back(no_shared_step);
     expected_ = steps_.data();
+}
+
+std::uint32_t SharedProof::pattern() {
+    if (is_following_ && *expected_ == no_shared_step) return pattern_;
+    if (is_following_) catch_up();
+    return pattern_ = is_keeping_ ? patterns_->number_of(steps_, memory_) : 0;
 }
 
 LaneAccess SharedProof::access_in(const SharedStep& step) const {
@@ -68,7 +74,8 @@ SharedProof::Result SharedProof::depart(const SharedStep& step) {
         });
     }
     // Only what passed is kept, so each block is told of its own unset reads.
-    is_keeping_ = is_keeping_ && !result.in_doubt && result.unset.partly == 0 && steps_.size() < most_steps;
+    const bool has_passed = !result.in_doubt && result.unset.partly == 0;
+    is_keeping_ = is_keeping_ && (has_passed || patterns_ != nullptr) && steps_.size() < most_steps;
     if (is_keeping_) steps_.push_back(step);
     return result;
 }

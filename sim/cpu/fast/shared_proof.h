@@ -6,6 +6,7 @@
 #pragma once
 
 #include "sim/cpu/fast/race_proof.h"
+#include "sim/cpu/fast/shared_patterns.h"
 
 namespace gridlens::cpu {
 
@@ -16,17 +17,20 @@ public:
         UnsetLanes unset;
     };
 
+    /// With `patterns` it surveys: a block that repeats one that failed is not judged again either.
     SharedProof(const std::uint8_t* memory, std::uint64_t bytes, const MemoryUse& use, std::uint64_t threads,
-                GroupShape shape);
+                GroupShape shape, SharedPatterns* patterns);
 
     void start_block();
+    /// For Survey::Block, at the block's end.
+    std::uint32_t pattern();
     void tick(Tick kind) {
         const SharedStep step{.tag = static_cast<std::uint64_t>(kind)};
         if (!repeats(step)) depart(step);
     }
     /// Here `access.offset` is an address, and the access is valid.
-    Result check(std::uint32_t origin, const LaneAccess& access, std::int64_t gap) {
-        const std::uint64_t tag = shared_tag(origin, access.kind, access.size, access.stride);
+    Result check(std::uint32_t site, const LaneAccess& access, std::int64_t gap) {
+        const std::uint64_t tag = shared_tag(site, access.kind, access.size, access.stride);
         const SharedStep step{access.offset, access.lanes, gap, tag | access.first};
         return repeats(step) ? Result{} : depart(step);
     }
@@ -53,6 +57,8 @@ private:
     std::uint64_t memory_, bytes_;
     MemoryUse use_;
     GroupShape shape_;
+    SharedPatterns* patterns_;
+    std::uint32_t pattern_ = 0; ///< Of `steps_`.
     Marks marks_;
     std::atomic<std::uint64_t> next_number_ = 1;
     MarkClock clock_;

@@ -19,7 +19,7 @@ BlockRun::BlockRun(LaunchRun& run, FiberPool& fibers)
     grid = run.launch.grid;
     shared = shared_memory_.data() + -reinterpret_cast<std::uintptr_t>(shared_memory_.data()) % 128;
     addresses = run.addresses.data();
-    if (run.costs != nullptr) costs = run.costs->add_gatherer(shared, 1, false);
+    if (run.costs != nullptr && !run.survey) costs = run.costs->add_gatherer(shared, 1, false);
     if (run.tracks_races) shared_shadow_.emplace(shared_bytes_, run.machine.shadow_pool);
 
     const Sequence order(run.options.thread_order, threads_.size());
@@ -51,8 +51,10 @@ void BlockRun::start(record::BlockStart start, KernelFunction kernel, std::uint3
         static_cast<ThreadProgress&>(thread) = {};
         thread.story = events_a_thread != 0 ? &story_ : nullptr;
     }
-    std::ranges::fill(records_, record::ThreadRecord{});
-    std::ranges::fill(steps_, 0);
+    if (!run_.survey || events_a_thread != 0) {
+        std::ranges::fill(records_, record::ThreadRecord{});
+        std::ranges::fill(steps_, 0);
+    }
     ready_ = in_order_;
     head_ = fruitless_rounds_ = 0;
     live_ = static_cast<std::uint32_t>(threads_.size());
@@ -230,7 +232,7 @@ void BlockRun::tell(Thread& thread, Event event) {
 std::optional<BlockStory> BlockRun::finish() {
     if (!run_.options.records) return {};
     if (costs != nullptr) costs->end_block();
-    run_.picture.add_block(start_, run_.picture.add_shape(records_, steps_));
+    if (!run_.survey) run_.picture.add_block(start_, run_.picture.add_shape(records_, steps_));
     if (events_a_thread_ == 0) return {};
     story_.lines_run = run_.picture.lines_run(steps_);
     return std::move(story_);

@@ -2,6 +2,7 @@
 
 #include "sim/cpu/engine/sequence.h"
 #include "sim/cpu/general/block_run.h"
+#include "sim/cpu/general/replay.h"
 #include "sim/record/element_log.h"
 #include "sim/record/story_budget.h"
 #include "sim/text/words.h"
@@ -25,6 +26,7 @@ public:
         run.tells_every_story = run.options.records && record::wants_every_story(run.setting);
         const KernelPlan& kernel = run.setting.kernel();
         fibers.reset(2 * kernel.frame_bytes + (kernel.has_calls ? recursion_bytes : 0));
+        if (run.survey) replay_.emplace(run, [this](std::uint64_t rank) { return block_at(rank); });
     }
 
     void run() {
@@ -66,6 +68,7 @@ private:
         SimulatorCode& code = run_.machine.code;
         const std::uint32_t kernel = run_.setting.launch.kernel;
         if (events != 0 || run_.setting.plan().has_function_pointers) return code.story_kernel(kernel);
+        if (replay_) return code.replay_kernel(kernel);
         const bool is_hot = code.has_optimised_kernel(kernel) || run_.setting.request.engine == Engine::Fast ||
                             run_.machine.seconds_in_kernel[kernel] + run_.seconds() > worth_optimising;
         return is_hot ? code.optimised_kernel(kernel) : code.story_kernel(kernel);
@@ -79,6 +82,7 @@ private:
         const record::BlockStart start{block_at(started_), static_cast<std::uint32_t>(started_)};
         ++started_;
         const std::uint32_t events = events_a_thread(start.block);
+        if (replay_) spare_.back()->shortcuts = replay_->start_block(start, events != 0);
         spare_.back()->start(start, kernel_for(events), events);
         residents_.push_back(std::move(spare_.back()));
         spare_.pop_back();
@@ -94,6 +98,7 @@ private:
             progressed |= block->take_progress() && (stop == BlockRun::Stop::Done || block->spinning_at().line != 0);
             if (stop == BlockRun::Stop::Spinning) continue;
             if (auto story = block->finish()) keep(std::move(*story));
+            if (replay_) replay_->end_block();
             ++run_.blocks_done;
             spare_.push_back(std::move(block));
         }
@@ -143,6 +148,7 @@ private:
     std::uint64_t events_kept_ = 0;
     std::vector<std::unique_ptr<BlockRun>> residents_, spare_;
     std::optional<double> stuck_since_;
+    std::optional<Replay> replay_; ///< Its kernels never spin, so it sees one block at a time.
 };
 
 } // namespace

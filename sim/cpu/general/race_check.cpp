@@ -94,9 +94,9 @@ private:
         const auto is_own_read = [&](Stamp read) {
             return is_own(read) && sites[read.site].where.line <= sites[access_.site].where.line;
         };
-        const bool has_read =
-            thread_.latest_checked_read == access_.target.begin + access_.target.shared_offset + access_.offset ||
-            (reads_ != nullptr && (is_own_read(reads_[0]) || is_own_read(reads_[1])));
+        const bool has_read = thread_.latest_checked_read[is_shared_ ? 1 : 0] ==
+                                  access_.target.begin + access_.target.shared_offset + access_.offset + 1 ||
+                              (reads_ != nullptr && (is_own_read(reads_[0]) || is_own_read(reads_[1])));
         // Lanes in step all read the same old value, and so all write the same new one.
         const bool updates_in_step =
             has_read && thread_.keeps_step && thread_.run->races.has_error_in(*access_.target.region);
@@ -150,7 +150,7 @@ bool check_for_races(Thread& thread, const CheckedAccess& access) {
                                       access.kind != Shadow::Reads);
     }
 
-    if (access.kind == Shadow::Reads) thread.latest_checked_read = start + target.begin;
+    if (access.kind == Shadow::Reads) thread.latest_checked_read[is_shared ? 1 : 0] = start + target.begin + 1;
     LocationCheck check(thread, access);
     const auto shift = static_cast<std::uint8_t>(std::countr_zero(start | access.bytes | 8));
     bool was_set = false;

@@ -21,7 +21,8 @@ struct ThreadProgress {
     std::uint32_t call_depth = 0; ///< In recursive functions.
     std::uint64_t guards_passed = 0;
     std::int64_t latest_write = 0, latest_read = 0;
-    std::uint64_t latest_checked_read = ~std::uint64_t{0}; ///< Its address, to recognise a lost update.
+    /// Its address plus 1, in global memory and in shared, to recognise a lost update.
+    std::array<std::uint64_t, 2> latest_checked_read{};
     /// A bit for each entry of a log that counts this thread already.
     std::uint64_t in_invalid_accesses = 0, in_races = 0, in_incidents = 0, in_probe_hits = 0;
 };

@@ -4,6 +4,7 @@
 #include "sim/compile/ir_tools.h"
 #include "sim/compile/named_passes.h"
 #include "sim/cpu/lower/context_fields.h"
+#include "sim/cpu/lower/count_hook.h"
 #include "sim/device/evidence.h"
 #include "sim/device/hooks.h"
 
@@ -107,6 +108,35 @@ void add_polls(Function& function) {
     ir::call_named(builder, cpu_hooks::enter, builder.getVoidTy(), {thread_context(builder)});
 }
 
+void drop_records(Function& function) {
+    for (ir::HookCall* hook : ir::instructions_of<ir::HookCall>(function)) {
+        if (const auto* guard = dyn_cast<ir::GuardHook>(hook)) hook->replaceAllUsesWith(guard->outcome());
+        if (isa<ir::GuardHook, ir::StepHook, CountHook>(hook)) hook->eraseFromParent();
+    }
+}
+
+void add_shortcuts(Function& function) {
+    for (ir::AccessHook* hook : ir::instructions_of<ir::AccessHook>(function)) {
+        IRBuilder<> builder(hook);
+        Type* word = builder.getInt64Ty();
+        Value* shortcuts = block_field(builder, builder.getPtrTy(), offsetof(BlockContext, shortcuts));
+        const auto* origin = dyn_cast<ConstantInt>(hook->origin());
+        Value* distance = origin != nullptr
+                              ? fixed_field(builder, word, shortcuts, origin->getZExtValue() * sizeof no_shortcut)
+                              : builder.CreateLoad(word, builder.CreateGEP(word, shortcuts, hook->origin()));
+        Value* direct = builder.CreatePtrAdd(hook->address(), distance);
+        BasicBlock* before = hook->getParent();
+        Instruction* checked =
+            SplitBlockAndInsertIfThen(builder.CreateICmpEQ(distance, builder.getInt64(no_shortcut)), hook, false,
+                                      MDBuilder(function.getContext()).createUnlikelyBranchWeights());
+        PHINode* place = PHINode::Create(hook->getType(), 2, "", hook->getIterator());
+        hook->replaceAllUsesWith(place);
+        hook->moveBefore(checked);
+        place->addIncoming(direct, before);
+        place->addIncoming(hook, hook->getParent());
+    }
+}
+
 void for_each_definition(Module& module, void (*pass)(Function&)) {
     for (Function& function : module) {
         if (!function.isDeclaration()) pass(function);
@@ -192,6 +222,14 @@ ir::OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel, std
 ir::OwnedModule lower_for_speed(const DevicePlan& plan, std::uint32_t kernel) {
     ir::OwnedModule owned = isolate_with_probes(plan, kernel, fmt::format("general-kernel{}", kernel));
     finish_lowering(owned);
+    return owned;
+}
+
+ir::OwnedModule lower_for_replay(const DevicePlan& plan, std::uint32_t kernel) {
+    ir::OwnedModule owned = isolate_kernel(plan, kernel, fmt::format("replay-kernel{}", kernel));
+    ir::run_named_pass(owned, "drop_records", [&] { for_each_definition(*owned.module, drop_records); });
+    finish_lowering(owned);
+    ir::run_named_pass(owned, "add_shortcuts", [&] { for_each_definition(*owned.module, add_shortcuts); });
     return owned;
 }
 

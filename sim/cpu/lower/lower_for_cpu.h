@@ -18,6 +18,8 @@ inline constexpr const char* static_data_symbol = "__gl_static_data";
 ir::OwnedModule lower_for_stories(const DevicePlan& plan);
 /// One kernel, without the hooks that only stories need.
 ir::OwnedModule lower_for_speed(const DevicePlan& plan, std::uint32_t kernel);
+/// The same with nothing recorded, and with BlockContext::shortcuts.
+ir::OwnedModule lower_for_replay(const DevicePlan& plan, std::uint32_t kernel);
 
 /// The first step of `lower_for_speed`, which the vectoriser shares. `stage` is for OwnedModule::stage.
 ir::OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel, std::string stage);

@@ -5,6 +5,8 @@
 #include "sim/record/gatherer_forward.h"
 #include "sim/trace/dim3.h"
 
+#include <limits>
+
 namespace gridlens::cpu {
 
 struct BlockContext {
@@ -13,7 +15,11 @@ struct BlockContext {
     /// Two for each origin: a variable's address, and how far from that its bytes are.
     const std::uint64_t* addresses = nullptr;
     record::WarpGatherer* costs = nullptr; ///< Null unless the run counts them.
+    /// For a replay, by origin: how far from an address its bytes are, or `no_shortcut` to call the access's hook.
+    const std::int64_t* shortcuts = nullptr;
 };
+
+inline constexpr std::int64_t no_shortcut = std::numeric_limits<std::int64_t>::min();
 
 struct ThreadContext {
     Dim3 index;

@@ -53,14 +53,16 @@ struct SharedStep {
     LaneMask lanes = 0;
     std::int64_t gap = 0;
     std::uint64_t tag = 0; ///< A `shared_tag`, plus the number of the group's first thread.
-    bool operator==(const SharedStep&) const = default;
+    auto operator<=>(const SharedStep&) const = default;
 };
 
-inline constexpr std::uint32_t most_origins = 1 << 15;
+/// A tag tells this many sites in a row apart.
+inline constexpr std::uint32_t tagged_sites = 1 << 15;
 
 /// For an access that lies within shared memory, which has less than `1 << 18` bytes. `kind` is a Shadow::Kind.
-constexpr std::uint64_t shared_tag(std::uint32_t origin, std::uint32_t kind, std::uint64_t size, std::int64_t stride) {
-    return static_cast<std::uint64_t>(stride) << 45 | size << 27 | std::uint64_t{origin} << 12 | kind << 10;
+constexpr std::uint64_t shared_tag(std::uint32_t site, std::uint32_t kind, std::uint64_t size, std::int64_t stride) {
+    return static_cast<std::uint64_t>(stride) << 45 | size << 27 | std::uint64_t{site % tagged_sites} << 12 |
+           kind << 10;
 }
 
 struct SharedTag {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <vector>
 
 namespace gridlens::cpu {
@@ -37,9 +38,11 @@ struct KernelTraits {
     std::vector<MemoryUse> uses;   ///< By origin.
     MemoryUse unknown_use;         ///< Through pointers whose origin only the run shows.
     bool has_loops = false, has_barriers = false, syncs_warps = false, resolves_pointers = false;
+    bool has_warp_functions = false;
     /// It prints, asserts, fences or has warp functions, and so may have to be undone even if it is free to race.
     bool needs_undo = false;
     std::optional<Location> first_atomic;
+    std::optional<std::set<std::uint32_t>> steering; ///< See steering.h.
 };
 
 } // namespace gridlens::cpu

@@ -107,6 +107,17 @@ const char* obstacle_in(const Instruction& instruction, const LaneShapes& shapes
     return is_plain ? nullptr : unknown_operation;
 }
 
+std::uint32_t span_of_sites(const Function& thread) {
+    std::uint32_t lowest = ~std::uint32_t{0}, highest = 0;
+    for (const Instruction& instruction : instructions(thread)) {
+        const auto* hook = dyn_cast<ir::AccessHook>(&instruction);
+        if (hook == nullptr) continue;
+        lowest = std::min(lowest, hook->site());
+        highest = std::max(highest, hook->site());
+    }
+    return highest - std::min(lowest, highest);
+}
+
 } // namespace
 
 Decline find_planned_obstacle(Function& thread) {
@@ -125,7 +136,8 @@ std::optional<Decline> find_obstacle(const Function& thread, const LaneShapes& s
     for (const Instruction& instruction : instructions(thread)) {
         if (const char* what = obstacle_in(instruction, shapes)) return Decline{what, ir::source_line(instruction)};
     }
-    if (thread.getInstructionCount() > most_instructions) return Decline{tr_later("a very long kernel")};
+    if (thread.getInstructionCount() > most_instructions || span_of_sites(thread) >= tagged_sites)
+        return Decline{tr_later("a very long kernel")};
     ReversePostOrderTraversal<const Function*> order(&thread);
     if (containsIrreducibleCFG<const BasicBlock*>(order, shapes.loops()))
         return Decline{tr_later("a jump into the middle of a loop")};

@@ -9,6 +9,7 @@
 #include "sim/cpu/vectorise/group_layout.h"
 #include "sim/cpu/vectorise/obstacles.h"
 #include "sim/cpu/vectorise/split_at_barriers.h"
+#include "sim/cpu/vectorise/steering.h"
 #include "sim/cpu/vectorise/widener.h"
 #include "sim/text/words.h"
 
@@ -98,11 +99,13 @@ KernelTraits traits_of(Function& thread, const DevicePlan& plan, const LoopInfo&
     KernelTraits traits{.group = group,
                         .uses = std::vector<MemoryUse>(plan.origins.size()),
                         .has_loops = !loops.empty(),
-                        .syncs_warps = calls_warp_function(thread, WarpOperation::Sync)};
+                        .syncs_warps = calls_warp_function(thread, WarpOperation::Sync),
+                        .steering = steering_origins(thread)};
     for (const Instruction& instruction : instructions(thread)) {
         const ir::OperationKind kind = ir::operation_of(&instruction).kind;
         traits.resolves_pointers |= isa<ir::ResolveHook>(instruction);
         traits.has_barriers |= kind == ir::OperationKind::Barrier;
+        traits.has_warp_functions |= kind == ir::OperationKind::Warp;
         traits.needs_undo |=
             kind == ir::OperationKind::Warp || kind == ir::OperationKind::Print || ends_thread(instruction);
         const auto* atomic = dyn_cast<AtomicRMWInst>(&instruction);
@@ -125,7 +128,6 @@ std::variant<VectorisedKernel, Decline> vectorise(const DevicePlan& plan, std::u
                                                   bool expects_proof) {
     const KernelPlan& kernel_plan = plan.kernels[kernel];
     if (kernel_plan.frame_bytes > largest_frame) return Decline{tr_later("more than 16 KB of local arrays")};
-    if (plan.origins.size() > most_origins) return Decline{tr_later("a very long kernel")};
     ir::OwnedModule owned =
         isolate_kernel(plan, kernel, fmt::format("fast-kernel{}-{}x{}x{}", kernel, block.x, block.y, block.z));
     Module& module = *owned.module;

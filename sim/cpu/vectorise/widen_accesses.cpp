@@ -42,10 +42,10 @@ void Widener::emit_unchecked_access(Instruction& access) {
 }
 
 /// Whether the access is the one that an earlier block, which passed all checks, made at this point.
-Value* Widener::repeats_step(std::uint32_t origin, Value* address, Value* gap, std::uint32_t flags) {
+Value* Widener::repeats_step(std::uint32_t site, Value* address, Value* gap, std::uint32_t flags) {
     Type* word = builder_.getInt64Ty();
     const std::uint32_t size = bits::size(flags);
-    const std::uint64_t tag = shared_tag(origin, (flags & bits::writes) != 0 ? 0 : 1, size,
+    const std::uint64_t tag = shared_tag(site, (flags & bits::writes) != 0 ? 0 : 1, size,
                                          (flags & group_hooks::same_address) != 0 ? 0 : size);
     Value* first = builder_.CreateZExt(context_field(builder_.getInt32Ty(), offsetof(ThreadContext, flat)), word);
     Value* cursor = context_field(builder_.getPtrTy(), offsetof(GroupContext, expected_step));
@@ -89,7 +89,7 @@ Value* Widener::find_whole(ir::AccessHook& hook, std::uint32_t flags) {
     Value* place = address;
     Value* is_valid = nullptr;
     if (expects_proof_ && is_shared(kind)) {
-        is_valid = repeats_step(origin, address, row_gap, flags);
+        is_valid = repeats_step(hook.site(), address, row_gap, flags);
     } else {
         Value* windows = context_field(builder_.getPtrTy(), offsetof(GroupContext, windows));
         const std::size_t window = (2 * std::size_t{origin} + (writes ? 1 : 0)) * sizeof(AccessWindow);

@@ -133,7 +133,7 @@ private:
     void emit_access(llvm::Instruction& access);
     void emit_unchecked_access(llvm::Instruction& access);
     llvm::Value* find_whole(ir::AccessHook& hook, std::uint32_t flags);
-    llvm::Value* repeats_step(std::uint32_t origin, llvm::Value* address, llvm::Value* gap, std::uint32_t flags);
+    llvm::Value* repeats_step(std::uint32_t site, llvm::Value* address, llvm::Value* gap, std::uint32_t flags);
     void emit_scattered(llvm::Instruction& access, std::uint32_t flags);
     llvm::Value* call_each(ir::AccessHook& hook, std::uint32_t flags, llvm::Value* values);
     void emit_range(ir::AccessHook& hook);
