@@ -1,6 +1,5 @@
 #include "sim/cpu/engine/simulator_code.h"
 
-#include "sim/cpu/lower/lower_for_cpu.h"
 #include "sim/cpu/math/device_math.h"
 #include "sim/os/stopwatch.h"
 
@@ -12,7 +11,7 @@ SimulatorCode::SimulatorCode(DeviceCode code, ir::Jit::Resolver thread_hooks)
     add(lower_for_stories(plan), "function(early-cse,lower-atomic)", ir::Jit::Effort::Quick, static_data_symbol,
         thread_hooks_);
     for (const KernelPlan& kernel : plan.kernels) {
-        story_kernels_.push_back(reinterpret_cast<KernelFunction>(jits_.front()->address_of(kernel.body)));
+        story_kernels_.push_back({reinterpret_cast<KernelFunction>(jits_.front()->address_of(kernel.body))});
     }
     optimised_kernels_.resize(plan.kernels.size());
     replay_kernels_.resize(plan.kernels.size());
@@ -41,23 +40,24 @@ void* SimulatorCode::add(ir::OwnedModule module, std::string_view pipeline, ir::
     return jit.address_of(function);
 }
 
-KernelFunction SimulatorCode::optimise(std::uint32_t kernel, Lowering lower) {
+ThreadKernel SimulatorCode::optimise(std::uint32_t kernel, Lowering lower) {
     const Stopwatch watch;
     const DevicePlan& plan = *device_code.plan;
+    LoweredKernel lowered = lower(plan, kernel);
     void* function =
-        add(lower(plan, kernel), "function(lower-atomic,early-cse,simplifycfg,instcombine<no-verify-fixpoint>)",
+        add(std::move(lowered.module), "function(lower-atomic,early-cse,simplifycfg,instcombine<no-verify-fixpoint>)",
             ir::Jit::Effort::Full, plan.kernels[kernel].body, thread_hooks_);
     compile_seconds += watch.seconds();
-    return reinterpret_cast<KernelFunction>(function);
+    return {reinterpret_cast<KernelFunction>(function), lowered.frame_bytes};
 }
 
-KernelFunction SimulatorCode::optimised_kernel(std::uint32_t kernel) {
-    if (optimised_kernels_[kernel] == nullptr) optimised_kernels_[kernel] = optimise(kernel, lower_for_speed);
+ThreadKernel SimulatorCode::optimised_kernel(std::uint32_t kernel) {
+    if (optimised_kernels_[kernel].function == nullptr) optimised_kernels_[kernel] = optimise(kernel, lower_for_speed);
     return optimised_kernels_[kernel];
 }
 
-KernelFunction SimulatorCode::replay_kernel(std::uint32_t kernel) {
-    if (replay_kernels_[kernel] == nullptr) replay_kernels_[kernel] = optimise(kernel, lower_for_replay);
+ThreadKernel SimulatorCode::replay_kernel(std::uint32_t kernel) {
+    if (replay_kernels_[kernel].function == nullptr) replay_kernels_[kernel] = optimise(kernel, lower_for_replay);
     return replay_kernels_[kernel];
 }
 

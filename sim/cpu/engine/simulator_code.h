@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/compile/jit.h"
+#include "sim/cpu/lower/lower_for_cpu.h"
 #include "sim/cpu/lower/thread_context.h"
 #include "sim/device/plan.h"
 
@@ -11,15 +12,20 @@ namespace gridlens::cpu {
 
 using KernelFunction = void (*)(ThreadContext*, const std::uint8_t* arguments);
 
+struct ThreadKernel {
+    KernelFunction function = nullptr;
+    std::uint64_t frame_bytes = 0;
+};
+
 /// Code that is quick to make is made up front, and better code only for a kernel that turns out to need it.
 struct SimulatorCode {
     SimulatorCode(DeviceCode code, ir::Jit::Resolver thread_hooks);
 
     /// Records stories, and is not optimised.
-    KernelFunction story_kernel(std::uint32_t kernel) const { return story_kernels_[kernel]; }
-    KernelFunction optimised_kernel(std::uint32_t kernel);
-    KernelFunction replay_kernel(std::uint32_t kernel);
-    bool has_optimised_kernel(std::uint32_t kernel) const { return optimised_kernels_[kernel] != nullptr; }
+    ThreadKernel story_kernel(std::uint32_t kernel) const { return story_kernels_[kernel]; }
+    ThreadKernel optimised_kernel(std::uint32_t kernel);
+    ThreadKernel replay_kernel(std::uint32_t kernel);
+    bool has_optimised_kernel(std::uint32_t kernel) const { return optimised_kernels_[kernel].function != nullptr; }
     /// Holds the variable's initial value, until a run changes it.
     std::uint8_t* variable(std::uint32_t number) const { return variables_[number]; }
 
@@ -35,12 +41,12 @@ struct SimulatorCode {
     double compile_seconds = 0; ///< So far, so that a launch can leave it out of its own time.
 
 private:
-    using Lowering = ir::OwnedModule (*)(const DevicePlan&, std::uint32_t kernel);
-    KernelFunction optimise(std::uint32_t kernel, Lowering lower);
+    using Lowering = LoweredKernel (*)(const DevicePlan&, std::uint32_t kernel);
+    ThreadKernel optimise(std::uint32_t kernel, Lowering lower);
 
     ir::Jit::Resolver thread_hooks_;
     std::vector<std::unique_ptr<ir::Jit>> jits_;
-    std::vector<KernelFunction> story_kernels_, optimised_kernels_, replay_kernels_;
+    std::vector<ThreadKernel> story_kernels_, optimised_kernels_, replay_kernels_;
     std::vector<std::uint8_t*> variables_;
     std::map<std::uint64_t, std::uint64_t> static_data_; ///< From each end to its start.
     std::set<std::uint64_t> functions_;

@@ -39,9 +39,7 @@ BlockWorker::BlockWorker(FastLaunch& launch)
 
     const std::uint32_t lanes = traits_.group.lanes();
     // Groups that never wait can take turns with one frame.
-    const std::uint64_t frame_step = traits_.has_barriers ? traits_.frame_bytes : 0;
-    frames_ = ZeroedArray<std::uint8_t>(traits_.frame_bytes + (groups_.size() - 1) * frame_step + frame_alignment);
-    std::uint8_t* first_frame = frames_.data() + -reinterpret_cast<std::uintptr_t>(frames_.data()) % frame_alignment;
+    frames_ = Frames(traits_.has_barriers ? groups_.size() : 1, traits_.frame_bytes);
     for (std::uint32_t number = 0; number < groups_.size(); ++number) {
         Group& group = groups_[number];
         group.first = {size.unflatten(number * lanes), number * lanes, 1 << 14, nullptr, this};
@@ -61,7 +59,7 @@ BlockWorker::BlockWorker(FastLaunch& launch)
         group.worker = this;
         group.shape = traits_.group;
         group.record = &recorder_.record_of(number);
-        group.frame = first_frame + number * frame_step;
+        group.first.frame = frames_[traits_.has_barriers ? number : 0];
     }
 }
 
@@ -116,10 +114,10 @@ void BlockWorker::release_barrier() {
     if (released_.threads != launch_.places.size() && costs != nullptr && launch_.proves())
         doubt(divergent_barrier, released_.site);
     if (released_.threads != launch_.places.size() && run_.options.checks == Checks::All) {
-        const Group& first = *std::ranges::find_if(groups_, &Group::point);
+        const Group& first = *std::ranges::find_if(groups_, [](const Group& group) { return group.first.point != 0; });
         for (Group& group : groups_) {
             note_fault(group, {.key = {FaultKind::MissedBarrier, released_.site},
-                               .lanes = group.point != 0 ? group.lanes & ~group.arrival.lanes : group.lanes,
+                               .lanes = group.first.point != 0 ? group.lanes & ~group.arrival.lanes : group.lanes,
                                .first_arrived = first.first.flat + std::countr_zero(first.arrival.lanes),
                                .arrived = released_.threads});
         }
@@ -173,13 +171,13 @@ void BlockWorker::end_interval() {
 void BlockWorker::run_groups() {
     const GroupFunction kernel = launch_.kernel.function;
     const std::uint8_t* arguments = run_.setting.launch.arguments.data();
-    for (Group& group : groups_) group.point = 0;
+    for (Group& group : groups_) group.first.point = 0;
     for (bool is_start = true;; is_start = false) {
         for (Group& group : groups_) {
-            if (!is_start && group.point == 0) continue;
+            if (!is_start && group.first.point == 0) continue;
             if (traits_.syncs_warps) tick(Tick::NextWarp);
-            group.point = kernel(&group, arguments, group.point);
-            if (group.point != 0) arrive_at_barrier(group);
+            kernel(&group, arguments);
+            if (group.first.point != 0) arrive_at_barrier(group);
             if (is_abandoned_ || doubt_) return;
         }
         if (gathering_.threads == 0) return;

@@ -1,6 +1,7 @@
 // Runs whole blocks of a vectorised kernel on one core, a group at a time between barriers.
 #pragma once
 
+#include "sim/cpu/engine/frames.h"
 #include "sim/cpu/fast/atomic_totals.h"
 #include "sim/cpu/fast/fast_launch.h"
 #include "sim/cpu/fast/group_record.h"
@@ -15,7 +16,6 @@ struct Group : GroupContext {
     GroupRecord* record = nullptr;
     GroupShape shape;
     std::uint32_t threads = 0;
-    std::uint32_t point = 0;                            ///< Where it goes on after the barrier; 0 if it is at none.
     std::vector<std::pair<FaultKey, LaneMask>> faulted; ///< The lanes of this block that the batch has heard of.
 };
 
@@ -149,7 +149,8 @@ private:
     std::map<std::uint64_t, OwnMemory> shared_arrays_; ///< By place in shared memory.
     std::vector<AccessWindow> windows_;
     LaneValues scratch_{};
-    ZeroedArray<std::uint8_t> shared_memory_, frames_;
+    ZeroedArray<std::uint8_t> shared_memory_;
+    Frames frames_;
     std::optional<SharedProof> shared_proof_;
     const SharedStep* no_step_ = &no_shared_step;
     MarkClock clock_;

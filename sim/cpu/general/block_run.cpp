@@ -38,8 +38,12 @@ BlockRun::BlockRun(LaunchRun& run, FiberPool& fibers)
     }
 }
 
-void BlockRun::start(record::BlockStart start, KernelFunction kernel, std::uint32_t events_a_thread) {
+void BlockRun::start(record::BlockStart start, ThreadKernel kernel, std::uint32_t events_a_thread) {
     start_ = start;
+    if (kernel.frame_bytes > kernel_.frame_bytes) {
+        frames_ = Frames(threads_.size(), kernel.frame_bytes);
+        for (Thread& thread : threads_) thread.frame = frames_[thread.flat];
+    }
     kernel_ = kernel;
     index = grid.unflatten(start.block);
     events_a_thread_ = events_a_thread;
@@ -63,17 +67,21 @@ void BlockRun::start(record::BlockStart start, KernelFunction kernel, std::uint3
     }
 }
 
-/// One stack serves thread after thread, until one of them has to wait.
+/// One stack serves thread after thread, until one of them has to wait on it.
 void BlockRun::run_threads(context::transfer_t from) {
     BlockRun& block = *static_cast<BlockRun*>(from.data);
     block.scheduler_ = from.fctx;
     const std::uint8_t* arguments = block.run_.setting.launch.arguments.data();
     for (Thread* thread = block.running_;;) {
         thread->waiting = Waiting::No;
-        block.kernel_(thread, arguments);
+        block.kernel_.function(thread, arguments);
+        if (thread->point == 0) {
+            block.retire(*thread);
+        } else {
+            thread->waiting = Waiting::AtBarrier;
+        }
         if (block.head_ == block.ready_.size() || block.ready_[block.head_]->waiting != Waiting::ToStart)
-            block.exit(*thread);
-        block.retire(*thread);
+            block.leave_stack();
         Thread* next = block.ready_[block.head_++];
         next->fiber = thread->fiber;
         block.running_ = thread = next;
@@ -89,7 +97,7 @@ void BlockRun::resume(Thread& thread) {
     const StackInUse stack(thread.fiber);
     const context::fcontext_t stopped_at = context::jump_fcontext(thread.fiber.resume_at, this).fctx;
     running_->fiber.resume_at = stopped_at;
-    if (running_->waiting == Waiting::Exited) fibers_.give_back(running_->fiber);
+    if (running_->waiting == Waiting::Exited || running_->point != 0) fibers_.give_back(running_->fiber);
 }
 
 void BlockRun::suspend(Thread& thread, Waiting reason) {
@@ -108,6 +116,10 @@ void BlockRun::retire(Thread& thread) {
 
 void BlockRun::exit(Thread& thread) {
     retire(thread);
+    leave_stack();
+}
+
+void BlockRun::leave_stack() {
     for (;;) context::jump_fcontext(scheduler_, nullptr);
 }
 
@@ -193,7 +205,10 @@ void BlockRun::release_barrier() {
         same_site &= thread->call.site == ready_.front()->call.site;
     }
     if (run_.options.checks == Checks::All && (!same_site || live_ != threads_.size())) note_divergent_barrier();
-    for (Thread* thread : ready_) thread->call.result = votes | std::uint64_t{live_} << 32;
+    for (Thread* thread : ready_) {
+        thread->call.result = votes | std::uint64_t{live_} << 32;
+        if (thread->point != 0) thread->waiting = Waiting::ToStart;
+    }
     clocks_.barrier();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/cpu/check/block_clocks.h"
+#include "sim/cpu/engine/frames.h"
 #include "sim/cpu/engine/launch_run.h"
 #include "sim/cpu/general/print_order.h"
 #include "sim/cpu/general/probes.h"
@@ -16,7 +17,7 @@ public:
     BlockRun& operator=(const BlockRun&) = delete;
 
     /// `events_a_thread` is 0 for no story.
-    void start(record::BlockStart start, KernelFunction kernel, std::uint32_t events_a_thread);
+    void start(record::BlockStart start, ThreadKernel kernel, std::uint32_t events_a_thread);
 
     enum class Stop : std::uint8_t { Done, Spinning, CutShort };
     /// Runs until the block is done, or only another block could move it on.
@@ -54,6 +55,8 @@ private:
     static void run_threads(context::transfer_t from);
     void resume(Thread& thread);
     void suspend(Thread& thread, Waiting reason);
+    /// Ends the fiber.
+    [[noreturn]] void leave_stack();
     void retire(Thread& thread);
     void wake_spinners();
     bool release_step();
@@ -67,7 +70,8 @@ private:
 
     LaunchRun& run_;
     FiberPool& fibers_;
-    KernelFunction kernel_ = nullptr;
+    ThreadKernel kernel_;
+    Frames frames_;
     record::BlockStart start_;
     std::vector<Thread> threads_;
     std::vector<Thread*> in_order_;

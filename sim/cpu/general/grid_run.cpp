@@ -64,7 +64,7 @@ private:
         return run_.tells_every_story ? static_cast<std::uint32_t>(story_events / threads) : 0;
     }
 
-    KernelFunction kernel_for(std::uint32_t events) const {
+    ThreadKernel kernel_for(std::uint32_t events) const {
         SimulatorCode& code = run_.machine.code;
         const std::uint32_t kernel = run_.setting.launch.kernel;
         if (events != 0 || run_.setting.plan().has_function_pointers) return code.story_kernel(kernel);

@@ -67,15 +67,24 @@ void on_assign(ThreadContext* context, std::uint32_t site, std::uint64_t value) 
     tell(thread_of(context), {.second = value, .site = site});
 }
 
-std::uint32_t on_barrier(ThreadContext* context, std::uint32_t site, std::uint32_t operation, std::uint32_t predicate) {
+void on_arrive(ThreadContext* context, std::uint32_t site, std::uint32_t predicate) {
     Thread& thread = thread_of(context);
     tell(thread, {.site = site});
     thread.call.site = site;
     thread.call.value = predicate;
-    thread.block->wait_at_barrier(thread);
+}
+
+std::uint32_t on_vote(ThreadContext* context, std::uint32_t operation) {
+    const Thread& thread = thread_of(context);
     const auto votes = static_cast<std::uint32_t>(thread.call.result),
                voters = static_cast<std::uint32_t>(thread.call.result >> 32);
     return rules::barrier_result(static_cast<BarrierOperation>(operation), votes, voters);
+}
+
+std::uint32_t on_barrier(ThreadContext* context, std::uint32_t site, std::uint32_t operation, std::uint32_t predicate) {
+    on_arrive(context, site, predicate);
+    thread_of(context).block->wait_at_barrier(thread_of(context));
+    return on_vote(context, operation);
 }
 
 std::uint64_t on_warp(ThreadContext* context, std::uint32_t site, std::uint32_t operation, std::uint32_t mask,
@@ -234,7 +243,8 @@ void* find_hook(std::string_view name) {
         {cpu_hooks::fail, hook_address(on_fail)},       {cpu_hooks::allocate, hook_address(on_allocate)},
         {cpu_hooks::release, hook_address(on_release)}, {cpu_hooks::clock, hook_address(on_clock)},
         {cpu_hooks::poll, hook_address(on_poll)},       {cpu_hooks::enter, hook_address(on_enter)},
-        {cpu_hooks::callee, hook_address(on_callee)}};
+        {cpu_hooks::callee, hook_address(on_callee)},   {cpu_hooks::arrive, hook_address(on_arrive)},
+        {cpu_hooks::vote, hook_address(on_vote)}};
     if (void* counter = find_count_hook(name)) return counter;
     const auto found = table.find(name);
     return found != table.end() ? found->second : find_access_hook(name);

@@ -10,6 +10,7 @@ namespace gridlens::cpu {
 class BlockRun;
 class LaunchRun;
 
+/// A thread that is `ToStart` has no stack: it starts at its ThreadContext::point.
 enum class Waiting : std::uint8_t { ToStart, No, AtBarrier, ForWarp, Spinning, Exited };
 
 /// What starts afresh with each block.

@@ -5,6 +5,7 @@
 #include "sim/compile/named_passes.h"
 #include "sim/cpu/lower/context_fields.h"
 #include "sim/cpu/lower/count_hook.h"
+#include "sim/cpu/lower/split_at_barriers.h"
 #include "sim/device/evidence.h"
 #include "sim/device/hooks.h"
 
@@ -173,6 +174,38 @@ void finish_lowering(ir::OwnedModule& owned) {
     ir::run_named_pass(owned, "export_static_data", [&] { export_static_data(module); });
 }
 
+/// A thread then needs no stack while it waits at a barrier, and to switch stacks costs more than a short kernel does.
+LoweredKernel return_at_barriers(ir::OwnedModule owned, const KernelPlan& kernel) {
+    Function& thread = *owned.module->getFunction(kernel.body);
+    std::vector<CallInst*> barriers;
+    bool needs_stack = kernel.has_calls;
+    for (Instruction& instruction : instructions(thread)) {
+        const StringRef callee = ir::callee_name(&instruction);
+        if (callee == cpu_hooks::barrier) barriers.push_back(cast<CallInst>(&instruction));
+        // These hooks know a local variable by its place on the stack.
+        needs_stack |= is_contained({hooks::resolve, cpu_hooks::printf, cpu_hooks::space}, callee);
+        if (const auto* local = dyn_cast<AllocaInst>(&instruction))
+            needs_stack |= !local->isStaticAlloca() || local->getAlign() > frame_alignment;
+    }
+    LoweredKernel lowered{std::move(owned)};
+    if (barriers.empty() || needs_stack) return lowered;
+    ir::run_named_pass(lowered.module, "split_at_barriers", [&] {
+        for (CallInst* barrier : barriers) {
+            IRBuilder<> builder(barrier);
+            Value *context = thread_context(builder), *site = barrier->getArgOperand(1),
+                  *operation = barrier->getArgOperand(2), *predicate = barrier->getArgOperand(3);
+            ir::call_named(builder, cpu_hooks::arrive, builder.getVoidTy(), {context, site, predicate});
+            ir::call_named(builder, pause_marker, builder.getVoidTy(), {});
+            if (!barrier->use_empty())
+                barrier->replaceAllUsesWith(
+                    ir::call_named(builder, cpu_hooks::vote, barrier->getType(), {context, operation}));
+            barrier->eraseFromParent();
+        }
+        lowered.frame_bytes = split_at_barriers(thread);
+    });
+    return lowered;
+}
+
 ir::OwnedModule isolate_with_probes(const DevicePlan& plan, std::uint32_t kernel, std::string stage) {
     ir::OwnedModule owned(plan.bitcode, std::move(stage));
     start_lowering(owned, plan);
@@ -219,18 +252,18 @@ ir::OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel, std
     return owned;
 }
 
-ir::OwnedModule lower_for_speed(const DevicePlan& plan, std::uint32_t kernel) {
+LoweredKernel lower_for_speed(const DevicePlan& plan, std::uint32_t kernel) {
     ir::OwnedModule owned = isolate_with_probes(plan, kernel, fmt::format("general-kernel{}", kernel));
     finish_lowering(owned);
-    return owned;
+    return return_at_barriers(std::move(owned), plan.kernels[kernel]);
 }
 
-ir::OwnedModule lower_for_replay(const DevicePlan& plan, std::uint32_t kernel) {
+LoweredKernel lower_for_replay(const DevicePlan& plan, std::uint32_t kernel) {
     ir::OwnedModule owned = isolate_kernel(plan, kernel, fmt::format("replay-kernel{}", kernel));
     ir::run_named_pass(owned, "drop_records", [&] { for_each_definition(*owned.module, drop_records); });
     finish_lowering(owned);
     ir::run_named_pass(owned, "add_shortcuts", [&] { for_each_definition(*owned.module, add_shortcuts); });
-    return owned;
+    return return_at_barriers(std::move(owned), plan.kernels[kernel]);
 }
 
 } // namespace gridlens::cpu

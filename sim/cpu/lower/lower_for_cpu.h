@@ -14,12 +14,17 @@ namespace gridlens::cpu {
 /// null.
 inline constexpr const char* static_data_symbol = "__gl_static_data";
 
+struct LoweredKernel {
+    ir::OwnedModule module;
+    std::uint64_t frame_bytes = 0; ///< For ThreadContext::frame.
+};
+
 /// Every kernel, with all hooks. The variables are defined here.
 ir::OwnedModule lower_for_stories(const DevicePlan& plan);
 /// One kernel, without the hooks that only stories need.
-ir::OwnedModule lower_for_speed(const DevicePlan& plan, std::uint32_t kernel);
+LoweredKernel lower_for_speed(const DevicePlan& plan, std::uint32_t kernel);
 /// The same with nothing recorded, and with BlockContext::shortcuts.
-ir::OwnedModule lower_for_replay(const DevicePlan& plan, std::uint32_t kernel);
+LoweredKernel lower_for_replay(const DevicePlan& plan, std::uint32_t kernel);
 
 /// The first step of `lower_for_speed`, which the vectoriser shares. `stage` is for OwnedModule::stage.
 ir::OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel, std::string stage);

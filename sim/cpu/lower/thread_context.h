@@ -27,7 +27,12 @@ struct ThreadContext {
     std::int32_t fuel = 0; ///< Loop passes left until the next `poll`.
     std::uint32_t* steps = nullptr;
     BlockContext* block_context = nullptr;
+    // For a function that split_at_barriers.h made.
+    std::uint8_t* frame = nullptr; ///< Its local variables, and what it keeps while it waits.
+    std::uint32_t point = 0;       ///< Where it goes on after the barrier; 0 if it is at none.
 };
+
+inline constexpr std::size_t frame_alignment = 128;
 
 /// Places rise through a function's code. Those between two accesses are for the ends of loops.
 constexpr std::uint64_t place_of_access(std::uint32_t site) {
@@ -37,6 +42,9 @@ constexpr std::uint64_t place_of_access(std::uint32_t site) {
 /// Each takes the ThreadContext first, as those of hooks.h do.
 namespace cpu_hooks {
 inline constexpr const char* barrier = "__gl_barrier"; ///< `i32 (i32 site, i32 operation, i32 predicate)`
+/// The halves of `barrier`, for a function that returns between them.
+inline constexpr const char* arrive = "__gl_arrive"; ///< `void (i32 site, i32 predicate)`
+inline constexpr const char* vote = "__gl_vote";     ///< `i32 (i32 operation)`
 /// `i64 (i32 site, i32 operation, i32 mask, i64 value, i32 lane, i32 clamp)`
 inline constexpr const char* warp = "__gl_warp";
 inline constexpr const char* fence = "__gl_fence";   ///< `void (i32 site, i32 block_only)`

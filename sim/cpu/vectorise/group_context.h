@@ -82,8 +82,6 @@ struct BarrierArrival {
     std::uint32_t site = 0;
 };
 
-inline constexpr std::size_t frame_alignment = 128;
-
 /// The ThreadContext is lane 0's.
 struct GroupContext {
     ThreadContext first;
@@ -95,13 +93,12 @@ struct GroupContext {
     AccessWindow* windows = nullptr; ///< For each origin, one for reads and one for writes.
     LaneValues* scratch = nullptr;
     const SharedStep** expected_step = nullptr; ///< An access that equals it needs no check, and moves it on.
-    std::uint8_t* frame = nullptr;              ///< Its local variables, and what it keeps while it waits.
     BarrierArrival arrival;
     alignas(64) std::array<LaneWords, 3> index{};
 };
 
-/// Runs a group from a point: 0 for the start. Returns the point after the barrier that it waits at, or 0 at the end.
-using GroupFunction = std::uint32_t (*)(GroupContext*, const std::uint8_t* arguments, std::uint32_t point);
+/// Runs a group from its point, until it waits at a barrier or ends.
+using GroupFunction = void (*)(GroupContext*, const std::uint8_t* arguments);
 
 enum class LaneAtomic : std::uint8_t {
     Exchange,

@@ -2,7 +2,7 @@
 #include "sim/compile/device_operations.h"
 #include "sim/compile/ir_tools.h"
 #include "sim/cpu/lower/context_fields.h"
-#include "sim/cpu/vectorise/split_at_barriers.h"
+#include "sim/cpu/lower/split_at_barriers.h"
 #include "sim/cpu/vectorise/widener.h"
 
 #include <llvm/Analysis/ValueTracking.h>

@@ -11,20 +11,11 @@
 namespace gridlens::cpu {
 using namespace llvm;
 
-namespace {
-
-FunctionType* group_function_type(LLVMContext& context) {
-    Type *pointer = PointerType::getUnqual(context), *point = Type::getInt32Ty(context);
-    return FunctionType::get(point, {pointer, pointer, point}, false);
-}
-
-} // namespace
-
 Widener::Widener(const DevicePlan& plan, const KernelPlan& kernel, Function& thread, const LaneShapes& shapes,
                  GroupShape shape, bool expects_proof)
     : plan_(plan), kernel_(kernel), thread_(thread), shapes_(shapes), shape_(shape), expects_proof_(expects_proof),
-      group_(Function::Create(group_function_type(thread.getContext()), GlobalValue::ExternalLinkage,
-                              group_kernel_symbol, thread.getParent())),
+      group_(Function::Create(thread.getFunctionType(), GlobalValue::ExternalLinkage, group_kernel_symbol,
+                              thread.getParent())),
       builder_(BasicBlock::Create(thread.getContext(), "", group_)) {
     group_->addFnAttr(Attribute::NoUnwind);
     group_->addFnAttr(Attribute::NullPointerIsValid);
@@ -35,7 +26,7 @@ Widener::Widener(const DevicePlan& plan, const KernelPlan& kernel, Function& thr
 void Widener::run() {
     set(&thread_.getEntryBlock(), Mask, context_field(builder_.getInt64Ty(), offsetof(GroupContext, lanes)));
     emit_blocks(nullptr);
-    builder_.CreateRet(builder_.getInt32(0));
+    builder_.CreateRetVoid();
 }
 
 AllocaInst* Widener::variable(const Value* of, Form form) {
@@ -127,7 +118,7 @@ void Widener::emit_loop(const Loop& loop) {
     const auto poll = [&] {
         Value* must_end = ir::call_named(builder_, group_hooks::poll, builder_.getInt32Ty(), {group_->getArg(0)});
         when(builder_.CreateIsNotNull(must_end), [&] {
-            builder_.CreateRet(builder_.getInt32(0));
+            builder_.CreateRetVoid();
             builder_.SetInsertPoint(BasicBlock::Create(context, "", group_));
         });
     };

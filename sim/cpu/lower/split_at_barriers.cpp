@@ -1,8 +1,7 @@
-#include "sim/cpu/vectorise/split_at_barriers.h"
+#include "sim/cpu/lower/split_at_barriers.h"
 
 #include "sim/compile/ir_tools.h"
 #include "sim/cpu/lower/context_fields.h"
-#include "sim/cpu/vectorise/group_context.h"
 
 #include <llvm/IR/Dominators.h>
 
@@ -16,20 +15,22 @@ public:
     /// Adds to a block that comes before all others.
     explicit Frame(BasicBlock& entry) : builder_(&entry, entry.begin()) {
         start_ = builder_.CreateLoad(builder_.getPtrTy(),
-                                     field_address(builder_, thread_context(builder_), offsetof(GroupContext, frame)));
+                                     field_address(builder_, thread_context(builder_), offsetof(ThreadContext, frame)));
     }
 
     Value* add(std::uint64_t bytes, Align alignment) {
         const std::uint64_t offset = alignTo(size_, alignment);
         size_ = offset + bytes;
+        alignment_ = std::max(alignment_, alignment);
         return field_address(builder_, start_, offset);
     }
-    std::uint64_t size() const { return alignTo(size_, frame_alignment); }
+    std::uint64_t size() const { return alignTo(size_, alignment_); }
 
 private:
     IRBuilder<> builder_;
     Value* start_;
     std::uint64_t size_ = 0;
+    Align alignment_;
 };
 
 /// A use that some call reaches without passing the definition reads what an earlier call stored.
@@ -58,16 +59,19 @@ void keep_across_calls(Instruction& value, const DominatorTree& dominators, Fram
 
 } // namespace
 
-std::uint64_t split_at_barriers(Function& group) {
-    BasicBlock* start = &group.getEntryBlock();
-    IRBuilder<> builder(BasicBlock::Create(group.getContext(), "", &group, start));
-    SwitchInst* dispatch = builder.CreateSwitch(group.getArg(2), start);
+std::uint64_t split_at_barriers(Function& function) {
+    BasicBlock* start = &function.getEntryBlock();
+    IRBuilder<> builder(BasicBlock::Create(function.getContext(), "", &function, start));
+    Value* next_point = field_address(builder, thread_context(builder), offsetof(ThreadContext, point));
+    Value* this_point = builder.CreateLoad(builder.getInt32Ty(), next_point);
+    builder.CreateStore(builder.getInt32(0), next_point);
+    SwitchInst* dispatch = builder.CreateSwitch(this_point, start);
     Frame frame(*dispatch->getParent());
-    for (AllocaInst* local : ir::instructions_of<AllocaInst>(group)) {
+    for (AllocaInst* local : ir::instructions_of<AllocaInst>(function)) {
         local->replaceAllUsesWith(frame.add(*local->getAllocationSize(local->getDataLayout()), local->getAlign()));
         local->eraseFromParent();
     }
-    for (CallInst* pause : ir::instructions_of<CallInst>(group)) {
+    for (CallInst* pause : ir::instructions_of<CallInst>(function)) {
         if (ir::callee_name(pause) != pause_marker) continue;
         BasicBlock* before = pause->getParent();
         ConstantInt* point = builder.getInt32(dispatch->getNumCases() + 1);
@@ -75,10 +79,11 @@ std::uint64_t split_at_barriers(Function& group) {
         pause->eraseFromParent();
         before->getTerminator()->eraseFromParent();
         builder.SetInsertPoint(before);
-        builder.CreateRet(point);
+        builder.CreateStore(point, next_point);
+        builder.CreateRetVoid();
     }
-    const DominatorTree dominators(group);
-    for (Instruction* value : ir::instructions_of(group)) keep_across_calls(*value, dominators, frame);
+    const DominatorTree dominators(function);
+    for (Instruction* value : ir::instructions_of(function)) keep_across_calls(*value, dominators, frame);
     return frame.size();
 }
 
