@@ -21,6 +21,10 @@ using namespace llvm;
 
 namespace {
 
+constexpr const char* replay_passes = "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-"
+                                      "rotate,licm,simple-loop-unswitch<nontrivial>),"
+                                      "simplifycfg,loop(indvars,loop-unroll-full))";
+
 /// Reads of an internal variable have no hook to find its bytes. Beside a GPU, they are a copy at another address.
 void read_from_storage(GlobalVariable& variable, std::size_t origin) {
     for (Function& function : *variable.getParent()) {
@@ -161,14 +165,16 @@ void start_lowering(ir::OwnedModule& owned, const DevicePlan& plan) {
     ir::run_named_pass(owned, "keep_gpu_arithmetic", [&] { for_each_definition(module, keep_gpu_arithmetic); });
 }
 
-/// The general engine's own passes.
+/// Before any block is split, since each operation takes its site from a mark in its block.
+void replace_calls(ir::OwnedModule& owned) {
+    ir::run_named_pass(owned, "replace_gpu_calls", [&] {
+        for_each_definition(*owned.module, replace_gpu_calls);
+        for (const char* hook : {hooks::mark, hooks::print}) ir::erase_calls(*owned.module, hook);
+    });
+}
+
 void finish_lowering(ir::OwnedModule& owned) {
     Module& module = *owned.module;
-    // Before any block is split, since each operation takes its site from a mark in its block.
-    ir::run_named_pass(owned, "replace_gpu_calls", [&] {
-        for_each_definition(module, replace_gpu_calls);
-        for (const char* hook : {hooks::mark, hooks::print}) ir::erase_calls(module, hook);
-    });
     ir::run_named_pass(owned, "add_polls", [&] { for_each_definition(module, add_polls); });
     // Last, so that it lists only what is still used.
     ir::run_named_pass(owned, "export_static_data", [&] { export_static_data(module); });
@@ -242,6 +248,7 @@ void export_static_data(Module& module) {
 ir::OwnedModule lower_for_stories(const DevicePlan& plan) {
     ir::OwnedModule owned(plan.bitcode, "general");
     start_lowering(owned, plan);
+    replace_calls(owned);
     finish_lowering(owned);
     return owned;
 }
@@ -254,6 +261,7 @@ ir::OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel, std
 
 LoweredKernel lower_for_speed(const DevicePlan& plan, std::uint32_t kernel) {
     ir::OwnedModule owned = isolate_with_probes(plan, kernel, fmt::format("general-kernel{}", kernel));
+    replace_calls(owned);
     finish_lowering(owned);
     return return_at_barriers(std::move(owned), plan.kernels[kernel]);
 }
@@ -261,8 +269,11 @@ LoweredKernel lower_for_speed(const DevicePlan& plan, std::uint32_t kernel) {
 LoweredKernel lower_for_replay(const DevicePlan& plan, std::uint32_t kernel) {
     ir::OwnedModule owned = isolate_kernel(plan, kernel, fmt::format("replay-kernel{}", kernel));
     ir::run_named_pass(owned, "drop_records", [&] { for_each_definition(*owned.module, drop_records); });
-    finish_lowering(owned);
+    replace_calls(owned);
     ir::run_named_pass(owned, "add_shortcuts", [&] { for_each_definition(*owned.module, add_shortcuts); });
+    // Gives each loop a copy with no hook in it. Polls come later, so that a loop that is unrolled has none.
+    ir::run_named_pass(owned, "unswitch", [&] { ir::run_passes(*owned.module, replay_passes, nullptr); });
+    finish_lowering(owned);
     return return_at_barriers(std::move(owned), plan.kernels[kernel]);
 }
 
