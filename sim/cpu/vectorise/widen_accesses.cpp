@@ -175,8 +175,14 @@ void Widener::emit_access(Instruction& access) {
     if (!can_be_whole) return emit_scattered(access, flags);
 
     Value* place = find_whole(*hook, flags);
-    either(
-        builder_.CreateIsNull(place), [&] { emit_scattered(access, flags); }, [&] { emit_whole(access, place); }, true);
+    auto* load = dyn_cast<LoadInst>(&access);
+    if (load != nullptr && !shapes_.of(load).is_uniform())
+        return load_whole(*load, place, [&] { call_each(*hook, flags, nullptr); });
+    const auto whole = [&] {
+        if (load == nullptr) return store_whole(cast<StoreInst>(access), place);
+        set(load, FirstLane, builder_.CreateAlignedLoad(load->getType(), place, Align(1)));
+    };
+    either(builder_.CreateIsNull(place), [&] { emit_scattered(access, flags); }, whole, true);
 }
 
 } // namespace gridlens::cpu

@@ -33,7 +33,7 @@ AllocaInst* Widener::variable(const Value* of, Form form) {
     AllocaInst*& place = variables_[{of, form}];
     if (place == nullptr) {
         IRBuilder<> entry(&group_->getEntryBlock(), group_->getEntryBlock().begin());
-        Type* type = form == Mask ? entry.getInt64Ty() : of->getType();
+        Type* type = form >= Mask ? entry.getInt64Ty() : of->getType();
         if (form == Gap || form == IncomingGap) type = gap_type(of);
         place = entry.CreateAlloca(form == AllLanes || form == IncomingAllLanes ? widened(type) : type);
         if (form == Mask) entry.CreateStore(entry.getInt64(0), place);
@@ -56,6 +56,7 @@ void Widener::forget(const Value* of, Form form) {
 SmallVector<Widener::Form, 3> Widener::forms_of(const Instruction& instruction) const {
     if (instruction.getType()->isVoidTy()) return {};
     const LaneShape shape = shapes_.of(&instruction);
+    if (is_threshold(&instruction)) return {AllLanes, TrueLanes};
     if (!shape.stride) return {AllLanes};
     SmallVector<Form, 3> forms{FirstLane};
     if (shape.has_gap) forms.push_back(Gap);
@@ -106,10 +107,11 @@ void Widener::emit_loop(const Loop& loop) {
     BasicBlock* head = BasicBlock::Create(context, "", group_);
     builder_.CreateBr(head);
     builder_.SetInsertPoint(head);
+    BasicBlock* after = BasicBlock::Create(context, "", group_);
+    const SaveAndRestore end(loop_end_, after);
     emit_blocks(&loop);
 
     BasicBlock* again = BasicBlock::Create(context, "", group_);
-    BasicBlock* after = BasicBlock::Create(context, "", group_);
     builder_.CreateCondBr(builder_.CreateIsNotNull(get(loop.getHeader(), Mask)), again, after);
     builder_.SetInsertPoint(again);
     Value* place = field_address(builder_, group_->getArg(0), offsetof(ThreadContext, fuel));
@@ -180,30 +182,58 @@ void Widener::pass_to_phi(PHINode& phi, Value* value, Value* lanes) {
     }
 }
 
+void Widener::take_edge(BranchInst& branch, unsigned edge, Value* lanes) {
+    BasicBlock* target = branch.getSuccessor(edge);
+    set(target, Mask, builder_.CreateOr(get(target, Mask), lanes));
+    const auto value_for = [&](const PHINode& phi) { return phi.getIncomingValueForBlock(branch.getParent()); };
+    const auto pass_all = [&](Value* arriving) {
+        for (PHINode& phi : target->phis()) {
+            if (value_for(phi) != usual_value(phi)) pass_to_phi(phi, value_for(phi), arriving);
+        }
+    };
+    if (shapes_.loops().isLoopHeader(target) ||
+        (target->getSinglePredecessor() != nullptr && shapes_.lanes_arrive_together(*target)))
+        return pass_all(nullptr);
+    const bool blends = any_of(target->phis(), [&](const PHINode& phi) {
+        return value_for(phi) != usual_value(phi) && is_contained(forms_of(phi), AllLanes);
+    });
+    if (!blends || shapes_.loops().getLoopFor(branch.getParent()) == nullptr) return pass_all(lanes);
+    // A blend takes several instructions for each vector, and in a loop mostly all lanes come this way, or none.
+    if (branch.isConditional()) return when(builder_.CreateIsNotNull(lanes), [&] { pass_all(lanes); });
+    either(has_all_lanes(), [&] { pass_all(nullptr); }, [&] { pass_all(lanes); });
+}
+
+std::optional<unsigned> Widener::common_exit(const BranchInst& branch) const {
+    const Loop* loop = shapes_.loops().getLoopFor(branch.getParent());
+    if (loop == nullptr || !shapes_.of(branch.getCondition()).is_uniform() ||
+        !shapes_.dominators().dominates(branch.getParent(), loop->getLoopLatch()))
+        return {};
+    if (!loop->contains(branch.getSuccessor(0))) return 0;
+    return loop->contains(branch.getSuccessor(1)) ? std::nullopt : std::optional(1U);
+}
+
 void Widener::emit_branch(BranchInst& branch) {
     for (const DomTreeNode* later : shapes_.dominators().getNode(branch.getParent())->children()) {
         for (PHINode& phi : later->getBlock()->phis()) {
             if (Value* usual = usual_value(phi)) pass_to_phi(phi, usual, nullptr);
         }
     }
-    std::array<Value*, 2> lanes{mask_, nullptr};
-    if (branch.isConditional()) {
-        lanes[0] = lanes_where(branch.getCondition());
-        lanes[1] = builder_.CreateXor(mask_, lanes[0]);
-        if (shapes_.of(branch.getCondition()).is_uniform()) {
-            lanes[1] = builder_.CreateSelect(scalar(branch.getCondition()), builder_.getInt64(0), mask_);
-        }
+    if (!branch.isConditional()) return take_edge(branch, 0, mask_);
+    if (const std::optional<unsigned> exit = common_exit(branch)) {
+        Value* condition = scalar(branch.getCondition());
+        when(*exit == 0 ? condition : builder_.CreateNot(condition), [&] {
+            take_edge(branch, *exit, mask_);
+            builder_.CreateBr(loop_end_);
+            builder_.SetInsertPoint(BasicBlock::Create(builder_.getContext(), "", group_));
+        });
+        return take_edge(branch, 1 - *exit, mask_);
     }
-    for (unsigned edge = 0; edge < branch.getNumSuccessors(); ++edge) {
-        BasicBlock* target = branch.getSuccessor(edge);
-        set(target, Mask, builder_.CreateOr(get(target, Mask), lanes[edge]));
-        const bool is_only_way = shapes_.loops().isLoopHeader(target) ||
-                                 (target->getSinglePredecessor() != nullptr && shapes_.lanes_arrive_together(*target));
-        for (PHINode& phi : target->phis()) {
-            Value* value = phi.getIncomingValueForBlock(branch.getParent());
-            if (value != usual_value(phi)) pass_to_phi(phi, value, is_only_way ? nullptr : lanes[edge]);
-        }
-    }
+    Value* lanes = lanes_where(branch.getCondition());
+    Value* others = shapes_.of(branch.getCondition()).is_uniform()
+                        ? builder_.CreateSelect(scalar(branch.getCondition()), builder_.getInt64(0), mask_)
+                        : builder_.CreateXor(mask_, lanes);
+    take_edge(branch, 0, lanes);
+    take_edge(branch, 1, others);
 }
 
 } // namespace gridlens::cpu

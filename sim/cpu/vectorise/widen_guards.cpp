@@ -26,14 +26,14 @@ Widener::Extremes Widener::extremes_in_row(Value* index, bool is_signed) {
     return {lowest, highest, has_not_wrapped};
 }
 
-/// They are at the group's corners, if those are active and the index does not wrap round between them.
-Widener::Extremes Widener::extremes_in_rows(Value* index, bool is_signed) {
+/// They are at the group's corners, if the index does not wrap round between them.
+Widener::Extremes Widener::extremes_in_group(Value* index, bool is_signed) {
     Type* word = builder_.getInt64Ty();
     const std::int64_t stride = shapes_.of(index).stride.value_or(0), across = stride * (shape_.columns - 1);
     Value* row_step =
         builder_.CreateAdd(builder_.CreateSExt(gap(index), word), builder_.getInt64(stride * shape_.columns));
     Value* down = builder_.CreateMul(row_step, builder_.getInt64(shape_.rows - 1));
-    Value* are_right = has_all_lanes();
+    Value* are_right = builder_.getTrue();
     const auto corner = [&](Intrinsic::ID extreme, std::int64_t column) {
         Value* row = builder_.CreateBinaryIntrinsic(extreme, down, builder_.getInt64(0));
         Value* wide = builder_.CreateAdd(builder_.CreateIntCast(scalar(index), word, is_signed),
@@ -45,6 +45,30 @@ Widener::Extremes Widener::extremes_in_rows(Value* index, bool is_signed) {
     };
     return {corner(Intrinsic::smin, std::min<std::int64_t>(across, 0)),
             corner(Intrinsic::smax, std::max<std::int64_t>(across, 0)), are_right};
+}
+
+bool Widener::is_threshold(const Value* condition) const {
+    const auto* comparison = dyn_cast<ICmpInst>(condition);
+    if (comparison == nullptr || !comparison->getOperand(0)->getType()->isIntegerTy(32)) return false;
+    const LaneShape left = shapes_.of(comparison->getOperand(0)), right = shapes_.of(comparison->getOperand(1));
+    return left.stride && right.stride && !left.is_widened && !right.is_widened &&
+           left.is_uniform() != right.is_uniform();
+}
+
+void Widener::emit_threshold(ICmpInst& comparison) {
+    const bool is_on_right = shapes_.of(comparison.getOperand(0)).is_uniform();
+    const CmpInst::Predicate test = is_on_right ? comparison.getSwappedPredicate() : comparison.getPredicate();
+    Value* limit = scalar(comparison.getOperand(is_on_right ? 0 : 1));
+    const Extremes ends = extremes_in_group(comparison.getOperand(is_on_right ? 1 : 0), !comparison.isUnsigned());
+    Value* at_lowest = builder_.CreateICmp(test, ends.lowest, limit);
+    Value* is_common =
+        comparison.isEquality()
+            ? builder_.CreateOr(builder_.CreateICmpSLT(limit, ends.lowest), builder_.CreateICmpSGT(limit, ends.highest))
+            : builder_.CreateICmpEQ(at_lowest, builder_.CreateICmp(test, ends.highest, limit));
+    either(
+        builder_.CreateNot(builder_.CreateAnd(ends.are_right, is_common)),
+        [&] { set(&comparison, TrueLanes, as_mask(emit_vector(comparison))); },
+        [&] { set(&comparison, TrueLanes, builder_.CreateSExt(at_lowest, builder_.getInt64Ty())); }, true);
 }
 
 /// Takes the lowest and highest index of the active lanes into a record::GuardSpan.
@@ -77,7 +101,8 @@ void Widener::widen_span(Value* span, Value* index) {
     const LaneShape shape = shapes_.of(index);
     if (shape.is_uniform()) return take(scalar(index), scalar(index));
     if (!shape.stride || shape.is_widened || (shape.has_gap && index->getType() == word)) return take_from_all();
-    const Extremes ends = shape.has_gap ? extremes_in_rows(index, is_signed) : extremes_in_row(index, is_signed);
+    Extremes ends = shape.has_gap ? extremes_in_group(index, is_signed) : extremes_in_row(index, is_signed);
+    if (shape.has_gap) ends.are_right = builder_.CreateAnd(ends.are_right, has_all_lanes());
     either(builder_.CreateNot(ends.are_right), take_from_all, [&] { take(ends.lowest, ends.highest); }, true);
 }
 

@@ -72,9 +72,13 @@ Value* Widener::in_form(Value* value, Form form) {
 Value* Widener::lanes_where(Value* condition) {
     if (shapes_.of(condition).is_uniform())
         return builder_.CreateSelect(scalar(condition), mask_, builder_.getInt64(0));
+    return builder_.CreateAnd(mask_, is_threshold(condition) ? get(condition, TrueLanes) : as_mask(vector(condition)));
+}
+
+Value* Widener::as_mask(Value* flags) {
     // Lanes outside the mask may hold poison.
-    Value* bits = builder_.CreateBitCast(builder_.CreateFreeze(vector(condition)), builder_.getIntNTy(lanes_));
-    return builder_.CreateAnd(mask_, builder_.CreateZExt(bits, builder_.getInt64Ty()));
+    return builder_.CreateZExt(builder_.CreateBitCast(builder_.CreateFreeze(flags), builder_.getIntNTy(lanes_)),
+                               builder_.getInt64Ty());
 }
 
 Value* Widener::as_lanes(Value* mask) {
@@ -99,6 +103,7 @@ void Widener::emit(Instruction& instruction) {
         if (hook != nullptr && !hook->is_range()) return;
     }
     if (instruction.getType()->isVoidTy()) return;
+    if (is_threshold(&instruction)) emit_threshold(cast<ICmpInst>(instruction));
     const LaneShape shape = shapes_.of(&instruction);
     if (!shape.stride) return set(&instruction, AllLanes, emit_vector(instruction));
     set(&instruction, FirstLane, emit_scalar(instruction));

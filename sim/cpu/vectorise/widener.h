@@ -58,7 +58,16 @@ public:
 
 private:
     /// Values live in variables, which a later pass turns into SSA form.
-    enum Form : std::uint8_t { FirstLane, AllLanes, Gap, IncomingFirstLane, IncomingAllLanes, IncomingGap, Mask };
+    enum Form : std::uint8_t {
+        FirstLane,
+        AllLanes,
+        Gap,
+        IncomingFirstLane,
+        IncomingAllLanes,
+        IncomingGap,
+        Mask,
+        TrueLanes
+    };
     /// Where a phi's value waits until its block runs.
     static Form incoming(Form form) { return static_cast<Form>(form + IncomingFirstLane); }
     llvm::AllocaInst* variable(const llvm::Value* of, Form form);
@@ -73,6 +82,9 @@ private:
     void emit_loop(const llvm::Loop& loop);
     void emit_block(llvm::BasicBlock& block);
     void emit_branch(llvm::BranchInst& branch);
+    void take_edge(llvm::BranchInst& branch, unsigned edge, llvm::Value* lanes);
+    /// The edge by which all the lanes that are still in a loop leave it at once, if the branch has one.
+    std::optional<unsigned> common_exit(const llvm::BranchInst& branch) const;
     llvm::Value* usual_value(const llvm::PHINode& phi) const;
     void pass_to_phi(llvm::PHINode& phi, llvm::Value* value, llvm::Value* lanes);
     void when(llvm::Value* condition, llvm::function_ref<void()> body, bool is_rare = false);
@@ -88,6 +100,7 @@ private:
     llvm::Type* gap_type(const llvm::Value* value);
     llvm::Value* in_form(llvm::Value* value, Form form);
     llvm::Value* lanes_where(llvm::Value* condition);
+    llvm::Value* as_mask(llvm::Value* flags);
     llvm::Value* as_lanes(llvm::Value* mask);
     llvm::Value* first_lane();
     llvm::Type* widened(llvm::Type* type) const { return llvm::FixedVectorType::get(type, lanes_); }
@@ -118,14 +131,18 @@ private:
     llvm::Value* scratch_field(std::size_t offset);
     void pass_lanes(llvm::Value* values, std::size_t offset);
 
-    // Guards and steps: widen_guards.cpp
+    // Comparisons, guards and steps: widen_guards.cpp
     void emit_guard(const ir::GuardHook& guard);
     /// The lowest and highest index of the active lanes, if `are_right`.
     struct Extremes {
         llvm::Value *lowest, *highest, *are_right;
     };
     Extremes extremes_in_row(llvm::Value* index, bool is_signed);
-    Extremes extremes_in_rows(llvm::Value* index, bool is_signed);
+    /// Of all lanes, active or not.
+    Extremes extremes_in_group(llvm::Value* index, bool is_signed);
+    /// Whether it sets an affine number against a uniform one, so that the group's corners mostly settle it.
+    bool is_threshold(const llvm::Value* condition) const;
+    void emit_threshold(llvm::ICmpInst& comparison);
     void widen_span(llvm::Value* span, llvm::Value* index);
     void update_mask(std::size_t number, llvm::Value* lanes);
 
@@ -139,11 +156,14 @@ private:
     void emit_range(ir::AccessHook& hook);
 
     // Moving the values of a checked access: widen_moves.cpp
-    /// `place` is where lane 0's bytes are.
-    void emit_whole(llvm::Instruction& access, llvm::Value* place);
+    /// `place` is where lane 0's bytes are. If it is null, `gather` puts the values in the scratch.
+    void load_whole(llvm::LoadInst& load, llvm::Value* place, llvm::function_ref<void()> gather);
+    void store_whole(llvm::StoreInst& store, llvm::Value* place);
+    bool has_margins(const llvm::Instruction& access) const;
+    llvm::Value* lanes_in_row(std::uint32_t row);
+    llvm::Value* row_mask(std::uint32_t row);
     llvm::Value* row_place(llvm::Instruction& access, llvm::Value* place, std::uint32_t row);
     llvm::Value* row_of(llvm::Value* values, std::uint32_t row);
-    void load_rows(llvm::LoadInst& load, llvm::Value* place, bool is_masked);
     void store_rows(llvm::StoreInst& store, llvm::Value* place, bool is_masked);
     llvm::Value* has_all_lanes();
 
@@ -163,8 +183,9 @@ private:
     llvm::SmallPtrSet<const llvm::BasicBlock*, 8> last_blocks_; ///< A lane that waits in one has as good as exited.
     llvm::DenseMap<std::pair<const llvm::Value*, unsigned>, llvm::AllocaInst*> variables_;
     llvm::DenseMap<unsigned, llvm::AllocaInst*> lane_arrays_;
-    bool is_rare_ = false;        ///< The code being built seldom runs.
-    llvm::Value* mask_ = nullptr; ///< The lanes in the block being built, as an i64.
+    llvm::BasicBlock* loop_end_ = nullptr; ///< It follows the innermost loop that is being built.
+    bool is_rare_ = false;                 ///< The code being built seldom runs.
+    llvm::Value* mask_ = nullptr;          ///< The lanes in the block being built, as an i64.
 };
 
 } // namespace gridlens::cpu
