@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 namespace gridlens {
 namespace {
@@ -16,12 +17,35 @@ std::uint64_t bits_within(std::uint64_t base, Range range) {
 
 } // namespace
 
+void ByteSet::make_pages() {
+    if (!pages_.empty()) return;
+    pages_.resize(size_ / page_bytes + 1, empty_page);
+    bits_.resize(2);
+    bits_[full_page].fill(~std::uint64_t{0});
+}
+
+ByteSet::Bits& ByteSet::own_bits(std::uint64_t page) {
+    if (pages_[page] <= full_page) {
+        bits_.push_back(bits_[pages_[page]]);
+        pages_[page] = static_cast<std::uint32_t>(bits_.size() - 1);
+    }
+    return bits_[pages_[page]];
+}
+
 void ByteSet::set_bits(Range range, bool value) {
     if (range.begin >= range.end) return;
-    if (bits_.empty()) bits_.resize((size_ + 63) / 64);
-    for (std::uint64_t base = range.begin & ~std::uint64_t{63}; base < range.end; base += 64) {
-        const std::uint64_t mask = bits_within(base, range);
-        bits_[base / 64] = value ? bits_[base / 64] | mask : bits_[base / 64] & ~mask;
+    make_pages();
+    const std::uint32_t whole = value ? full_page : empty_page;
+    for (std::uint64_t page = range.begin / page_bytes; page * page_bytes < range.end; ++page) {
+        const std::uint64_t begin = std::max(range.begin, page * page_bytes),
+                            end = std::min(range.end, (page + 1) * page_bytes);
+        if (end - begin == page_bytes && pages_[page] <= full_page) pages_[page] = whole;
+        if (pages_[page] == whole) continue;
+        Bits& bits = own_bits(page);
+        for (std::uint64_t base = begin & ~std::uint64_t{63}; base < end; base += 64) {
+            std::uint64_t& word = bits[base % page_bytes / 64];
+            word = value ? word | bits_within(base, range) : word & ~bits_within(base, range);
+        }
     }
 }
 
@@ -31,9 +55,13 @@ void ByteSet::add_apart(std::uint64_t offset, std::uint64_t bytes) {
 }
 
 void ByteSet::add(const ByteSet& other) {
-    if (!other.bits_.empty()) {
-        bits_.resize(other.bits_.size());
-        for (std::size_t word = 0; word < bits_.size(); ++word) bits_[word] |= other.bits_[word];
+    if (!other.pages_.empty()) make_pages();
+    for (std::uint64_t page = 0; page < other.pages_.size(); ++page) {
+        const std::uint32_t added = other.pages_[page];
+        if (added == full_page && pages_[page] == empty_page) pages_[page] = full_page;
+        if (added == empty_page || pages_[page] == full_page) continue;
+        Bits& bits = own_bits(page);
+        std::ranges::transform(bits, other.bits_[added], bits.begin(), std::bit_or());
     }
     add(other.run_.begin, other.run_.end - other.run_.begin);
 }
@@ -56,17 +84,18 @@ void ByteSet::assign(std::uint64_t offset, const ByteSet& from, std::uint64_t fr
 }
 
 std::uint64_t ByteSet::next(std::uint64_t offset, std::uint64_t end, bool member) const {
-    if (bits_.empty()) {
+    if (pages_.empty()) {
         const bool inside = offset >= run_.begin && offset < run_.end;
         if (inside == member) return std::min(offset, end);
         if (inside) return std::min(run_.end, end);
         return offset < run_.begin && run_.begin < run_.end ? std::min(run_.begin, end) : end;
     }
     for (std::uint64_t base = offset & ~std::uint64_t{63}; base < end; base += 64) {
-        const std::uint64_t dull = member ? 0 : ~std::uint64_t{0};
+        const std::uint32_t dull = member ? empty_page : full_page;
         const std::uint64_t last_dull = member && base < run_.end ? std::min(run_.begin, end) : end;
-        while (base + 64 < last_dull && bits_[base / 64] == dull) base += 64;
-        std::uint64_t word = bits_[base / 64];
+        while ((base / page_bytes + 1) * page_bytes < last_dull && pages_[base / page_bytes] == dull)
+            base = (base / page_bytes + 1) * page_bytes;
+        std::uint64_t word = bits_[pages_[base / page_bytes]][base % page_bytes / 64];
         if (run_.begin < base + 64 && run_.end > base) word |= bits_within(base, run_);
         word = (member ? word : ~word) & bits_within(base, {offset, end});
         if (word != 0) return base + static_cast<std::uint64_t>(std::countr_zero(word));

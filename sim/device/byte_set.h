@@ -3,9 +3,12 @@
 
 #include "sim/trace/launch.h"
 
+#include <array>
+
 namespace gridlens {
 
-/// One range for as long as that serves, which is the usual case; then a bit a byte.
+/// One range for as long as that serves, which is the usual case; then a bit a byte, in the pages that are partly in
+/// it.
 class ByteSet {
 public:
     ByteSet() = default;
@@ -28,7 +31,7 @@ public:
         return (offset >= run_.begin && offset + bytes <= run_.end) || contains_apart(offset, bytes);
     }
     bool full() const { return contains(0, size_); }
-    bool empty() const { return run_.begin == run_.end && bits_.empty(); }
+    bool empty() const { return run_.begin == run_.end && pages_.empty(); }
 
     /// The members as sorted ranges that do not touch; the first `most` of them.
     std::vector<Range> ranges(std::size_t most = ~std::size_t{0}) const;
@@ -36,6 +39,13 @@ public:
     std::vector<Range> gaps(std::size_t most = ~std::size_t{0}) const;
 
 private:
+    static constexpr std::uint64_t page_bytes = 512;
+    using Bits = std::array<std::uint64_t, page_bytes / 64>;
+    static constexpr std::uint32_t empty_page = 0, full_page = 1;
+
+    void make_pages();
+    /// Bits that the page shares with no other.
+    Bits& own_bits(std::uint64_t page);
     void add_apart(std::uint64_t offset, std::uint64_t bytes);
     bool contains_apart(std::uint64_t offset, std::uint64_t bytes) const;
     void set_bits(Range range, bool value);
@@ -44,8 +54,9 @@ private:
     std::vector<Range> stretches(bool member, std::size_t most) const;
 
     std::uint64_t size_ = 0;
-    Range run_; ///< Members, whether or not `bits_` has them too.
-    std::vector<std::uint64_t> bits_;
+    Range run_;                        ///< Members, whether or not the pages have them too.
+    std::vector<std::uint32_t> pages_; ///< Places in `bits_`.
+    std::vector<Bits> bits_;
 };
 
 } // namespace gridlens
