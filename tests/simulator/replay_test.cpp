@@ -88,6 +88,35 @@ TEST_CASE("a replay gives the result, the findings and the picture of the genera
         CHECK_MESSAGE(found[kind] > 0, name_of(kind));
 }
 
+TEST_CASE("a replay misses nothing in a late block that looks like the others") {
+    const char* bodies[] = {
+        "s[t / 2] = t; out[i] = never_set[t];",           // The lowest block is the witness.
+        "s[0] = blockIdx.x == 190 ? t : 0;",              // Other values.
+        "s[0] = t; out[i] = in[i] + (t & 1 ? s[t] : 0);", // Unset global memory on that line.
+        "s[t] = t; out[i] = blockIdx.x > 150 ? __any_sync(~0u, t) : 0; out[i] += s[t ^ 1];", // Another order of
+                                                                                             // accesses.
+        "if (blockIdx.x < 190) s[t / 2] = t;\nelse s[t / 2] = -t;",                          // Another line.
+    };
+    std::string source;
+    for (std::size_t number = 0; number < std::size(bodies); ++number) {
+        source += fmt::format("__global__ void k{}(int* in, int* out, int n) {{ __shared__ int s[64], never_set[64];\n"
+                              "int t = threadIdx.x, i = blockIdx.x * 64 + t;\n{}\n}}\n",
+                              number, bodies[number]);
+    }
+    const Rig rig(source);
+    constexpr int total = 200 * 64;
+    BothEngines engines(rig);
+    for (std::size_t number = 0; number < std::size(bodies); ++number) {
+        INFO(std::string(bodies[number]));
+        engines.general.set_numbers = engines.fast.set_numbers = number == 2 ? total * 3 / 4 : total;
+        for (const OrderKind order : {OrderKind::Forward, OrderKind::Reverse}) {
+            const Launched got = engines.compare(fmt::format("k{}", number), {200}, {64}, Numbers(total),
+                                                 Numbers(total), 0, {.block_order = {order}});
+            CHECK(got.engine().was_surveyed);
+        }
+    }
+}
+
 TEST_CASE("a launch is not surveyed if what its threads write can steer them") {
     const std::pair<const char*, bool> kernels[] = {
         {"out[t + 1] = out[t] + 1;", true},
