@@ -56,10 +56,14 @@ std::unique_ptr<LaunchRun> Executor::survey_and_replay(const record::LaunchSetti
         auto run = std::make_unique<LaunchRun>(machine_, setting, options);
         run->survey.emplace(setting.launch.grid.count(), run->target_count());
         run->survey->only_barriers_wait = !kernel.traits.has_warp_functions;
+        // A replay takes several times as long. If the time limit would end it, the time is better spent on findings.
+        run->slow_after = setting.request.limits.seconds / 4;
         const std::optional<FastEngine::Failure> failure = fast_.run(*run, kernel, ordering);
         options.snapshot->restore();
         if (failure && failure->may_retry) continue;
         if (run->is_cut_short()) return nullptr;
+        run->slow_after = 0;
+        run->blocks_done = 0;
         run->launch.engine = {.kind = Engine::General, .was_surveyed = true};
         run_thread_by_thread(*run, fibers_);
         return run;

@@ -60,8 +60,8 @@ bool LaunchRun::may_continue(Location running, bool is_waiting) {
     const double elapsed = seconds();
     const auto blocks = static_cast<double>(launch.grid.count());
     if (options.time_limit > 0 && elapsed > options.time_limit) given_up = true;
-    if (options.slow_after > 0 && !tells_every_story && elapsed > options.slow_after / 16 &&
-        elapsed * blocks > options.slow_after * static_cast<double>(blocks_done + 1)) {
+    if (slow_after > 0 && !tells_every_story && elapsed > slow_after / 16 &&
+        elapsed * blocks > slow_after * static_cast<double>(blocks_done + 1)) {
         given_up = true;
     }
     if (elapsed > next_report_ && machine.control.report) {

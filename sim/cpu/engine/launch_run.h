@@ -116,6 +116,7 @@ public:
     DeviceError error = DeviceError::None;
     std::optional<Ending> ending;
     bool given_up = false;
+    double slow_after = options.slow_after;
 
 private:
     struct SharedArray {

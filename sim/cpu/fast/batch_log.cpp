@@ -59,8 +59,8 @@ void BatchLog::take_in(Batch& batch) {
             if (!faults_.empty()) log_faults(block.start.block);
             if (block.prints_end != previous->prints_end) print(batch, part(batch.prints, &Batch::Block::prints_end));
             if (block.shape) run_.picture.add_block(block.start, *block.shape);
-            run_.blocks_done += block.has_ended ? 1 : 0;
         }
+        run_.blocks_done += block.has_ended ? 1 : 0;
         previous = &block;
     }
     if (run_.survey) batch.reaches.clear();
