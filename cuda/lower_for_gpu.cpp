@@ -10,7 +10,6 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/InlineAsm.h>
 
 namespace gridlens::gpu {
 using namespace llvm;
@@ -153,34 +152,12 @@ Value* tag_printf(IRBuilder<>& builder, CallInst& call) {
     return builder.CreateSub(printed, builder.getInt32(1));
 }
 
-/// The usual barrier is undefined unless a whole warp reaches it. These wait for every thread that has not exited,
-/// which matters now that a thread that returns early still has its record to write.
-Value* per_thread_barrier(IRBuilder<>& builder, CallInst& call, BarrierOperation operation) {
-    if (operation == BarrierOperation::Wait)
-        return ir::call_named(builder, "llvm.nvvm.barrier.sync", builder.getVoidTy(), {builder.getInt32(0)});
-    const std::string vote = operation == BarrierOperation::All ? "and" : "or";
-    const std::string reduction = operation == BarrierOperation::Count
-                                      ? "barrier.red.popc.u32 $0, 0, p;"
-                                      : "barrier.red." + vote + ".pred p, 0, p; selp.u32 $0, 1, 0, p;";
-    CallInst* barrier = builder.CreateCall(InlineAsm::get(call.getFunctionType(),
-                                                          "{ .reg .pred p; setp.ne.u32 p, $1, 0; " + reduction + " }",
-                                                          "=r,r,~{memory}", true),
-                                           {call.getArgOperand(0)});
-    barrier->setConvergent();
-    return barrier;
-}
-
-/// The hooks' branches and calls can split a warp that the source keeps whole. On compute capability 9.0, a warp that
-/// comes to a per-thread barrier in parts is not all held there. So it is gathered first, and again afterwards, in
-/// case its parts wait at different barriers.
-Value* whole_warp_barrier(IRBuilder<>& builder, CallInst& call, BarrierOperation operation) {
-    const auto gather_warp = [&] {
-        ir::call_named(builder, "llvm.nvvm.bar.warp.sync", builder.getVoidTy(), {builder.getInt32(~0U)});
-    };
-    gather_warp();
-    Value* barrier = per_thread_barrier(builder, call, operation);
-    gather_warp();
-    return barrier;
+/// A barrier is undefined unless all of a warp's live lanes reach it together. The hooks' branches split a warp that
+/// the source keeps whole, and a lane that returns early still has its record to write. This waits for both. The
+/// per-thread `barrier.sync` would not do: on compute capability 9.0 values in shared memory get lost around it, even
+/// after this.
+void gather_warp(IRBuilder<>& builder) {
+    ir::call_named(builder, "llvm.nvvm.bar.warp.sync", builder.getVoidTy(), {builder.getInt32(~0U)});
 }
 
 /// __syncthreads and its voting forms, as against a barrier that names its number.
@@ -198,7 +175,7 @@ Value* replace_call(CallInst& call, GpuCode& code) {
     if (operation.kind == OperationKind::Print) return tag_printf(builder, call);
     if (operation.kind == OperationKind::Allocate)
         return ir::call_named(builder, "__gl_malloc", call.getType(), {thread, call.getArgOperand(0)});
-    if (is_block_barrier(operation, call)) return whole_warp_barrier(builder, call, operation.barrier);
+    if (is_block_barrier(operation, call)) gather_warp(builder);
     if (operation.site_kind() != SiteKind::Assert) return nullptr;
     const std::uint32_t site = ir::marked_site(call);
     AssertText& text = code.asserts[site];

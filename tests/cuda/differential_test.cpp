@@ -78,7 +78,7 @@ std::size_t check_agree(const std::vector<Way>& ways, std::size_t kernels) {
     const Words expected = split(ways.front().result.out, '\n');
     std::vector<bool> is_wrong(kernels);
     for (const Way& way : ways) {
-        INFO(way.name, "\n", way.result.exit_code != 0 ? way.result.err.substr(0, 1000) : "");
+        INFO(way.name, "\n", way.result.exit_code != 0 ? way.result.err : "");
         CHECK(way.result.exit_code == 0);
         const Words lines = split(way.result.out, '\n');
         REQUIRE(std::ranges::count(way.result.out, '\n') == kernels);
@@ -124,4 +124,31 @@ TEST_CASE("generated kernels give one result on a GPU, recorded or not, and on t
     for (const std::vector<Way>& ways : results) wrong += check_agree(ways, each);
     std::printf("%zu kernels ran in %zu ways, %s; %zu disagreed.\n", programs * each, results.front().size(),
                 has_nvcc ? "nvcc's build among them" : "but nvcc is not on PATH", wrong);
+}
+
+TEST_CASE("a kernel gives one result wherever the story log happens to fill" * doctest::test_suite("gpu")) {
+    if (skip_without_gpu()) return;
+    // Some lanes of a warp then tell their steps and others do not, at a place that differs from launch to launch.
+    constexpr std::uint32_t seeds = 4, times = 32;
+    const auto run_once_and_often = [](std::uint32_t seed, GeneratedLaunch launch) {
+        const TempFolder folder;
+        const Way once = run_with(folder.write("once.cu", generate_program(seed, {launch})), "--device cpu");
+        launch.times = times;
+        return std::pair(once, run_with(folder.write("often.cu", generate_program(seed, {launch})),
+                                        "--device cuda --checks bounds"));
+    };
+    std::vector<std::future<std::pair<Way, Way>>> runs;
+    for (std::uint32_t seed = 0; seed < seeds; ++seed) {
+        for (const GeneratedLaunch launch : {GeneratedLaunch{ManyBuffers, 24, 160, 6},
+                                             {Long, 24, 160, 6},
+                                             {Barriers, 40, 100, 40},
+                                             {Warps, 16, 128, 60}})
+            runs.push_back(std::async(std::launch::async, run_once_and_often, seed, launch));
+    }
+    for (auto& run : runs) {
+        const auto [once, often] = run.get();
+        REQUIRE_MESSAGE(contains(once.result.out, " 0 "), once.result.err);
+        const Words lines = split(often.result.out, '\n');
+        CHECK(std::ranges::count(lines, split(once.result.out, '\n').front()) == times);
+    }
 }

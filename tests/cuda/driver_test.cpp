@@ -234,18 +234,17 @@ TEST_CASE("the simulator that checks a GPU's launch reads its own copy of cuRAND
     CHECK(run_source(source, {"--device", "cuda", "--engine", "fast"}, with_driver("runs")).out == "0");
 }
 
-TEST_CASE("a recorded warp is gathered on both sides of each barrier") {
+TEST_CASE("a recorded warp is gathered before each barrier, which stays the usual one") {
     const TempFolder folder;
     const auto file = folder.write("wait.cu", R"(__global__ void wait(int* out) {
         __syncthreads();
         out[threadIdx.x] = __syncthreads_count(out[threadIdx.x]);
     })");
     run_file(file, {"--device", "cuda"}, with_driver("works", folder.path()));
-    const std::string waits =
-        run_program({"grep", "-oE", "bar[.]warp[.]sync|barrier[.](sync|red)", "kernels.ptx"}, {.folder = folder.path()})
-            .out;
-    const std::string one_entry =
-        "bar.warp.sync\nbarrier.sync\nbar.warp.sync\nbar.warp.sync\nbarrier.red\nbar.warp.sync\n";
+    const std::string waits = run_program({"grep", "-oE", "bar[.]warp[.]sync|bar(rier)?[.](sync|red)", "kernels.ptx"},
+                                          {.folder = folder.path()})
+                                  .out;
+    const std::string one_entry = "bar.warp.sync\nbar.sync\nbar.warp.sync\nbar.red\n";
     CHECK(waits == one_entry + one_entry);
 }
 

@@ -141,9 +141,10 @@ std::string generate_program(std::uint32_t seed, const std::vector<GeneratedLaun
         const GeneratedLaunch& launch = launches[number];
         const std::string name = fmt::format("k{}_{}", seed, number);
         kernels += writer.kernel(name, launch);
-        calls += fmt::format("prepare({3}); {0}<<<{1}, {2}>>>(in, out, bins, {3}, {4}); report(\"{0}\", {3});\n", name,
-                             launch.blocks, launch.block_threads, launch.blocks * launch.block_threads - number % 7,
-                             launch.rounds);
+        calls += fmt::format("for (int pass = 0; pass < {5}; ++pass) {{ prepare({3}); "
+                             "{0}<<<{1}, {2}>>>(in, out, bins, {3}, {4}); report(\"{0}\", {3}); }}\n",
+                             name, launch.blocks, launch.block_threads,
+                             launch.blocks * launch.block_threads - number % 7, launch.rounds, launch.times);
     }
     return kernels + host_helpers + "int main() {\n" + calls + "}\n";
 }

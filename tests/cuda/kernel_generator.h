@@ -19,6 +19,7 @@ enum class KernelBody : std::uint8_t {
 struct GeneratedLaunch {
     KernelBody body = KernelBody::Barriers;
     std::uint32_t blocks = 1, block_threads = 32, rounds = 1;
+    std::uint32_t times = 1; ///< Each on fresh buffers, and with a line of its own.
 };
 
 /// A kernel for each launch, and a `main` that prints a line with the checksum of each one's results.
