@@ -2,7 +2,7 @@
 //
 // It keeps one number a location for each kind of access: the thread's, counted on across barriers, blocks and
 // launches. So nothing needs clearing, and whole groups compare at once. It names no witness: on any doubt the
-// general engine runs the launch again.
+// general engine runs the launch again, or replays it.
 //
 // Cores share the marks without locks. So the marks are exact only for a location that one core uses, and
 // fast/launch_footprint.h answers for the others.
