@@ -13,8 +13,8 @@ namespace {
 // For fill_in. `in` is only read, so it alone may steer.
 constexpr const char* racing_pieces[] = {
     "s[t] = a; if (!@) __syncthreads(); b += s[(t + $) % threads]; __syncthreads();",
-    "s[t] = b; __syncthreads(); for (int h = threads / 2; h > 0; h /= 2) { if (t < h) s[t] += s[t + h]; if (!@) "
-    "__syncthreads(); } a += s[0]; __syncthreads();",
+    R"(s[t] = b; __syncthreads(); for (int h = threads / 2; h > 0; h /= 2) { if (t < h) s[t] += s[t + h];
+       if (!@) __syncthreads(); } a += s[0]; __syncthreads();)",
     "if (@ && #) s[t / $] = in[i] / 49; __syncthreads();",
     "if (@ && #) s[$] += a; __syncthreads();",
     "if (@ && t < 2) one = blockIdx.x == 150 ? t : 1; __syncthreads();",
@@ -28,8 +28,8 @@ constexpr const char* racing_pieces[] = {
     "if (@ && #) out[total + in[i]] += b;",
     "if (@ && t == $) { a += out[total + 60]; b += s[0]; out[total + 60] = a; }",
     "if (#) atomicAdd(out + total + 70 + t % 3, a); if (@ && i == 5) out[total + 70] = 0;",
-    "if (t < 4) sums[t] = 0; if (!@) __syncthreads(); for (int k = 0; k < 2; k++) atomicAdd(sums + k, a * 0.37f); "
-    "__syncthreads(); b += sums[t & 1];",
+    R"(if (t < 4) sums[t] = 0; if (!@) __syncthreads(); for (int k = 0; k < 2;
+       k++) atomicAdd(sums + k, a * 0.37f); __syncthreads(); b += sums[t & 1];)",
     "a += __shfl_xor_sync(~0u, b, $); if (@) s[t / 2] = a; __syncthreads();",
     "if (@ && #) return;",
     R"(if (i % 997 == $) printf("%d %d\n", a, b);)",

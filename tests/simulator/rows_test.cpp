@@ -11,8 +11,8 @@ namespace {
 constexpr const char* image_pieces[] = {
     "if (x < w && y < h) a += in[y * w + x];",
     "if (x > 0 && y > 0 && x < w - 1 && y < h - 1) a += in[y * w + x - 1] + in[(y - 1) * w + x] + in[(y + 1) * w + x];",
-    "for (int d = -1; d <= 1; d++) if (x + d >= 0 && x + d < w && y + d >= 0 && y + d < h) a += in[(y + d) * w + x + "
-    "d];",
+    R"(for (int d = -1; d <= 1; d++) if (x + d >= 0 && x + d < w && y + d >= 0 && y + d < h)
+       a += in[(y + d) * w + x + d];)",
     "a += in[min(y + $, h - 1) * w + min(x, w - 1)];",
     "if (y < h) for (int k = 0; k < $; k++) a += in[y * w + k] * in[k * w + x % w];",
     "if (x < w && y < h) a += in[(h - 1 - y) * w + x] + in[x * h + y];",
@@ -21,8 +21,8 @@ constexpr const char* image_pieces[] = {
     "if (@ && #) a += in[(y - $) * w + x] + in[y * 0x20000000u + x];",
     "tile[ty][tx] = a; if (!@) __syncthreads(); a += tile[ty][$] + tile[$ % blockDim.y][tx]; __syncthreads();",
     "if (#) tile[ty + 1][tx + 1] = a; __syncthreads(); a += tile[ty + 1][tx + (@ ? 0 : 1)]; __syncthreads();",
-    "for (int k = 0; k < $; k++) { tile[ty][tx] = a + k; __syncthreads(); a ^= tile[blockDim.y - 1 - ty][tx]; "
-    "__syncthreads(); }",
+    R"(for (int k = 0; k < $; k++) { tile[ty][tx] = a + k; __syncthreads();
+       a ^= tile[blockDim.y - 1 - ty][tx]; __syncthreads(); })",
     "if (#) atomicAdd(out + w * h + (a & 63), x); atomicMax(out + w * h + 64 + ty, a);",
     "if (@ && #) return;",
     "if (x < w && y < h) { char* bytes = (char*)in; a += bytes[3 * (y * w + x) + 1] + bytes[y * w + x]; }",

@@ -4,7 +4,7 @@
 #include "sim/compile/ir_tools.h"
 #include "sim/compile/named_passes.h"
 #include "sim/cpu/lower/context_fields.h"
-#include "sim/cpu/lower/count_hook.h"
+#include "sim/cpu/lower/replay_passes.h"
 #include "sim/cpu/lower/split_at_barriers.h"
 #include "sim/device/evidence.h"
 #include "sim/device/hooks.h"
@@ -20,10 +20,6 @@ namespace gridlens::cpu {
 using namespace llvm;
 
 namespace {
-
-constexpr const char* replay_passes = "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-"
-                                      "rotate,licm,simple-loop-unswitch<nontrivial>),"
-                                      "simplifycfg,loop(indvars,loop-unroll-full))";
 
 /// Reads of an internal variable have no hook to find its bytes. Beside a GPU, they are a copy at another address.
 void read_from_storage(GlobalVariable& variable, std::size_t origin) {
@@ -111,35 +107,6 @@ void add_polls(Function& function) {
     if (!function.hasLocalLinkage()) return;
     IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     ir::call_named(builder, cpu_hooks::enter, builder.getVoidTy(), {thread_context(builder)});
-}
-
-void drop_records(Function& function) {
-    for (ir::HookCall* hook : ir::instructions_of<ir::HookCall>(function)) {
-        if (const auto* guard = dyn_cast<ir::GuardHook>(hook)) hook->replaceAllUsesWith(guard->outcome());
-        if (isa<ir::GuardHook, ir::StepHook, CountHook>(hook)) hook->eraseFromParent();
-    }
-}
-
-void add_shortcuts(Function& function) {
-    for (ir::AccessHook* hook : ir::instructions_of<ir::AccessHook>(function)) {
-        IRBuilder<> builder(hook);
-        Type* word = builder.getInt64Ty();
-        Value* shortcuts = block_field(builder, builder.getPtrTy(), offsetof(BlockContext, shortcuts));
-        const auto* origin = dyn_cast<ConstantInt>(hook->origin());
-        Value* distance = origin != nullptr
-                              ? fixed_field(builder, word, shortcuts, origin->getZExtValue() * sizeof no_shortcut)
-                              : builder.CreateLoad(word, builder.CreateGEP(word, shortcuts, hook->origin()));
-        Value* direct = builder.CreatePtrAdd(hook->address(), distance);
-        BasicBlock* before = hook->getParent();
-        Instruction* checked =
-            SplitBlockAndInsertIfThen(builder.CreateICmpEQ(distance, builder.getInt64(no_shortcut)), hook, false,
-                                      MDBuilder(function.getContext()).createUnlikelyBranchWeights());
-        PHINode* place = PHINode::Create(hook->getType(), 2, "", hook->getIterator());
-        hook->replaceAllUsesWith(place);
-        hook->moveBefore(checked);
-        place->addIncoming(direct, before);
-        place->addIncoming(hook, hook->getParent());
-    }
 }
 
 void for_each_definition(Module& module, void (*pass)(Function&)) {
@@ -271,8 +238,8 @@ LoweredKernel lower_for_replay(const DevicePlan& plan, std::uint32_t kernel) {
     ir::run_named_pass(owned, "drop_records", [&] { for_each_definition(*owned.module, drop_records); });
     replace_calls(owned);
     ir::run_named_pass(owned, "add_shortcuts", [&] { for_each_definition(*owned.module, add_shortcuts); });
-    // Gives each loop a copy with no hook in it. Polls come later, so that a loop that is unrolled has none.
-    ir::run_named_pass(owned, "unswitch", [&] { ir::run_passes(*owned.module, replay_passes, nullptr); });
+    // Polls come later, so that a loop that is unrolled has none.
+    ir::run_named_pass(owned, "unswitch", [&] { ir::run_passes(*owned.module, unswitch_passes, nullptr); });
     finish_lowering(owned);
     return return_at_barriers(std::move(owned), plan.kernels[kernel]);
 }
