@@ -117,6 +117,19 @@ TEST_CASE("a replay misses nothing in a late block that looks like the others") 
     }
 }
 
+TEST_CASE("a replay counts each racing thread once where another kernel calls through a pointer") {
+    const Rig rig(R"(
+        __device__ int one(int t) { return t + 1; }
+        __device__ int two(int t) { return t + 2; }
+        __device__ int (*choices[2])(int) = {one, two};
+        __global__ void calls(int* in, int* out, int n) { out[threadIdx.x] = choices[n](threadIdx.x); }
+        __global__ void races(int* in, int* out, int n) { __shared__ int s[32]; s[threadIdx.x / 2] = threadIdx.x; })");
+    const Launched got = BothEngines(rig).compare("races", {200}, {64}, {0}, {0}, 0, {});
+    CHECK(got.engine().was_surveyed);
+    REQUIRE(got.outcome.findings.size() == 1);
+    CHECK(got.outcome.findings[0].count == 200 * 32);
+}
+
 TEST_CASE("a launch is not surveyed if what its threads write can steer them") {
     const std::pair<const char*, bool> kernels[] = {
         {"out[t + 1] = out[t] + 1;", true},

@@ -64,10 +64,14 @@ private:
         return run_.tells_every_story ? static_cast<std::uint32_t>(story_events / threads) : 0;
     }
 
+    bool needs_story_kernel(std::uint32_t events) const {
+        return events != 0 || run_.setting.plan().has_function_pointers;
+    }
+
     ThreadKernel kernel_for(std::uint32_t events) const {
         SimulatorCode& code = run_.machine.code;
         const std::uint32_t kernel = run_.setting.launch.kernel;
-        if (events != 0 || run_.setting.plan().has_function_pointers) return code.story_kernel(kernel);
+        if (needs_story_kernel(events)) return code.story_kernel(kernel);
         if (replay_) return code.replay_kernel(kernel);
         const bool is_hot = code.has_optimised_kernel(kernel) || run_.setting.request.engine == Engine::Fast ||
                             run_.machine.seconds_in_kernel[kernel] + run_.seconds() > worth_optimising;
@@ -82,7 +86,7 @@ private:
         const record::BlockStart start{block_at(started_), static_cast<std::uint32_t>(started_)};
         ++started_;
         const std::uint32_t events = events_a_thread(start.block);
-        if (replay_) spare_.back()->shortcuts = replay_->start_block(start, events != 0);
+        if (replay_) spare_.back()->shortcuts = replay_->start_block(start, needs_story_kernel(events));
         spare_.back()->start(start, kernel_for(events), events);
         residents_.push_back(std::move(spare_.back()));
         spare_.pop_back();

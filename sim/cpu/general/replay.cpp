@@ -56,12 +56,12 @@ std::vector<Replay::Mistake> Replay::shared_mistakes() const {
     return found;
 }
 
-const std::int64_t* Replay::start_block(record::BlockStart start, bool tells_story) {
+const std::int64_t* Replay::start_block(record::BlockStart start, bool calls_every_hook) {
     start_ = start;
     if (patterns_.empty()) return checking_shared_.data();
     const Pattern& pattern = patterns_[survey_.blocks[start.rank].shared_pattern];
     // The witness of an unset read is the lowest thread, in any order.
-    if (pattern.settled_in != revision_ || start.block == pattern.lowest_block || tells_story) {
+    if (pattern.settled_in != revision_ || start.block == pattern.lowest_block || calls_every_hook) {
         before_ = shared_mistakes();
         return checking_shared_.data();
     }

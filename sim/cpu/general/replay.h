@@ -14,8 +14,8 @@ public:
     /// `block_at` gives the block of a rank.
     Replay(LaunchRun& run, const std::function<std::uint64_t(std::uint64_t)>& block_at);
 
-    /// Returns BlockContext::shortcuts. A block that tells its story takes none.
-    const std::int64_t* start_block(record::BlockStart start, bool tells_story);
+    /// Returns BlockContext::shortcuts. `calls_every_hook` if the block's code takes none of them.
+    const std::int64_t* start_block(record::BlockStart start, bool calls_every_hook);
     void end_block();
 
 private:

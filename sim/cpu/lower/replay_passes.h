@@ -12,8 +12,7 @@ void add_shortcuts(llvm::Function& function);
 
 /// Gives each loop a copy with no hook in it.
 inline constexpr const char* unswitch_passes =
-    "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-"
-    "rotate,licm,simple-loop-unswitch<nontrivial>),"
-    "simplifycfg,loop(indvars,loop-unroll-full))";
+    "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(loop-rotate,licm,simple-loop-unswitch<nontrivial>),simplifycfg,loop(indvars,loop-unroll-full))";
 
 } // namespace gridlens::cpu
