@@ -84,21 +84,26 @@ void ByteSet::assign(std::uint64_t offset, const ByteSet& from, std::uint64_t fr
 }
 
 std::uint64_t ByteSet::next(std::uint64_t offset, std::uint64_t end, bool member) const {
-    if (pages_.empty()) {
-        const bool inside = offset >= run_.begin && offset < run_.end;
-        if (inside == member) return std::min(offset, end);
-        if (inside) return std::min(run_.end, end);
-        return offset < run_.begin && run_.begin < run_.end ? std::min(run_.begin, end) : end;
+    const auto is_in_run = [&](std::uint64_t at) { return at >= run_.begin && at < run_.end; };
+    if (member) {
+        if (is_in_run(offset)) return std::min(offset, end);
+        return next_in_pages(offset, offset < run_.begin && run_.begin < run_.end ? std::min(run_.begin, end) : end,
+                             true);
     }
-    for (std::uint64_t base = offset & ~std::uint64_t{63}; base < end; base += 64) {
-        const std::uint32_t dull = member ? empty_page : full_page;
-        const std::uint64_t last_dull = member && base < run_.end ? std::min(run_.begin, end) : end;
-        while ((base / page_bytes + 1) * page_bytes < last_dull && pages_[base / page_bytes] == dull)
-            base = (base / page_bytes + 1) * page_bytes;
-        std::uint64_t word = bits_[pages_[base / page_bytes]][base % page_bytes / 64];
-        if (run_.begin < base + 64 && run_.end > base) word |= bits_within(base, run_);
-        word = (member ? word : ~word) & bits_within(base, {offset, end});
-        if (word != 0) return base + static_cast<std::uint64_t>(std::countr_zero(word));
+    if (offset < run_.begin) offset = next_in_pages(offset, std::min(run_.begin, end), false);
+    return next_in_pages(is_in_run(offset) ? run_.end : offset, end, false);
+}
+
+std::uint64_t ByteSet::next_in_pages(std::uint64_t offset, std::uint64_t end, bool member) const {
+    if (pages_.empty()) return member ? end : std::min(offset, end);
+    const std::uint32_t dull = member ? empty_page : full_page;
+    for (std::uint64_t base = offset & ~std::uint64_t{63}; offset < end && base < end; base += 64) {
+        std::uint64_t page = base / page_bytes;
+        while (page < (end - 1) / page_bytes && pages_[page] == dull) ++page;
+        base = std::max(base, page * page_bytes);
+        const std::uint64_t word = bits_[pages_[page]][base % page_bytes / 64];
+        const std::uint64_t found = (member ? word : ~word) & bits_within(base, {offset, end});
+        if (found != 0) return base + static_cast<std::uint64_t>(std::countr_zero(found));
     }
     return end;
 }

@@ -51,6 +51,8 @@ private:
     void set_bits(Range range, bool value);
     /// The first offset from `offset` on, before `end`, whose membership is `member`; else `end`.
     std::uint64_t next(std::uint64_t offset, std::uint64_t end, bool member) const;
+    /// The same, as if `run_` were empty.
+    std::uint64_t next_in_pages(std::uint64_t offset, std::uint64_t end, bool member) const;
     std::vector<Range> stretches(bool member, std::size_t most) const;
 
     std::uint64_t size_ = 0;

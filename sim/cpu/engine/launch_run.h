@@ -4,6 +4,7 @@
 #include "sim/cpu/check/handovers.h"
 #include "sim/cpu/check/incident_log.h"
 #include "sim/cpu/check/snapshot.h"
+#include "sim/cpu/engine/cores.h"
 #include "sim/cpu/engine/simulated_memory.h"
 #include "sim/cpu/engine/simulator_code.h"
 #include "sim/cpu/engine/survey.h"
@@ -20,6 +21,7 @@ struct Machine {
     SimulatedMemory memory;
     PagePool shadow_pool, snapshot_pool;
     std::vector<double> seconds_in_kernel;
+    Cores cores;
 };
 
 struct RunOptions {

@@ -1,17 +1,9 @@
 #include "sim/cpu/fast/fast_engine.h"
 
-#include <sched.h>
-
 #include <algorithm>
-#include <thread>
 
 namespace gridlens::cpu {
 namespace {
-
-std::uint64_t usable_cores() {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::uint64_t>(CPU_COUNT(&cores)) : 1;
-}
 
 bool takes_turns_in(const Order& threads) {
     return threads.kind == OrderKind::Forward || threads.kind == OrderKind::Reverse ||
@@ -34,20 +26,18 @@ std::uint64_t cores_for(FastLaunch& launch) {
     // Resolving a pointer adds to tables that the cores would share.
     const bool had_doubts = kernel.needs_one_core && !launch.run.survey;
     if (launch.proves() && (had_doubts || kernel.traits.resolves_pointers || sees_atomics(launch))) return 1;
-    const std::uint64_t most = std::min(usable_cores(), launch.order.size());
+    const std::uint64_t most = std::min(launch.run.machine.cores.count(), launch.order.size());
     if (kernel.seconds_a_block == 0 || launch.run.setting.request.engine == Engine::Fast) return most;
     constexpr double worth_a_thread = 1e-4;
     const double shares = kernel.seconds_a_block * static_cast<double>(launch.order.size()) / worth_a_thread;
     return static_cast<std::uint64_t>(std::clamp(shares, 1.0, static_cast<double>(most)));
 }
 
-/// Large enough that cores seldom meet at the lock, and small enough that they end together.
-std::uint64_t blocks_a_batch(const FastLaunch& launch, std::uint64_t cores) {
-    constexpr double seconds_a_batch = 1e-4, most = 1024;
-    const GroupKernel& kernel = launch.kernel;
-    double blocks = kernel.traits.has_loops ? 16 : 128;
-    if (kernel.seconds_a_block != 0) blocks = std::clamp(seconds_a_batch / kernel.seconds_a_block, 1.0, most);
-    return std::clamp<std::uint64_t>(launch.order.size() / (8 * cores), 1, static_cast<std::uint64_t>(blocks));
+/// Large enough that cores seldom meet at the lock, or in a page of memory.
+std::uint64_t blocks_a_batch(const GroupKernel& kernel) {
+    constexpr double seconds_a_batch = 4e-4, most = 1024;
+    if (kernel.seconds_a_block == 0) return kernel.traits.has_loops ? 16 : 256;
+    return static_cast<std::uint64_t>(std::clamp(seconds_a_batch / kernel.seconds_a_block, 1.0, most));
 }
 
 } // namespace
@@ -98,26 +88,21 @@ std::variant<GroupKernel, Decline>& FastEngine::kernel_for(const record::LaunchS
 }
 
 double FastEngine::run_on_cores(FastLaunch& launch, std::uint64_t cores) {
-    const std::uint64_t batch = blocks_a_batch(launch, cores), blocks = launch.order.size();
-    std::atomic<std::uint64_t> next = cores * batch;
-    const std::function<double(std::uint64_t)> work = [&](std::uint64_t core) {
-        // Each starts two more, since one would take as long to start them all as a short launch does.
-        std::vector<std::jthread> others;
-        for (std::uint64_t other = 2 * core + 1; other < std::min(2 * core + 3, cores); ++other)
-            others.emplace_back(std::ref(work), other);
+    Shares shares(launch.order.size(), cores, blocks_a_batch(launch.kernel));
+    double seconds_a_block = 0;
+    machine_.cores.run(cores, [&](std::uint64_t core) {
         // Made on its own thread, so that its memory shares no cache line with another's.
         BlockWorker worker(launch);
         const Stopwatch watch;
         std::uint64_t count = 0;
-        for (std::uint64_t first = core * batch; first < blocks && !launch.is_over; first = next.fetch_add(batch)) {
-            worker.run_blocks(first, std::min(first + batch, blocks));
-            count += std::min(batch, blocks - first);
+        for (auto share = shares.first_of(core); share.first != share.end && !launch.is_over; share = shares.next()) {
+            worker.run_blocks(share.first, share.end);
+            count += share.end - share.first;
         }
-        const double seconds = watch.seconds();
+        if (core == 0) seconds_a_block = watch.seconds() / static_cast<double>(std::max<std::uint64_t>(count, 1));
         worker.finish();
-        return seconds / static_cast<double>(std::max<std::uint64_t>(count, 1));
-    };
-    return work(0);
+    });
+    return seconds_a_block;
 }
 
 std::optional<FastEngine::Failure> FastEngine::run(LaunchRun& run, GroupKernel& kernel, Ordering ordering) {

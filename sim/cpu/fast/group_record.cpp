@@ -23,9 +23,9 @@ void BlockRecorder::clear() {
     }
 }
 
-bool BlockRecorder::sign(auto take) {
+[[gnu::always_inline]] inline bool BlockRecorder::sign(auto take) {
     for (const LaneMask mask : masks_) take(mask);
-    const auto add = [&](LaneTouches GroupRecord::* which, std::int64_t& base) {
+    const auto add = [&](LaneTouches GroupRecord::* which, std::int64_t& base) __attribute__((always_inline)) {
         const auto first =
             std::ranges::find_if(records_, [&](const GroupRecord& record) { return !(record.*which).parts().empty(); });
         base = first != records_.end() ? ((*first).*which).parts().front().elements.first : 0;

@@ -1,7 +1,6 @@
 #include "sim/cpu/fast/location_set.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace gridlens::cpu {
 namespace {
@@ -73,17 +72,16 @@ void LocationSet::take_page(std::size_t page, LocationSet& other) {
 void LocationSet::copy_to(ByteSet& bytes) const {
     for (std::uint64_t page = 0; page < pages_.size(); ++page) {
         if (!has_page(page)) continue;
-        if (std::reduce(pages_[page]->begin(), pages_[page]->end(), ~std::uint64_t{0}, std::bit_and()) ==
-            ~std::uint64_t{0}) {
-            bytes.add(page * page_bits << shift_, page_bits << shift_);
-            continue;
-        }
+        const Page& words = *pages_[page];
+        const auto add = [&](std::uint64_t first, std::uint64_t count) {
+            bytes.add((page * page_bits + first) << shift_, count << shift_);
+        };
         for (std::uint64_t word = 0; word < page_words; ++word) {
-            for (std::uint64_t bits = (*pages_[page])[word]; bits != 0; bits &= bits + (bits & -bits)) {
-                const int first = std::countr_zero(bits);
-                bytes.add((page * page_bits + word * 64 + first) << shift_,
-                          static_cast<std::uint64_t>(std::countr_one(bits >> first)) << shift_);
-            }
+            const std::uint64_t first_full = word;
+            while (word < page_words && words[word] == ~std::uint64_t{0}) ++word;
+            add(64 * first_full, 64 * (word - first_full));
+            for (std::uint64_t bits = word < page_words ? words[word] : 0; bits != 0; bits &= bits + (bits & -bits))
+                add(64 * word + std::countr_zero(bits), std::countr_one(bits >> std::countr_zero(bits)));
         }
     }
 }

@@ -19,6 +19,8 @@ Widener::Widener(const DevicePlan& plan, const KernelPlan& kernel, Function& thr
       builder_(BasicBlock::Create(thread.getContext(), "", group_)) {
     group_->addFnAttr(Attribute::NoUnwind);
     group_->addFnAttr(Attribute::NullPointerIsValid);
+    // Or vectors are spilled across two cache lines.
+    group_->addFnAttr(Attribute::getWithStackAlignment(thread.getContext(), Align(64)));
     append_range(order_, ReversePostOrderTraversal<Function*>(&thread));
     find_last_blocks();
 }
