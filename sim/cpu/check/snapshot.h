@@ -19,7 +19,7 @@ public:
           rooms_(allocation.size / room_bytes + 1) {}
 
     /// Several cores may call it at once.
-    void before_write(std::uint64_t offset, std::uint64_t bytes) {
+    [[gnu::always_inline]] void before_write(std::uint64_t offset, std::uint64_t bytes) {
         for (std::uint64_t page = offset / page_bytes; page * page_bytes < offset + bytes; ++page) {
             const std::uint8_t* copy = std::atomic_ref(copies_[page]).load(std::memory_order_acquire);
             if (copy == nullptr || copy == &being_saved) save(page);
@@ -33,7 +33,7 @@ private:
     /// Neighbouring pages get their room together, so that cores seldom need the lock.
     static constexpr std::uint64_t room_bytes = 32 * page_bytes;
 
-    void save(std::uint64_t page);
+    [[gnu::noinline]] void save(std::uint64_t page);
     std::uint8_t* room_for(std::uint64_t page);
     std::vector<std::uint64_t> saved_pages() const;
     std::uint64_t size_of(std::uint64_t page) const {

@@ -18,8 +18,8 @@ constexpr const char* divergent_barrier = tr_later("a barrier that not all threa
 BlockWorker::BlockWorker(FastLaunch& launch)
     : launch_(launch), run_(launch.run), traits_(launch.kernel.traits),
       groups_((run_.launch.block.count() + traits_.group.lanes() - 1) / traits_.group.lanes()),
-      recorder_(run_.setting, traits_), spans_(run_.guard_spans.size()),
-      windows_(2 * run_.setting.plan().origins.size()), clock_(launch.clock),
+      recorder_(run_.setting, traits_), work_(run_.setting.plan().origins.size(), traits_.group),
+      spans_(run_.guard_spans.size()), windows_(2 * run_.setting.plan().origins.size()), clock_(launch.clock),
       records_(run_.options.records && run_.options.checks != Checks::None) {
     const std::uint64_t shared_bytes = run_.setting.plan().dynamic_shared_offset + run_.launch.shared_bytes;
     shared_memory_ = ZeroedArray<std::uint8_t>(shared_bytes + 2 * std::size_t{shared_margin} + 128);
@@ -56,6 +56,8 @@ BlockWorker::BlockWorker(FastLaunch& launch)
         group.windows = windows_.data();
         group.scratch = &scratch_;
         group.expected_step = shared_proof_ ? shared_proof_->expected_step() : &no_step_;
+        group.expected_work = work_.expected_step();
+        group.shifts = work_.shifts();
         group.worker = this;
         group.shape = traits_.group;
         group.record = &recorder_.record_of(number);
@@ -94,37 +96,31 @@ std::uint32_t BlockWorker::resolve(std::uint64_t address) {
     return origin;
 }
 
-inline void BlockWorker::arrive_at_barrier(const Group& group) {
+[[gnu::always_inline]] inline void BlockWorker::arrive_at_barrier(const Group& group, Barrier& barrier) {
     const auto& [lanes, votes, elsewhere, site] = group.arrival;
-    const bool differs = gathering_.threads != 0 && gathering_.site != site;
+    const bool differs = barrier.threads != 0 && barrier.site != site;
     if ((differs || elsewhere != 0) && launch_.proves()) doubt(divergent_barrier, site);
-    gathering_.site = site;
-    gathering_.threads += lanes == group.lanes ? group.threads : std::popcount(lanes);
+    barrier.site = site;
+    barrier.threads += lanes == group.lanes ? group.threads : std::popcount(lanes);
     if (votes != 0) [[unlikely]]
-        gathering_.votes += std::popcount(votes);
+        barrier.votes += std::popcount(votes);
 }
 
 std::uint32_t BlockWorker::barrier_result(BarrierOperation operation) const {
     return rules::barrier_result(operation, released_.votes, released_.threads);
 }
 
-void BlockWorker::release_barrier() {
-    released_ = std::exchange(gathering_, {});
+void BlockWorker::note_missed_barrier() {
     // Lanes that have left take their last step with the others here, and apart on the general engine.
-    if (released_.threads != launch_.places.size() && costs != nullptr && launch_.proves())
-        doubt(divergent_barrier, released_.site);
-    if (released_.threads != launch_.places.size() && run_.options.checks == Checks::All) {
-        const Group& first = *std::ranges::find_if(groups_, [](const Group& group) { return group.first.point != 0; });
-        for (Group& group : groups_) {
-            note_fault(group, {.key = {FaultKind::MissedBarrier, released_.site},
-                               .lanes = group.first.point != 0 ? group.lanes & ~group.arrival.lanes : group.lanes,
-                               .first_arrived = first.first.flat + std::countr_zero(first.arrival.lanes),
-                               .arrived = released_.threads});
-        }
+    if (costs != nullptr && launch_.proves()) doubt(divergent_barrier, released_.site);
+    if (run_.options.checks != Checks::All) return;
+    const Group& first = *std::ranges::find_if(groups_, [](const Group& group) { return group.first.point != 0; });
+    for (Group& group : groups_) {
+        note_fault(group, {.key = {FaultKind::MissedBarrier, released_.site},
+                           .lanes = group.first.point != 0 ? group.lanes & ~group.arrival.lanes : group.lanes,
+                           .first_arrived = first.first.flat + std::countr_zero(first.arrival.lanes),
+                           .arrived = released_.threads});
     }
-    end_interval();
-    ++barriers_;
-    tick(Tick::Barrier);
 }
 
 bool BlockWorker::poll(Group& group) {
@@ -158,8 +154,9 @@ void BlockWorker::tick(Tick kind) {
         doubt(tr_later("more blocks and barriers than the race proof can count"));
 }
 
-void BlockWorker::end_interval() {
+inline void BlockWorker::end_interval() {
     ++intervals_;
+    if (!order_.first_thread && !order_.has_rounds) return;
     const bool is_known = order_.has_rounds ? order_.parted_warps == 0 && launch_.is_forward : launch_.takes_turns;
     if (order_.second_site && !is_known)
         doubt_order(tr_later("output, an atomic or a mistake whose order depends on how warps run"),
@@ -171,18 +168,36 @@ void BlockWorker::end_interval() {
 void BlockWorker::run_groups() {
     const GroupFunction kernel = launch_.kernel.function;
     const std::uint8_t* arguments = run_.setting.launch.arguments.data();
+    const bool syncs_warps = traits_.syncs_warps;
+    const std::size_t threads = launch_.places.size();
     for (Group& group : groups_) group.first.point = 0;
     for (bool is_start = true;; is_start = false) {
+        Barrier barrier;
         for (Group& group : groups_) {
             if (!is_start && group.first.point == 0) continue;
-            if (traits_.syncs_warps) tick(Tick::NextWarp);
+            if (syncs_warps) tick(Tick::NextWarp);
             kernel(&group, arguments);
-            if (group.first.point != 0) arrive_at_barrier(group);
+            if (group.first.point != 0) arrive_at_barrier(group, barrier);
             if (is_abandoned_ || doubt_) return;
         }
-        if (gathering_.threads == 0) return;
-        release_barrier();
+        if (barrier.threads == 0) return;
+        released_ = barrier;
+        if (barrier.threads != threads) note_missed_barrier();
+        end_interval();
+        ++barriers_;
+        if (launch_.proves()) tick(Tick::Barrier);
     }
+}
+
+void BlockWorker::find_shape(record::Picture::Shape& shape) {
+    const auto note_read = [&](std::uint32_t origin, std::uint64_t offset, std::uint64_t bytes) {
+        targets_[origin].reads.add(offset, bytes);
+    };
+    if (work_.conclude(recorder_, shape, note_read)) return;
+    const bool is_model = work_.is_keeping();
+    depart_from_model();
+    recorder_.find_shape(shape, run_.picture, launch_.mutex);
+    if (is_model) work_.adopt(recorder_, shape);
 }
 
 void BlockWorker::run_block(record::BlockStart start) {
@@ -190,6 +205,7 @@ void BlockWorker::run_block(record::BlockStart start) {
     index =
         grid.y == 1 && grid.z == 1 ? Dim3{static_cast<std::uint32_t>(start.block), 0, 0} : grid.unflatten(start.block);
     recorder_.clear();
+    if (records_) work_.start_block();
     if (costs != nullptr) costs->start_block(start.block);
     barriers_ = 0;
     tick(Tick::Block);
@@ -212,11 +228,12 @@ void BlockWorker::run_block(record::BlockStart start) {
     block.prints_end = batch_.prints.size();
     if (block.has_ended && run_.survey && shared_proof_) block.shared_pattern = shared_proof_->pattern();
     if (block.has_ended && costs != nullptr) costs->end_block();
-    if (block.has_ended && records_) recorder_.find_shape(block.shape.emplace(), run_.picture, launch_.mutex);
+    if (block.has_ended && records_) find_shape(block.shape.emplace());
 }
 
 void BlockWorker::run_blocks(std::uint64_t first_rank, std::uint64_t end_rank) {
     constexpr std::size_t most_bytes = 4 << 20;
+    batch_.blocks.reserve(end_rank - first_rank);
     for (std::uint64_t rank = first_rank; rank < end_rank && !launch_.is_over; ++rank) {
         if (batch_.blocks.empty()) batch_.first_rank = rank;
         run_block({launch_.order[rank], static_cast<std::uint32_t>(rank)});

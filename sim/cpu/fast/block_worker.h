@@ -5,6 +5,7 @@
 #include "sim/cpu/fast/atomic_totals.h"
 #include "sim/cpu/fast/fast_launch.h"
 #include "sim/cpu/fast/group_record.h"
+#include "sim/cpu/fast/repeated_work.h"
 #include "sim/cpu/fast/shared_proof.h"
 
 namespace gridlens::cpu {
@@ -83,8 +84,9 @@ private:
     // Blocks and barriers: block_worker.cpp
     void run_block(record::BlockStart start);
     void run_groups();
-    void arrive_at_barrier(const Group& group);
-    void release_barrier();
+    void find_shape(record::Picture::Shape& shape);
+    void arrive_at_barrier(const Group& group, Barrier& barrier);
+    [[gnu::noinline]] void note_missed_barrier();
     /// The result cannot be trusted, so the launch will be undone. `what` is for Decline.
     /// It stays out of line, so that the checks that call it are small enough to be inlined themselves.
     [[gnu::cold, gnu::noinline]] void doubt(const char* what, std::optional<std::uint32_t> site = {});
@@ -107,6 +109,17 @@ private:
     /// Unless all the lanes are evenly spaced, those of each row may be.
     void access_rows(Group& group, OwnTarget& target, std::uint64_t base, std::uint64_t base_stride,
                      std::uint32_t flags, std::uint64_t bytes, LaneMask lanes);
+    /// For a valid access. False, with nothing recorded, if the lanes' elements are not spaced as a record needs.
+    bool record_whole(Group& group, OwnTarget& target, std::uint32_t flags, const LaneAccess& access, std::int64_t gap);
+    /// The block departs from its model, if it does not repeat this access.
+    bool repeats_work(const AccessStep& step) {
+        if (!work_.is_following()) return false;
+        if (work_.repeats(step)) return true;
+        depart_from_model();
+        return false;
+    }
+    /// Comes before any other change to a GroupRecord.
+    void depart_from_model();
     void note_use(OwnTarget& target, Shadow::Kind kind);
     void note_work(Group& group, const OwnTarget& target, std::uint32_t flags, LaneMask lanes,
                    std::optional<std::int64_t> stride);
@@ -115,7 +128,9 @@ private:
     LaneMask check_shared(const OwnTarget& target, LaneAccess access, std::int64_t gap, bool is_copy);
     LaneMask accept(const SharedProof::Result& result);
     LaneMask find_unset_global(const OwnTarget& target, LaneAccess access, bool is_copy) const;
+    void note_unset_reads(Group& group, const OwnTarget& target, LaneAccess unset, std::int64_t gap);
     void prove_global(OwnMemory& memory, const LaneAccess& access);
+    void prove_by_marks(OwnMemory& memory, LaneAccess access);
     /// Returns the lanes that perform it after all, at the places that it leaves in the scratch addresses.
     LaneMask refuse(Group& group, const OwnTarget& target, const LaneAccess& access, FaultKind kind);
 
@@ -139,6 +154,7 @@ private:
     record::BlockStart start_;
     std::vector<Group> groups_;
     BlockRecorder recorder_;
+    RepeatedWork work_;
     Batch batch_;
     std::vector<Batch> kept_batches_;
     std::size_t kept_ = 0; ///< How many of those wait to be handed in. The rest are spare.
@@ -152,10 +168,10 @@ private:
     ZeroedArray<std::uint8_t> shared_memory_;
     Frames frames_;
     std::optional<SharedProof> shared_proof_;
-    const SharedStep* no_step_ = &no_shared_step;
+    const AccessStep* no_step_ = &no_step;
     MarkClock clock_;
 
-    Barrier gathering_, released_;
+    Barrier released_;
     std::uint32_t barriers_ = 0;  ///< Passed in this block.
     std::uint64_t intervals_ = 1; ///< Counted on across blocks.
     IntervalOrder order_;

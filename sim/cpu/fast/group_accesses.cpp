@@ -134,7 +134,9 @@ LaneMask BlockWorker::find_unset_global(const OwnTarget& target, LaneAccess acce
     });
 }
 
-void BlockWorker::prove_global(OwnMemory& memory, const LaneAccess& access) {
+// This and `check` are inlined, so that the access stays in registers. To read it back from memory would wait for the
+// kernel's own stores, which mostly miss the cache.
+[[gnu::always_inline]] inline void BlockWorker::prove_global(OwnMemory& memory, const LaneAccess& access) {
     const AllocationPlan& plan = memory.plan;
     if (access.kind != Shadow::Reads) {
         if (static_cast<std::uint64_t>(std::abs(access.stride)) <= AllocationSnapshot::page_bytes) {
@@ -148,36 +150,42 @@ void BlockWorker::prove_global(OwnMemory& memory, const LaneAccess& access) {
         return doubt(possible_race, access_site_);
     if (access.kind == Shadow::Reads) {
         if (launch_.has_several_workers) memory.used.read.add(access);
-    } else if (memory.used.written.add(access) && plan.marks == nullptr && !doubt_) {
+    } else if (memory.used.written.add(access) && plan.marks == nullptr && !doubt_) [[unlikely]] {
         doubt_ = Doubt{{possible_race}, true};
     }
-    if (plan.marks == nullptr || doubts_global_) return;
-    const ProofResult result = prove(*plan.marks, clock_, access);
+    if (plan.marks != nullptr && !doubts_global_) prove_by_marks(memory, access);
+}
+
+void BlockWorker::prove_by_marks(OwnMemory& memory, LaneAccess access) {
+    const ProofResult result = prove(*memory.plan.marks, clock_, access);
     if (result.in_doubt) doubt_memory(Space::Global, possible_race, access_site_);
     blocks_signal_ |= result.blocks_signal;
     if (result.contested == 0) return;
-    LaneAccess contested = access;
-    contested.lanes = result.contested;
-    memory.used.contested.add(contested);
+    access.lanes = result.contested;
+    memory.used.contested.add(access);
 }
 
-inline LaneMask BlockWorker::check(Group& group, OwnTarget& target, const LaneAccess& access, std::int64_t gap,
-                                   bool is_copy) {
+[[gnu::always_inline]] inline LaneMask BlockWorker::check(Group& group, OwnTarget& target, const LaneAccess& access,
+                                                          std::int64_t gap, bool is_copy) {
     LaneAccess unset = access;
     unset.lanes = 0;
     if (target.space == Space::Shared) {
         unset.lanes = check_shared(target, access, gap, is_copy);
     } else {
-        for_each_piece(traits_.group, access, gap, [&](const LaneAccess& row) {
+        for_each_piece(traits_.group, access, gap, [&](const LaneAccess& row) __attribute__((always_inline)) {
             if (row.kind != Shadow::Writes && target.may_be_unset)
                 unset.lanes |= find_unset_global(target, row, is_copy);
             if (target.watch != nullptr) prove_global(*target.memory, row);
         });
     }
     if (unset.lanes == 0 || run_.options.checks != Checks::All) return 0;
+    note_unset_reads(group, target, unset, gap);
+    return unset.lanes;
+}
+
+void BlockWorker::note_unset_reads(Group& group, const OwnTarget& target, LaneAccess unset, std::int64_t gap) {
     for_each_piece(traits_.group, unset, gap,
                    [&](const LaneAccess& row) { note_access_fault(group, target, row, FaultKind::UnsetRead); });
-    return unset.lanes;
 }
 
 /// What access_whole does, for the usual case alone: all lanes take an element each, or share one.
@@ -185,30 +193,34 @@ template <Shadow::Kind kind, bool is_one_place, bool has_gap>
 void* BlockWorker::access_work(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
                                std::uint64_t site_and_flags, LaneMask lanes, std::int64_t gap) {
     if (!has_gap) gap = 0;
-    OwnTarget& target = group.worker->targets_[origin];
+    BlockWorker& worker = *group.worker;
+    OwnTarget& target = worker.targets_[origin];
     const auto flags = static_cast<std::uint32_t>(site_and_flags);
     const std::uint64_t offset = address - target.begin, size = bits::size(flags);
-    const std::uint64_t across = is_one_place ? 0 : size * (has_gap ? group.shape.columns : group.threads);
-    const std::uint64_t last_row = has_gap ? offset + (group.shape.rows - 1) * (across + gap) : offset;
-    const std::uint64_t bytes = is_one_place ? size : across;
-    const bool has_element_each = lanes == group.lanes && size == target.element_size;
-    LaneTouches& touches = kind == Shadow::Reads ? group.record->read : group.record->write;
-    if (!target.is_usual[kind] || !((is_one_place && !has_gap) || has_element_each) || !is_small_multiple(gap, size) ||
-        !rules::is_inside(std::max(offset, last_row), bytes, target.size) || !rules::is_aligned(address | gap, flags) ||
-        !touches.add_if_simple(target.buffer, lanes,
-                               {target.element_of(address), is_one_place ? 0 : 1,
-                                static_cast<std::int32_t>(gap >> std::countr_zero(size))})) [[unlikely]] {
-        return access_whole(group, origin, base, address, site_and_flags, lanes, gap);
+    if (!worker.repeats_work({address, lanes, gap, work_tag(origin, flags) | group.first.flat})) {
+        const std::uint64_t across = is_one_place ? 0 : size * (has_gap ? group.shape.columns : group.threads);
+        const std::uint64_t last_row = has_gap ? offset + (group.shape.rows - 1) * (across + gap) : offset;
+        const std::uint64_t bytes = is_one_place ? size : across;
+        const bool has_element_each = lanes == group.lanes && size == target.element_size;
+        LaneTouches& touches = kind == Shadow::Reads ? group.record->read : group.record->write;
+        if (!target.is_usual[kind] || worker.work_.is_keeping() || !((is_one_place && !has_gap) || has_element_each) ||
+            !is_small_multiple(gap, size) || !rules::is_inside(std::max(offset, last_row), bytes, target.size) ||
+            !rules::is_aligned(address | gap, flags) ||
+            !touches.add_if_simple(target.buffer, lanes,
+                                   {target.element_of(address), is_one_place ? 0 : 1,
+                                    static_cast<std::int32_t>(gap >> std::countr_zero(size))})) [[unlikely]] {
+            return access_whole(group, origin, base, address, site_and_flags, lanes, gap);
+        }
+        group.record->worked |= lanes;
+        if (kind == Shadow::Reads) target.reads.add(offset, gap == 0 ? last_row - offset + bytes : bytes);
+        if (kind == Shadow::Reads && gap != 0) target.reads.add(last_row, bytes);
     }
-    group.record->worked |= lanes;
-    if (kind == Shadow::Reads) target.reads.add(offset, gap == 0 ? last_row - offset + bytes : bytes);
-    if (kind == Shadow::Reads && gap != 0) target.reads.add(last_row, bytes);
     void* place = reinterpret_cast<void*>(address + target.to_storage);
     if (!target.needs_checks) return place;
-    group.worker->access_site_ = static_cast<std::uint32_t>(site_and_flags >> 32);
-    group.worker->check(
-        group, target,
-        {kind, group.first.flat, lanes, offset, is_one_place ? 0 : static_cast<std::int64_t>(size), size}, gap, false);
+    worker.access_site_ = static_cast<std::uint32_t>(site_and_flags >> 32);
+    worker.check(group, target,
+                 {kind, group.first.flat, lanes, offset, is_one_place ? 0 : static_cast<std::int64_t>(size), size}, gap,
+                 false);
     return place;
 }
 
@@ -228,36 +240,53 @@ void* find_work_hook(std::string_view name) {
     return nullptr;
 }
 
+inline bool BlockWorker::record_whole(Group& group, OwnTarget& target, std::uint32_t flags, const LaneAccess& access,
+                                      std::int64_t gap) {
+    const std::uint64_t address = access.offset + target.begin;
+    if (is_work(target, flags)) {
+        if (target.gives_elements) {
+            const auto element_gap = static_cast<std::int32_t>(target.element_at(gap));
+            if ((access.stride != 0 && access.stride != target.element_size) ||
+                element_gap * std::int64_t{target.element_size} != gap)
+                return false;
+            touches_of(group, flags)
+                .add(target.buffer, access.lanes,
+                     {target.element_of(address), access.stride != 0 ? 1 : 0, element_gap});
+        }
+        group.record->worked |= access.lanes;
+    }
+    const bool reads = access.kind == Shadow::Reads;
+    if (!(reads ? target.was_read : target.was_written)) note_use(target, access.kind);
+    if (reads && target.allocation != nullptr)
+        for_each_piece(group.shape, access, gap, [&](const LaneAccess& row) { row.add_to(target.reads); });
+    return true;
+}
+
+void BlockWorker::depart_from_model() {
+    work_.depart([&](const AccessStep& step) {
+        const auto [first, flags, origin] = read_work_tag(step.tag);
+        OwnTarget& target = targets_[origin];
+        record_whole(groups_[first / traits_.group.lanes()], target, flags,
+                     whole_access(flags, first, step.lanes, step.address - target.begin), step.gap);
+    });
+}
+
 void* BlockWorker::access_whole(Group& group, std::uint32_t origin, std::uint64_t base, std::uint64_t address,
                                 std::uint64_t site_and_flags, LaneMask lanes, std::int64_t gap) {
     BlockWorker& worker = *group.worker;
     OwnTarget& target = worker.targets_[origin];
     const auto flags = static_cast<std::uint32_t>(site_and_flags);
-    const std::uint32_t size = bits::size(flags), stride = (flags & group_hooks::same_address) != 0 ? 0 : size;
-    const LaneAccess access{(flags & bits::writes) != 0 ? Shadow::Writes : Shadow::Reads,       group.first.flat, lanes,
-                            address - target.begin - (target.space == Space::Local ? base : 0), stride,           size};
-    bool is_valid = is_small_multiple(gap, size) && rules::is_aligned(address | gap, flags);
-    for_each_piece(group.shape, access, is_valid ? gap : 0, [&](const LaneAccess& row) {
-        is_valid &= rules::is_inside(row.begin(), row.end() - row.begin(), target.size);
-    });
-    if (!is_valid) return nullptr;
-    if (is_work(target, flags)) {
-        if (target.gives_elements) {
-            const auto element_gap = static_cast<std::int32_t>(target.element_at(gap));
-            if ((stride != 0 && stride != target.element_size) ||
-                element_gap * std::int64_t{target.element_size} != gap)
-                return nullptr;
-            touches_of(group, flags)
-                .add(target.buffer, lanes, {target.element_of(address), stride != 0 ? 1 : 0, element_gap});
-        }
-        group.record->worked |= lanes;
-    }
-    const bool reads = access.kind == Shadow::Reads;
-    if (!(reads ? target.was_read : target.was_written)) worker.note_use(target, access.kind);
-    if (reads && target.allocation != nullptr) {
-        for_each_piece(group.shape, access, gap, [&](const LaneAccess& row) {
-            target.reads.add(row.begin(), row.has_no_gaps() ? row.end() - row.begin() : size);
+    const LaneAccess access = whole_access(flags, group.first.flat, lanes,
+                                           address - target.begin - (target.space == Space::Local ? base : 0));
+    const AccessStep step{address, lanes, gap, work_tag(origin, flags) | group.first.flat};
+    if (!is_work(target, flags) || !worker.repeats_work(step)) {
+        const bool is_crowded = access.kind == Shadow::Writes && access.stride == 0 && !is_one_lane(lanes);
+        bool is_valid = !is_crowded && is_small_multiple(gap, access.size) && rules::is_aligned(address | gap, flags);
+        for_each_piece(group.shape, access, is_valid ? gap : 0, [&](const LaneAccess& row) {
+            is_valid &= rules::is_inside(row.begin(), row.end() - row.begin(), target.size);
         });
+        if (!is_valid || !worker.record_whole(group, target, flags, access, gap)) return nullptr;
+        if (worker.work_.is_keeping() && is_work(target, flags)) worker.work_.keep(step, target, target.needs_checks);
     }
     if (target.needs_checks) {
         worker.access_site_ = static_cast<std::uint32_t>(site_and_flags >> 32);
@@ -271,6 +300,7 @@ LaneMask BlockWorker::refuse(Group& group, const OwnTarget& target, const LaneAc
     if (target.problem == record::PointerProblem::Host && target.is_resolved)
         doubt(tr_later("a loaded pointer that lies in no buffer"), access_site_);
     if (run_.options.checks != Checks::None) {
+        depart_from_model();
         group.record->faulted |= access.lanes;
         note_access_fault(group, target, access, kind);
         return 0;
@@ -291,6 +321,7 @@ LaneMask BlockWorker::refuse(Group& group, const OwnTarget& target, const LaneAc
 
 void BlockWorker::note_work(Group& group, const OwnTarget& target, std::uint32_t flags, LaneMask lanes,
                             std::optional<std::int64_t> stride) {
+    if (work_.is_following() || work_.is_keeping()) depart_from_model();
     group.record->worked |= lanes;
     LaneTouches& touches = touches_of(group, flags);
     if (!target.gives_elements || !touches.matters(target.buffer, lanes)) return;

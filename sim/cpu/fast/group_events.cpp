@@ -104,6 +104,7 @@ void BlockWorker::defer_atomics(const Group& group, const OwnTarget& target, std
 }
 
 void BlockWorker::print(const Group& group, std::uint32_t site, LaneMask lanes, std::uint64_t argument_bytes) {
+    depart_from_model();
     group.record->worked |= lanes;
     note_order_shows(group, site, lanes);
     const StringReader read_string = [&](std::uint64_t address, std::size_t most) -> std::string {

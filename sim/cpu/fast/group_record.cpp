@@ -23,6 +23,19 @@ void BlockRecorder::clear() {
     }
 }
 
+std::optional<std::uint16_t> BlockRecorder::only_buffer(LaneTouches GroupRecord::* which) const {
+    std::uint16_t buffer = no_buffer;
+    for (const GroupRecord& record : records_) {
+        if (!(record.*which).is_even()) return {};
+        for (const LaneTouches::Part& part : (record.*which).parts()) {
+            if (buffer != no_buffer && buffer != part.buffer) return {};
+            buffer = part.buffer;
+        }
+    }
+    return buffer;
+}
+
+// Inlined, so that what `take` adds up stays in registers.
 [[gnu::always_inline]] inline bool BlockRecorder::sign(auto take) {
     for (const LaneMask mask : masks_) take(mask);
     const auto add = [&](LaneTouches GroupRecord::* which, std::int64_t& base) __attribute__((always_inline)) {

@@ -22,7 +22,12 @@ public:
     /// For GroupContext::masks.
     LaneMask* masks_of(std::size_t group) { return masks_.data() + group * masks_a_group_; }
     GroupRecord& record_of(std::size_t group) { return records_[group]; }
+    std::span<const LaneMask> masks() const { return masks_; }
     void clear();
+
+    /// The buffer of all the block's writes or reads, which is `no_buffer` if it has none. Empty if there may be
+    /// several.
+    std::optional<std::uint16_t> only_buffer(LaneTouches GroupRecord::* which) const;
 
     /// Sets `shape` to that of the block just run. `mutex` guards the picture.
     void find_shape(record::Picture::Shape& shape, record::Picture& picture, std::mutex& mutex);

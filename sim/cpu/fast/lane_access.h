@@ -3,6 +3,7 @@
 
 #include "sim/cpu/check/shadow.h"
 #include "sim/cpu/vectorise/group_context.h"
+#include "sim/device/footprint.h"
 
 #include <bit>
 
@@ -43,7 +44,19 @@ struct LaneAccess {
     bool is_contiguous() const { return static_cast<std::uint64_t>(stride) == size; }
     /// Whether every byte from `begin` to `end` is accessed.
     bool has_no_gaps() const { return stride == 0 || (is_contiguous() && (lanes & (lanes + (lanes & -lanes))) == 0); }
+    void add_to(ReadSample& sample) const { sample.add(begin(), has_no_gaps() ? end() - begin() : size); }
 };
+
+/// For the arguments of group_hooks::whole.
+inline LaneAccess whole_access(std::uint32_t flags, std::uint32_t first, LaneMask lanes, std::uint64_t offset) {
+    const std::uint32_t size = hooks::access::size(flags);
+    return {(flags & hooks::access::writes) != 0 ? Shadow::Writes : Shadow::Reads,
+            first,
+            lanes,
+            offset,
+            (flags & group_hooks::same_address) != 0 ? 0 : size,
+            size};
+}
 
 /// Calls `visit` with each row's lanes, if it has any, and its number.
 [[gnu::always_inline]] inline void for_each_row(GroupShape shape, LaneMask lanes, auto visit) {
@@ -55,9 +68,11 @@ struct LaneAccess {
 /// Splits an access with a gap between its rows into some with none.
 [[gnu::always_inline]] inline void for_each_piece(GroupShape shape, const LaneAccess& access, std::int64_t gap,
                                                   auto visit) {
-    for_each_row(gap == 0 ? GroupShape{most_lanes} : shape, access.lanes, [&](LaneMask lanes, std::int64_t row) {
-        visit(LaneAccess{access.kind, access.first, lanes, access.offset + row * gap, access.stride, access.size});
-    });
+    for_each_row(
+        gap == 0 ? GroupShape{most_lanes} : shape, access.lanes,
+        [&](LaneMask lanes, std::int64_t row) __attribute__((always_inline)) {
+            visit(LaneAccess{access.kind, access.first, lanes, access.offset + row * gap, access.stride, access.size});
+        });
 }
 
 } // namespace gridlens::cpu

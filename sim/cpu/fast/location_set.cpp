@@ -16,14 +16,6 @@ namespace {
 
 } // namespace
 
-inline bool LocationSet::add_to_word(std::uint64_t word, std::uint64_t bits) {
-    std::unique_ptr<Page>& page = pages_[word / page_words];
-    if (page == nullptr) [[unlikely]]
-        page = std::make_unique<Page>();
-    std::uint64_t& known = (*page)[word % page_words];
-    return (std::exchange(known, known | bits) & bits) != 0;
-}
-
 inline bool LocationSet::add_bytes(std::uint64_t begin, std::uint64_t end) {
     bool repeats = false;
     for_each_word(begin >> shift_, end >> shift_,
@@ -31,15 +23,7 @@ inline bool LocationSet::add_bytes(std::uint64_t begin, std::uint64_t end) {
     return repeats;
 }
 
-bool LocationSet::add(const LaneAccess& access) {
-    if (empty()) make_room();
-    if (access.is_contiguous() && access.size >> shift_ == 1) {
-        const int lane = std::countr_zero(access.lanes);
-        const std::uint64_t first = access.offset_of(lane) >> shift_, bits = access.lanes >> lane;
-        const std::uint64_t in_next_word = bits >> 1 >> (63 - first % 64);
-        const bool repeats = add_to_word(first / 64, bits << first % 64);
-        return (in_next_word != 0 && add_to_word(first / 64 + 1, in_next_word)) || repeats;
-    }
+bool LocationSet::add_spaced(LaneAccess access) {
     if (access.has_no_gaps())
         return add_bytes(access.begin(), access.end()) || (access.stride == 0 && !is_one_lane(access.lanes));
     bool repeats = false;

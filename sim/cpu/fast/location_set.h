@@ -5,6 +5,7 @@
 #include "sim/device/byte_set.h"
 
 #include <memory>
+#include <utility>
 
 namespace gridlens::cpu {
 
@@ -15,7 +16,15 @@ public:
     LocationSet(std::uint64_t bytes, int shift) : shift_(shift), page_count_((bytes >> shift) / page_bits + 2) {}
 
     /// Returns whether a location was there already, or is there for two lanes.
-    bool add(const LaneAccess& access);
+    [[gnu::always_inline]] bool add(const LaneAccess& access) {
+        if (empty()) make_room();
+        if (!access.is_contiguous() || access.size >> shift_ != 1) return add_spaced(access);
+        const int lane = std::countr_zero(access.lanes);
+        const std::uint64_t first = access.offset_of(lane) >> shift_, bits = access.lanes >> lane;
+        const std::uint64_t in_next_word = bits >> 1 >> (63 - first % 64);
+        const bool repeats = add_to_word(first / 64, bits << first % 64);
+        return (in_next_word != 0 && add_to_word(first / 64 + 1, in_next_word)) || repeats;
+    }
     bool empty() const { return pages_.empty(); }
     bool holds_byte(std::uint64_t offset) const {
         return (word_at((offset >> shift_) / 64) >> (offset >> shift_) % 64 & 1) != 0;
@@ -38,7 +47,14 @@ private:
     std::uint64_t word_at(std::uint64_t word) const {
         return empty() || pages_[word / page_words] == nullptr ? 0 : (*pages_[word / page_words])[word % page_words];
     }
-    bool add_to_word(std::uint64_t word, std::uint64_t bits);
+    [[gnu::always_inline]] bool add_to_word(std::uint64_t word, std::uint64_t bits) {
+        std::unique_ptr<Page>& page = pages_[word / page_words];
+        if (page == nullptr) [[unlikely]]
+            page = std::make_unique<Page>();
+        std::uint64_t& known = (*page)[word % page_words];
+        return (std::exchange(known, known | bits) & bits) != 0;
+    }
+    bool add_spaced(LaneAccess access);
     bool add_bytes(std::uint64_t begin, std::uint64_t end);
 
     int shift_ = 0;

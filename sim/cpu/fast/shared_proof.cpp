@@ -5,7 +5,7 @@ namespace gridlens::cpu {
 SharedProof::SharedProof(const std::uint8_t* memory, std::uint64_t bytes, const MemoryUse& use, std::uint64_t threads,
                          GroupShape shape, SharedPatterns* patterns)
     : memory_(reinterpret_cast<std::uint64_t>(memory)), bytes_(bytes), use_(use), shape_(shape), patterns_(patterns),
-      expected_(&no_shared_step) {
+      expected_(&no_step) {
     clock_.span = MarkClock::span_for(threads);
     reset_marks();
 }
@@ -18,29 +18,29 @@ void SharedProof::reset_marks() {
 }
 
 void SharedProof::start_block() {
-    if (!std::exchange(is_following_, true)) steps_.push_back(no_shared_step);
+    if (!std::exchange(is_following_, true)) steps_.push_back(no_step);
     expected_ = steps_.data();
 }
 
 std::uint32_t SharedProof::pattern() {
-    if (is_following_ && *expected_ == no_shared_step) return pattern_;
+    if (is_following_ && *expected_ == no_step) return pattern_;
     if (is_following_) catch_up();
     return pattern_ = is_keeping_ ? patterns_->number_of(steps_, memory_) : 0;
 }
 
-LaneAccess SharedProof::access_in(const SharedStep& step) const {
+LaneAccess SharedProof::access_in(const AccessStep& step) const {
     const SharedTag tag = read_shared_tag(step.tag);
     return {static_cast<Shadow::Kind>(tag.kind), tag.first, step.lanes, step.address - memory_, tag.stride, tag.size};
 }
 
 void SharedProof::catch_up() {
     steps_.resize(static_cast<std::size_t>(expected_ - steps_.data()));
-    expected_ = &no_shared_step;
+    expected_ = &no_step;
     is_following_ = false;
     is_keeping_ = true;
     if (next_number_ > 1U << 31) reset_marks();
     clock_.tick(Tick::Block);
-    for (const SharedStep& step : steps_) {
+    for (const AccessStep& step : steps_) {
         if (step.lanes == 0) {
             clock_.tick(static_cast<Tick>(step.tag));
         } else {
@@ -59,7 +59,7 @@ SharedProof::Result SharedProof::check_scattered_atomics(std::uint32_t first, La
     return {in_doubt, {unset, unset}};
 }
 
-SharedProof::Result SharedProof::depart(const SharedStep& step) {
+SharedProof::Result SharedProof::depart(const AccessStep& step) {
     constexpr std::size_t most_steps = 1 << 18;
     if (is_following_) catch_up();
     Result result;

@@ -25,13 +25,13 @@ public:
     /// For Survey::Block, at the block's end.
     std::uint32_t pattern();
     void tick(Tick kind) {
-        const SharedStep step{.tag = static_cast<std::uint64_t>(kind)};
+        const AccessStep step{.tag = static_cast<std::uint64_t>(kind)};
         if (!repeats(step)) depart(step);
     }
     /// Here `access.offset` is an address, and the access is valid.
     Result check(std::uint32_t site, const LaneAccess& access, std::int64_t gap) {
         const std::uint64_t tag = shared_tag(site, access.kind, access.size, access.stride);
-        const SharedStep step{access.offset, access.lanes, gap, tag | access.first};
+        const AccessStep step{access.offset, access.lanes, gap, tag | access.first};
         return repeats(step) ? Result{} : depart(step);
     }
     /// Whether check_scattered_atomics can take atomics of this size.
@@ -41,18 +41,18 @@ public:
     bool has_run_out() const { return clock_.has_run_out; }
 
     /// For GroupContext::expected_step.
-    const SharedStep** expected_step() { return &expected_; }
+    const AccessStep** expected_step() { return &expected_; }
 
 private:
-    bool repeats(const SharedStep& step) {
+    bool repeats(const AccessStep& step) {
         if (*expected_ != step) return false;
         ++expected_;
         return true;
     }
-    Result depart(const SharedStep& step);
+    Result depart(const AccessStep& step);
     void catch_up();
     void reset_marks();
-    LaneAccess access_in(const SharedStep& step) const;
+    LaneAccess access_in(const AccessStep& step) const;
 
     std::uint64_t memory_, bytes_;
     MemoryUse use_;
@@ -63,13 +63,10 @@ private:
     std::atomic<std::uint64_t> next_number_ = 1;
     MarkClock clock_;
 
-    /// A step with no lanes is a Tick. While a block follows them, they end with `no_shared_step`.
-    std::vector<SharedStep> steps_;
-    const SharedStep* expected_;
+    /// A step with no lanes is a Tick. While a block follows them, they end with `no_step`.
+    std::vector<AccessStep> steps_;
+    const AccessStep* expected_;
     bool is_following_ = false, is_keeping_ = false;
 };
-
-/// No access and no Tick equals it.
-inline constexpr SharedStep no_shared_step{.tag = ~std::uint64_t{0}};
 
 } // namespace gridlens::cpu

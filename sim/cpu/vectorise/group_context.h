@@ -47,14 +47,17 @@ struct LaneValues {
     }
 };
 
-/// One thing that a group did with shared memory. See fast/shared_proof.h.
-struct SharedStep {
+/// An access by a group, for later blocks to be compared with. See fast/shared_proof.h and fast/repeated_work.h.
+struct AccessStep {
     std::uint64_t address = 0; ///< Lane 0's.
     LaneMask lanes = 0;
     std::int64_t gap = 0;
-    std::uint64_t tag = 0; ///< A `shared_tag`, plus the number of the group's first thread.
-    auto operator<=>(const SharedStep&) const = default;
+    std::uint64_t tag = 0; ///< A `shared_tag` or a `work_tag`, plus the number of the group's first thread.
+    auto operator<=>(const AccessStep&) const = default;
 };
+
+/// No access and no Tick equals it.
+inline constexpr AccessStep no_step{.tag = ~std::uint64_t{0}};
 
 /// A tag tells this many sites in a row apart.
 inline constexpr std::uint32_t tagged_sites = 1 << 15;
@@ -75,6 +78,24 @@ constexpr SharedTag read_shared_tag(std::uint64_t tag) {
             static_cast<std::int64_t>(tag) >> 45};
 }
 
+constexpr std::uint64_t work_tag(std::uint32_t origin, std::uint32_t flags) {
+    return std::uint64_t{origin} << 42 | std::uint64_t{flags} << 10;
+}
+
+struct WorkTag {
+    std::uint32_t first, flags, origin;
+};
+constexpr WorkTag read_work_tag(std::uint64_t tag) {
+    return {static_cast<std::uint32_t>(tag & 1023), static_cast<std::uint32_t>(tag >> 10),
+            static_cast<std::uint32_t>(tag >> 42 & 0xfffff)};
+}
+
+/// Of one origin.
+struct WorkShift {
+    std::uint64_t from_model = 0; ///< How far this block's addresses lie from those of the expected steps.
+    std::int64_t to_storage = 0;
+};
+
 /// What a group leaves when it returns at a barrier.
 struct BarrierArrival {
     LaneMask lanes = 0, votes = 0;
@@ -92,7 +113,9 @@ struct GroupContext {
     record::GuardSpan* spans = nullptr;
     AccessWindow* windows = nullptr; ///< For each origin, one for reads and one for writes.
     LaneValues* scratch = nullptr;
-    const SharedStep** expected_step = nullptr; ///< An access that equals it needs no check, and moves it on.
+    const AccessStep** expected_step = nullptr; ///< An access that equals it needs no check, and moves it on.
+    const AccessStep** expected_work = nullptr; ///< The same for work, once its address is shifted.
+    const WorkShift* shifts = nullptr;
     BarrierArrival arrival;
     alignas(64) std::array<LaneWords, 3> index{};
 };

@@ -41,26 +41,22 @@ void Widener::emit_unchecked_access(Instruction& access) {
     if (Value* loaded = emit_lane_by_lane(access)) set(&access, AllLanes, loaded);
 }
 
-/// Whether the access is the one that an earlier block, which passed all checks, made at this point.
-Value* Widener::repeats_step(std::uint32_t site, Value* address, Value* gap, std::uint32_t flags) {
+Value* Widener::repeats_step(std::size_t cursor_field, std::uint64_t tag, Value* address, Value* gap,
+                             Value* differences) {
     Type* word = builder_.getInt64Ty();
-    const std::uint32_t size = bits::size(flags);
-    const std::uint64_t tag = shared_tag(site, (flags & bits::writes) != 0 ? 0 : 1, size,
-                                         (flags & group_hooks::same_address) != 0 ? 0 : size);
     Value* first = builder_.CreateZExt(context_field(builder_.getInt32Ty(), offsetof(ThreadContext, flat)), word);
-    Value* cursor = context_field(builder_.getPtrTy(), offsetof(GroupContext, expected_step));
+    Value* cursor = context_field(builder_.getPtrTy(), cursor_field);
     Value* step = builder_.CreateLoad(builder_.getPtrTy(), cursor);
-    Value* differences = builder_.CreateAnd(builder_.CreateOr(address, gap), bits::alignment_mask(flags));
-    for (const auto& [offset, value] : {std::pair(offsetof(SharedStep, address), address),
-                                        {offsetof(SharedStep, lanes), mask_},
-                                        {offsetof(SharedStep, gap), gap},
-                                        {offsetof(SharedStep, tag), builder_.CreateOr(first, tag)}}) {
-        if (offset == offsetof(SharedStep, gap) && shape_.rows == 1) continue;
+    for (const auto& [offset, value] : {std::pair(offsetof(AccessStep, address), address),
+                                        {offsetof(AccessStep, lanes), mask_},
+                                        {offsetof(AccessStep, gap), gap},
+                                        {offsetof(AccessStep, tag), builder_.CreateOr(first, tag)}}) {
+        if (offset == offsetof(AccessStep, gap) && shape_.rows == 1) continue;
         Value* expected = builder_.CreateLoad(word, field_address(builder_, step, offset));
         differences = builder_.CreateOr(differences, builder_.CreateXor(expected, value));
     }
     Value* repeats = builder_.CreateIsNull(differences);
-    when(repeats, [&] { builder_.CreateStore(field_address(builder_, step, sizeof(SharedStep)), cursor); });
+    when(repeats, [&] { builder_.CreateStore(field_address(builder_, step, sizeof(AccessStep)), cursor); });
     return repeats;
 }
 
@@ -79,17 +75,32 @@ Value* Widener::find_whole(ir::AccessHook& hook, std::uint32_t flags) {
     const auto origin = static_cast<std::uint32_t>(constant->getZExtValue());
     const OriginKind kind = plan_.origins[origin].kind;
     const bool writes = (flags & bits::writes) != 0;
-    // Work has to be recorded. A variable in global memory is never given a window, so it reaches the hook too.
-    if (rules::is_work(kind == OriginKind::Parameter, flags)) {
-        const std::size_t twin = shapes_.of(hook.address()).has_gap ? 1 : 0;
-        if (writes) return ask(group_hooks::write_run.at(twin));
-        return ask(((flags & group_hooks::same_address) != 0 ? group_hooks::read_one : group_hooks::read_run).at(twin));
-    }
-
+    const bool is_one_place = (flags & group_hooks::same_address) != 0;
+    const char* asked = group_hooks::whole;
     Value* place = address;
     Value* is_valid = nullptr;
-    if (expects_proof_ && is_shared(kind)) {
-        is_valid = repeats_step(hook.site(), address, row_gap, flags);
+    // Work has to be recorded. A variable in global memory is never given a window, so it reaches the hook too.
+    if (rules::is_work(kind == OriginKind::Parameter, flags)) {
+        const auto& twins = writes         ? group_hooks::write_run
+                            : is_one_place ? group_hooks::read_one
+                                           : group_hooks::read_run;
+        if (!writes || !is_one_place) asked = twins.at(shapes_.of(hook.address()).has_gap ? 1 : 0);
+        // The proof must see every write.
+        if (writes && expects_proof_) return ask(asked);
+        Value* shifts = context_field(builder_.getPtrTy(), offsetof(GroupContext, shifts));
+        const auto field = [&](std::size_t offset) {
+            return builder_.CreateLoad(word, field_address(builder_, shifts, origin * sizeof(WorkShift) + offset));
+        };
+        is_valid = repeats_step(offsetof(GroupContext, expected_work), work_tag(origin, flags),
+                                builder_.CreateSub(address, field(offsetof(WorkShift, from_model))), row_gap,
+                                builder_.getInt64(0));
+        place = builder_.CreateAdd(address, field(offsetof(WorkShift, to_storage)));
+    } else if (expects_proof_ && is_shared(kind)) {
+        const std::uint32_t size = bits::size(flags);
+        is_valid =
+            repeats_step(offsetof(GroupContext, expected_step),
+                         shared_tag(hook.site(), writes ? 0 : 1, size, is_one_place ? 0 : size), address, row_gap,
+                         builder_.CreateAnd(builder_.CreateOr(address, row_gap), bits::alignment_mask(flags)));
     } else {
         Value* windows = context_field(builder_.getPtrTy(), offsetof(GroupContext, windows));
         const std::size_t window = (2 * std::size_t{origin} + (writes ? 1 : 0)) * sizeof(AccessWindow);
@@ -99,7 +110,7 @@ Value* Widener::find_whole(ir::AccessHook& hook, std::uint32_t flags) {
         const bool is_based = kind != OriginKind::Parameter && kind != OriginKind::Variable;
         Value* offset = builder_.CreateSub(address, is_based ? base : field(offsetof(AccessWindow, begin)));
         Value* size = field(offsetof(AccessWindow, size));
-        const std::uint64_t across = (flags & group_hooks::same_address) != 0 ? 0 : bits::size(flags) * shape_.columns;
+        const std::uint64_t across = is_one_place ? 0 : bits::size(flags) * shape_.columns;
         const auto row_is_inside = [&](std::uint64_t row) {
             Value* row_step = builder_.CreateAdd(row_gap, builder_.getInt64(across));
             Value* start = builder_.CreateAdd(offset, builder_.CreateMul(row_step, builder_.getInt64(row)));
@@ -114,7 +125,7 @@ Value* Widener::find_whole(ir::AccessHook& hook, std::uint32_t flags) {
         if (!is_based) place = builder_.CreateAdd(address, field(offsetof(AccessWindow, to_storage)));
     }
     set(&hook, FirstLane, builder_.CreateIntToPtr(place, builder_.getPtrTy()));
-    when(builder_.CreateNot(is_valid), [&] { set(&hook, FirstLane, ask(group_hooks::whole)); }, true);
+    when(builder_.CreateNot(is_valid), [&] { set(&hook, FirstLane, ask(asked)); }, true);
     return get(&hook, FirstLane);
 }
 
@@ -171,7 +182,7 @@ void Widener::emit_access(Instruction& access) {
     const bool is_contiguous = address.stride == size && bits::alignment_mask(flags) < size;
     const bool can_be_whole = atomic == nullptr && shapes_.of(hook->base()).is_uniform() &&
                               shapes_.of(hook->origin()).is_uniform() &&
-                              (is_contiguous || (address.stride == 0 && isa<LoadInst>(access)));
+                              (is_contiguous || address.is_uniform() || (address.stride == 0 && isa<LoadInst>(access)));
     if (!can_be_whole) return emit_scattered(access, flags);
 
     Value* place = find_whole(*hook, flags);

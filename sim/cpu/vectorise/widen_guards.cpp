@@ -19,8 +19,7 @@ Widener::Extremes Widener::extremes_in_row(Value* index, bool is_signed) {
                                                                     ConstantInt::getSigned(index->getType(), stride)));
     };
     Value* lowest = at_lane(first_lane());
-    Value* highest = at_lane(
-        builder_.CreateXor(builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, mask_, builder_.getTrue()), most_lanes - 1));
+    Value* highest = at_lane(last_lane());
     if (stride < 0) std::swap(lowest, highest);
     Value* has_not_wrapped = builder_.CreateICmp(is_signed ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE, lowest, highest);
     return {lowest, highest, has_not_wrapped};

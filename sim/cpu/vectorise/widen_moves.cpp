@@ -98,6 +98,13 @@ void Widener::store_rows(StoreInst& store, Value* place, bool is_masked) {
 }
 
 void Widener::store_whole(StoreInst& store, Value* place) {
+    if (shapes_.of(address_of(store)).is_uniform()) {
+        Value* value = store.getValueOperand();
+        value =
+            shapes_.of(value).is_uniform() ? scalar(value) : builder_.CreateExtractElement(vector(value), last_lane());
+        builder_.CreateAlignedStore(value, place, Align(1));
+        return;
+    }
     const auto store_some = [&] {
         if (!has_margins(store)) return store_rows(store, place, true);
         Value* values = vector(store.getValueOperand());

@@ -90,6 +90,11 @@ Value* Widener::first_lane() {
     return builder_.CreateBinaryIntrinsic(Intrinsic::cttz, mask_, builder_.getTrue());
 }
 
+Value* Widener::last_lane() {
+    return builder_.CreateXor(builder_.CreateBinaryIntrinsic(Intrinsic::ctlz, mask_, builder_.getTrue()),
+                              most_lanes - 1);
+}
+
 void Widener::emit(Instruction& instruction) {
     if (isa<LoadInst, StoreInst, AtomicRMWInst>(instruction)) return emit_access(instruction);
     if (auto* call = dyn_cast<CallInst>(&instruction); call != nullptr && emit_hook(*call)) return;

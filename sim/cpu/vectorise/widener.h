@@ -13,10 +13,10 @@
 // loop stays a loop, and repeats while any lane is in its header's mask; a lane that leaves early waits in the exit
 // block's mask, and the LCSSA phis there keep its values. Lanes reconverge wherever their paths join.
 //
-// Memory. A unit-stride access, or a load from a uniform address, is checked once for the group and becomes one
-// (masked) vector or scalar access for each row. The check is inline if nothing has to be recorded, else a call of
-// group_hooks::whole. Any other access, and any that fails that check, is a gather or scatter in group_hooks::each.
-// A struct copy is checked there too, and then performed lane by lane.
+// Memory. An access with unit stride or a uniform address is checked once for the group, and becomes one (masked)
+// vector or scalar access for each row. The check is inline if the access needs no record or repeats an earlier
+// block's, else a call of group_hooks::whole. Any other access, and any that fails that check, is a gather or scatter
+// in group_hooks::each. A struct copy is checked there too, and then performed lane by lane.
 //
 // Hooks and calls. Guards and steps become updates of lane masks. A barrier leaves a marker, at which
 // split_at_barriers.h later makes the function return. Warp functions, printf and assert are one call for
@@ -103,6 +103,7 @@ private:
     llvm::Value* as_mask(llvm::Value* flags);
     llvm::Value* as_lanes(llvm::Value* mask);
     llvm::Value* first_lane();
+    llvm::Value* last_lane();
     llvm::Type* widened(llvm::Type* type) const { return llvm::FixedVectorType::get(type, lanes_); }
     Emitted emitted(llvm::Value* value) { return {&builder_, value}; }
     llvm::Value* context_field(llvm::Type* type, std::size_t offset);
@@ -150,7 +151,10 @@ private:
     void emit_access(llvm::Instruction& access);
     void emit_unchecked_access(llvm::Instruction& access);
     llvm::Value* find_whole(ir::AccessHook& hook, std::uint32_t flags);
-    llvm::Value* repeats_step(std::uint32_t site, llvm::Value* address, llvm::Value* gap, std::uint32_t flags);
+    /// Whether the access is the one that an earlier block made at this point. `cursor_field` is the offset of a field
+    /// of GroupContext, which is moved on if so. `differences` must be 0 as well.
+    llvm::Value* repeats_step(std::size_t cursor_field, std::uint64_t tag, llvm::Value* address, llvm::Value* gap,
+                              llvm::Value* differences);
     void emit_scattered(llvm::Instruction& access, std::uint32_t flags);
     llvm::Value* call_each(ir::AccessHook& hook, std::uint32_t flags, llvm::Value* values);
     void emit_range(ir::AccessHook& hook);
