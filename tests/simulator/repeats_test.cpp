@@ -84,6 +84,36 @@ TEST_CASE("the engines agree on blocks that repeat the work of earlier ones, and
     CHECK(stayed_fast > kernels * launches * 3 / 4);
 }
 
+TEST_CASE("one late block that differs in one way is not taken for a repeat") {
+    const char* bodies[] = {
+        "int a = t;\nif (is_odd)\na *= n;\nout[i] = a;",
+        "for (int k = 0; k < 2 - is_odd; k++) out[i + k * total] = k;",
+        "out[i] = *(long long*)(in + 2 * block + is_odd);",
+        "out[i] = ((char*)in)[4 * block + 3 * is_odd] + ((char*)in)[4 * block + 3 * is_odd + 1];",
+        "if (t < 16) in[i] = 1;\nelse out[i + block] = 2;",
+        "s[t + 300 * is_odd] = t; out[i] = t;",
+        "if (t <= is_odd) out[block] = t;",
+        R"(if (t == 0) out[block] = 1; if (t == 5 + is_odd) printf("%d\n", block);)",
+    };
+    std::string source;
+    for (std::size_t number = 0; number < std::size(bodies); ++number) {
+        source += fmt::format("__global__ void k{}(int* in, int* out, int n) {{ __shared__ int s[64];\n"
+                              "int t = threadIdx.x, block = blockIdx.x, i = block * 64 + t, total = gridDim.x * 64;\n"
+                              "int is_odd = block == 120;\n{}\n}}\n",
+                              number, bodies[number]);
+    }
+    const Rig rig(source);
+    constexpr int total = 200 * 64;
+    BothEngines engines(rig);
+    for (std::size_t number = 0; number < std::size(bodies); ++number) {
+        INFO(std::string(bodies[number]));
+        for (const OrderKind order : {OrderKind::Forward, OrderKind::Reverse}) {
+            engines.compare(fmt::format("k{}", number), {200}, {64}, Dice(3).numbers(total, 0, 9), Numbers(2 * total),
+                            3, {.block_order = {order}});
+        }
+    }
+}
+
 TEST_CASE("blocks that repeat their work and run all at once give the picture of blocks in turn") {
     const Rig rig(R"(__global__ void smooth(int* in, int* out, int n) {
         int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y, i = y * n + x;
