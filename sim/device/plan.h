@@ -11,6 +11,10 @@ namespace gridlens {
 
 enum class OriginKind : std::uint8_t { Parameter, Variable, Shared, DynamicShared, Local, ReadOnly };
 
+inline bool is_shared(OriginKind kind) {
+    return kind == OriginKind::Shared || kind == OriginKind::DynamicShared;
+}
+
 /// Something that a pointer can come from. An access is checked against its pointer's origin.
 struct Origin {
     OriginKind kind = OriginKind::Parameter;

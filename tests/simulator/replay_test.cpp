@@ -117,6 +117,43 @@ TEST_CASE("a replay misses nothing in a late block that looks like the others") 
     }
 }
 
+TEST_CASE("blocks that a replay no longer checks leave what they would in turn") {
+    // Each follows a race in shared memory, which every block has.
+    const char* bodies[] = {
+        "out[i] = a;",
+        "out[i] = a + late[63 - t]; late[t] = a;",                                   // What the block before left.
+        "if (block % 150 != 140) late[t] = a;\nelse out[i] = late[t];",              // The same, in a rare block.
+        "((char*)late)[4 * t] = a; out[i] = late[t]; ((char*)late)[4 * t + 1] = a;", // The same, with no finding.
+        "atomicAdd((float*)out + t % 3, a * 0.37f);",
+        "out[i] = a + in[i + 100];",
+        "if (block == 300 && t > 9) return; __syncthreads(); out[i] = a;",
+        "for (int k = 0; k < 3 + in[block]; k++) { s[t] += s[(t + k) % 64]; __syncthreads(); } out[i] = s[t];",
+        "out[i] = a + __syncthreads_count(t < block);",
+    };
+    std::string source;
+    for (std::size_t number = 0; number < std::size(bodies); ++number) {
+        source += fmt::format("__global__ void k{}(int* in, int* out, int n) {{ __shared__ int s[64], late[64];\n"
+                              "int t = threadIdx.x, block = blockIdx.x, i = block * 64 + t;\n"
+                              "s[t] = i; __syncthreads(); int a = s[t] += s[(t + 5) % 64]; __syncthreads();\n{}\n}}\n",
+                              number, bodies[number]);
+    }
+    const Rig rig(source);
+    constexpr int blocks = 600, total = blocks * 64;
+    Dice dice(8);
+    for (const Checks checks : {Checks::All, Checks::Bounds}) {
+        BothEngines engines(rig, checks);
+        for (std::size_t number = 0; number < std::size(bodies); ++number) {
+            INFO(std::string(bodies[number]));
+            for (const OrderKind order : {OrderKind::Forward, OrderKind::Reverse, OrderKind::Shuffle}) {
+                const Launched got = engines.compare(
+                    fmt::format("k{}", number), {blocks}, {64}, dice.numbers(total, 0, 1), Numbers(total), 0,
+                    {.block_order = {order}, .thread_order = {order}, .checks = checks});
+                CHECK(got.engine().was_surveyed);
+            }
+        }
+    }
+}
+
 TEST_CASE("a replay counts each racing thread once where another kernel calls through a pointer") {
     const Rig rig(R"(
         __device__ int one(int t) { return t + 1; }

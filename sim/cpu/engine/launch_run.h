@@ -112,6 +112,8 @@ public:
     bool blocks_signal = false;     ///< Two blocks met through atomics or a hand-over.
     bool any_order_will_do = false; ///< It is proved that every order of blocks leaves the same result.
 
+    bool saw_leftovers = false; ///< A checked read found shared memory that its block had not set.
+
     bool tells_every_story = false; ///< Turns false if the stories outgrow their budget.
     std::uint64_t blocks_done = 0;
     std::string printed, assert_text;

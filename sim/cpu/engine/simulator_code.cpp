@@ -40,25 +40,42 @@ void* SimulatorCode::add(ir::OwnedModule module, std::string_view pipeline, ir::
     return jit.address_of(function);
 }
 
-ThreadKernel SimulatorCode::optimise(std::uint32_t kernel, Lowering lower) {
+ThreadKernel SimulatorCode::optimise(std::uint32_t kernel, const std::function<std::optional<LoweredKernel>()>& lower,
+                                     const ir::Jit::Resolver& hooks) {
     const Stopwatch watch;
-    const DevicePlan& plan = *device_code.plan;
-    LoweredKernel lowered = lower(plan, kernel);
-    void* function =
-        add(std::move(lowered.module), "function(lower-atomic,early-cse,simplifycfg,instcombine<no-verify-fixpoint>)",
-            ir::Jit::Effort::Full, plan.kernels[kernel].body, thread_hooks_);
+    ThreadKernel made;
+    if (std::optional<LoweredKernel> lowered = lower()) {
+        void* function = add(std::move(lowered->module),
+                             "function(lower-atomic,early-cse,simplifycfg,instcombine<no-verify-fixpoint>)",
+                             ir::Jit::Effort::Full, device_code.plan->kernels[kernel].body, hooks);
+        made = {reinterpret_cast<KernelFunction>(function), lowered->frame_bytes};
+    }
     compile_seconds += watch.seconds();
-    return {reinterpret_cast<KernelFunction>(function), lowered.frame_bytes};
+    return made;
 }
 
 ThreadKernel SimulatorCode::optimised_kernel(std::uint32_t kernel) {
-    if (optimised_kernels_[kernel].function == nullptr) optimised_kernels_[kernel] = optimise(kernel, lower_for_speed);
-    return optimised_kernels_[kernel];
+    ThreadKernel& known = optimised_kernels_[kernel];
+    if (known.function == nullptr)
+        known = optimise(kernel, [&] { return lower_for_speed(*device_code.plan, kernel); }, thread_hooks_);
+    return known;
 }
 
 ThreadKernel SimulatorCode::replay_kernel(std::uint32_t kernel) {
-    if (replay_kernels_[kernel].function == nullptr) replay_kernels_[kernel] = optimise(kernel, lower_for_replay);
-    return replay_kernels_[kernel];
+    ThreadKernel& known = replay_kernels_[kernel];
+    if (known.function == nullptr)
+        known = optimise(kernel, [&] { return lower_for_replay(*device_code.plan, kernel); }, thread_hooks_);
+    return known;
+}
+
+ThreadKernel SimulatorCode::bare_kernel(std::uint32_t kernel, Dim3 block, void* poll_hook) {
+    const auto [known, is_new] = bare_kernels_.try_emplace({kernel, block.x, block.y, block.z});
+    if (is_new) {
+        known->second = optimise(
+            kernel, [&] { return lower_bare(*device_code.plan, kernel, block); },
+            [poll_hook](std::string_view name) { return name == cpu_hooks::poll ? poll_hook : nullptr; });
+    }
+    return known->second;
 }
 
 std::uint64_t SimulatorCode::static_bytes_at(std::uint64_t address) const {

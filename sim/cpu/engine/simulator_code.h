@@ -25,6 +25,8 @@ struct SimulatorCode {
     ThreadKernel story_kernel(std::uint32_t kernel) const { return story_kernels_[kernel]; }
     ThreadKernel optimised_kernel(std::uint32_t kernel);
     ThreadKernel replay_kernel(std::uint32_t kernel);
+    /// See general/bare_blocks.h. Its function is null if the kernel cannot do without hooks.
+    ThreadKernel bare_kernel(std::uint32_t kernel, Dim3 block, void* poll_hook);
     bool has_optimised_kernel(std::uint32_t kernel) const { return optimised_kernels_[kernel].function != nullptr; }
     /// Holds the variable's initial value, until a run changes it.
     std::uint8_t* variable(std::uint32_t number) const { return variables_[number]; }
@@ -41,12 +43,13 @@ struct SimulatorCode {
     double compile_seconds = 0; ///< So far, so that a launch can leave it out of its own time.
 
 private:
-    using Lowering = LoweredKernel (*)(const DevicePlan&, std::uint32_t kernel);
-    ThreadKernel optimise(std::uint32_t kernel, Lowering lower);
+    ThreadKernel optimise(std::uint32_t kernel, const std::function<std::optional<LoweredKernel>()>& lower,
+                          const ir::Jit::Resolver& hooks);
 
     ir::Jit::Resolver thread_hooks_;
     std::vector<std::unique_ptr<ir::Jit>> jits_;
     std::vector<ThreadKernel> story_kernels_, optimised_kernels_, replay_kernels_;
+    std::map<std::array<std::uint32_t, 4>, ThreadKernel> bare_kernels_; ///< By kernel and block size.
     std::vector<std::uint8_t*> variables_;
     std::map<std::uint64_t, std::uint64_t> static_data_; ///< From each end to its start.
     std::set<std::uint64_t> functions_;

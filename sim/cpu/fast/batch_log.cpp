@@ -83,7 +83,8 @@ void BatchLog::take_in(Batch& batch) {
 }
 
 void BatchLog::note_in_survey(const Batch::Block& block) {
-    run_.survey->blocks[block.start.rank] = {block.shape.value_or(record::Picture::Shape{}), block.shared_pattern};
+    run_.survey->blocks[block.start.rank] = {block.shape.value_or(record::Picture::Shape{}), block.shared_pattern,
+                                             !faults_.empty()};
     for (const Fault& fault : faults_) {
         if (fault.key.kind <= FaultKind::UnsetRead) run_.survey->has_faults[fault.key.origin] = true;
     }

@@ -21,11 +21,9 @@ BlockWorker::BlockWorker(FastLaunch& launch)
       recorder_(run_.setting, traits_), work_(run_.setting.plan().origins.size(), traits_.group),
       spans_(run_.guard_spans.size()), windows_(2 * run_.setting.plan().origins.size()), clock_(launch.clock),
       records_(run_.options.records && run_.options.checks != Checks::None) {
-    const std::uint64_t shared_bytes = run_.setting.plan().dynamic_shared_offset + run_.launch.shared_bytes;
-    shared_memory_ = ZeroedArray<std::uint8_t>(shared_bytes + 2 * std::size_t{shared_margin} + 128);
     size = run_.launch.block;
     grid = run_.launch.grid;
-    shared = shared_memory_.data() + shared_margin + -reinterpret_cast<std::uintptr_t>(shared_memory_.data()) % 128;
+    shared = shared_memory_.start();
     addresses = run_.addresses.data();
     const auto is_shared = [](const Target& target) { return target.space == Space::Shared; };
     std::unique_lock lock(launch.mutex);
@@ -34,7 +32,7 @@ BlockWorker::BlockWorker(FastLaunch& launch)
     const MemoryUse shared_use = launch.footprint.use_where(is_shared);
     lock.unlock();
     if (launch.proves() && std::ranges::any_of(targets_, is_shared))
-        shared_proof_.emplace(shared, shared_bytes, shared_use, size.count(), traits_.group,
+        shared_proof_.emplace(shared, shared_memory_.bytes(), shared_use, size.count(), traits_.group,
                               run_.survey ? &launch.shared_patterns : nullptr);
 
     const std::uint32_t lanes = traits_.group.lanes();

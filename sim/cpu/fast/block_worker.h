@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/cpu/engine/frames.h"
+#include "sim/cpu/engine/shared_memory.h"
 #include "sim/cpu/fast/atomic_totals.h"
 #include "sim/cpu/fast/fast_launch.h"
 #include "sim/cpu/fast/group_record.h"
@@ -165,7 +166,7 @@ private:
     std::map<std::uint64_t, OwnMemory> shared_arrays_; ///< By place in shared memory.
     std::vector<AccessWindow> windows_;
     LaneValues scratch_{};
-    ZeroedArray<std::uint8_t> shared_memory_;
+    SharedMemory shared_memory_{run_, shared_margin};
     Frames frames_;
     std::optional<SharedProof> shared_proof_;
     const AccessStep* no_step_ = &no_step;

@@ -26,11 +26,8 @@ std::uint64_t cores_for(FastLaunch& launch) {
     // Resolving a pointer adds to tables that the cores would share.
     const bool had_doubts = kernel.needs_one_core && !launch.run.survey;
     if (launch.proves() && (had_doubts || kernel.traits.resolves_pointers || sees_atomics(launch))) return 1;
-    const std::uint64_t most = std::min(launch.run.machine.cores.count(), launch.order.size());
-    if (kernel.seconds_a_block == 0 || launch.run.setting.request.engine == Engine::Fast) return most;
-    constexpr double worth_a_thread = 1e-4;
-    const double shares = kernel.seconds_a_block * static_cast<double>(launch.order.size()) / worth_a_thread;
-    return static_cast<std::uint64_t>(std::clamp(shares, 1.0, static_cast<double>(most)));
+    const bool takes_all = launch.run.setting.request.engine == Engine::Fast;
+    return launch.run.machine.cores.worth_using(launch.order.size(), takes_all ? 0 : kernel.seconds_a_block);
 }
 
 /// Large enough that cores seldom meet at the lock, or in a page of memory.

@@ -98,11 +98,8 @@ template <Shadow::Kind kind>
         if (kind == Shadow::Atomics) watch->has_atomics = true;
     }
     if (!thread.run->tracks_races || (watch == nullptr && target.space != Space::Shared)) return;
-    const bool keeps_value =
-        kind == Shadow::Writes && access.value && access.bytes <= 8 && *access.value == first_bits(place, access.bytes);
-    const bool was_set = check_for_races(thread, {target, kind, access.site, offset, access.bytes,
-                                                  (access.flags & bits::is_volatile) != 0, keeps_value,
-                                                  kind == Shadow::Atomics && (access.flags & bits::block_scope) != 0});
+    const bool was_set = check_for_races<kind>(thread, {target, access.site, access.flags, offset, access.bytes, place,
+                                                        access.value ? &*access.value : nullptr});
     if (!was_set && (bits::size(access.flags) != 0 || access.bytes >= 8))
         note_unset_read(thread, target, access, offset);
 }

@@ -11,16 +11,14 @@ namespace gridlens::cpu {
 BlockRun::BlockRun(LaunchRun& run, FiberPool& fibers)
     : run_(run), fibers_(fibers), threads_(run.launch.block.count()), records_(threads_.size()),
       steps_(threads_.size() * run.setting.kernel().steps.size()),
-      shared_bytes_(run.setting.plan().dynamic_shared_offset + run.launch.shared_bytes),
-      shared_memory_(shared_bytes_ + 128),
       clocks_(static_cast<std::uint32_t>(threads_.size()),
               run.tracks_races && run.setting.kernel().has_fence ? &run.handovers : nullptr) {
     size = run.launch.block;
     grid = run.launch.grid;
-    shared = shared_memory_.data() + -reinterpret_cast<std::uintptr_t>(shared_memory_.data()) % 128;
+    shared = shared_memory_.start();
     addresses = run.addresses.data();
     if (run.costs != nullptr && !run.survey) costs = run.costs->add_gatherer(shared, 1, false);
-    if (run.tracks_races) shared_shadow_.emplace(shared_bytes_, run.machine.shadow_pool);
+    if (run.tracks_races) shared_shadow_.emplace(shared_memory_.bytes(), run.machine.shadow_pool);
 
     const Sequence order(run.options.thread_order, threads_.size());
     for (std::uint32_t place = 0; place < threads_.size(); ++place) {

@@ -3,7 +3,7 @@
 
 #include "sim/cpu/check/block_clocks.h"
 #include "sim/cpu/engine/frames.h"
-#include "sim/cpu/engine/launch_run.h"
+#include "sim/cpu/engine/shared_memory.h"
 #include "sim/cpu/general/print_order.h"
 #include "sim/cpu/general/probes.h"
 #include "sim/cpu/general/thread.h"
@@ -77,8 +77,7 @@ private:
     std::vector<Thread*> in_order_;
     std::vector<record::ThreadRecord> records_;
     std::vector<std::uint32_t> steps_;
-    std::uint64_t shared_bytes_;
-    ZeroedArray<std::uint8_t> shared_memory_;
+    SharedMemory shared_memory_{run_};
     std::optional<Shadow> shared_shadow_;
     BlockClocks clocks_;
     PrintOrder print_order_;

@@ -16,6 +16,7 @@ constexpr std::uint64_t story_events = 1 << 18, focus_events = 1 << 21;
 /// As many as an H100 runs at once.
 constexpr std::uint64_t most_resident_threads = 132 * 2048, most_resident_blocks = 132 * 32;
 constexpr std::uint64_t recursion_bytes = 512 << 10, shadow_budget = std::uint64_t{2} << 30, handover_budget = 1 << 23;
+constexpr std::uint64_t blocks_between_reports = 1 << 13;
 constexpr double worth_optimising = 0.05, deadlock_seconds = 2;
 
 class GridRun {
@@ -31,6 +32,7 @@ public:
 
     void run() {
         while (!run_.is_cut_short() && (started_ < end_ || !residents_.empty())) {
+            if (replay_ && run_bare_blocks()) continue;
             if (residents_.empty()) start_block();
             const bool progressed = advance_residents();
             if (progressed) stuck_since_.reset();
@@ -73,21 +75,51 @@ private:
         const std::uint32_t kernel = run_.setting.launch.kernel;
         if (needs_story_kernel(events)) return code.story_kernel(kernel);
         if (replay_) return code.replay_kernel(kernel);
-        const bool is_hot = code.has_optimised_kernel(kernel) || run_.setting.request.engine == Engine::Fast ||
-                            run_.machine.seconds_in_kernel[kernel] + run_.seconds() > worth_optimising;
-        return is_hot ? code.optimised_kernel(kernel) : code.story_kernel(kernel);
+        return code.has_optimised_kernel(kernel) || is_hot() ? code.optimised_kernel(kernel)
+                                                             : code.story_kernel(kernel);
     }
 
-    void start_block() {
+    bool is_hot() const {
+        return run_.setting.request.engine == Engine::Fast ||
+               run_.machine.seconds_in_kernel[run_.launch.kernel] + run_.seconds() > worth_optimising;
+    }
+
+    BlockRun& spare() {
         if (spare_.empty()) {
             spare_.push_back(std::make_unique<BlockRun>(run_, fibers_));
             spare_.back()->block_of = [this](Stamp stamp) { return block_at(stamp.block - 1); };
         }
-        const record::BlockStart start{block_at(started_), static_cast<std::uint32_t>(started_)};
-        ++started_;
+        return *spare_.back();
+    }
+
+    record::BlockStart start_at(std::uint64_t rank) const { return {block_at(rank), static_cast<std::uint32_t>(rank)}; }
+
+    /// False if the next block is not one of them.
+    bool run_bare_blocks() {
+        const auto is_bare = [&](std::uint64_t rank) {
+            const record::BlockStart start = start_at(rank);
+            return replay_->is_bare(start) && !needs_story_kernel(events_a_thread(start.block));
+        };
+        if (!is_bare(started_)) return false;
+        if (!bare_ && is_hot()) bare_.emplace(run_, order_, replay_->bare_shortcuts());
+        if (!bare_ || !bare_->can_run()) return false;
+        const std::uint64_t most = std::min(end_, started_ + blocks_between_reports);
+        std::uint64_t end = started_ + 1;
+        while (end < most && replay_->goes_on(end) && is_bare(end)) ++end;
+        end = bare_->run({started_, end, replay_->is_independent(started_)}, spare().shared);
+        for (; started_ < end; ++started_, ++run_.blocks_done) {
+            replay_->start_block(start_at(started_), false);
+            replay_->end_block();
+        }
+        return true;
+    }
+
+    void start_block() {
+        BlockRun& block = spare();
+        const record::BlockStart start = start_at(started_++);
         const std::uint32_t events = events_a_thread(start.block);
-        if (replay_) spare_.back()->shortcuts = replay_->start_block(start, needs_story_kernel(events));
-        spare_.back()->start(start, kernel_for(events), events);
+        if (replay_) block.shortcuts = replay_->start_block(start, needs_story_kernel(events));
+        block.start(start, kernel_for(events), events);
         residents_.push_back(std::move(spare_.back()));
         spare_.pop_back();
     }
@@ -153,6 +185,7 @@ private:
     std::vector<std::unique_ptr<BlockRun>> residents_, spare_;
     std::optional<double> stuck_since_;
     std::optional<Replay> replay_; ///< Its kernels never spin, so it sees one block at a time.
+    std::optional<BareBlocks> bare_;
 };
 
 } // namespace

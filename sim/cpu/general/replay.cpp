@@ -5,27 +5,29 @@
 namespace gridlens::cpu {
 
 Replay::Replay(LaunchRun& run, const std::function<std::uint64_t(std::uint64_t)>& block_at)
-    : run_(run), survey_(*run.survey) {
+    : run_(run), survey_(*run.survey), checks_global_(survey_.doubts_global), checks_shared_(survey_.doubts_shared) {
     // All that may be written is checked or none of it, since a lost update is told by the thread's latest read.
-    bool checks_global = survey_.doubts_global, checks_shared = survey_.doubts_shared, shared_has_faults = false;
+    bool shared_has_faults = false;
     for (std::uint32_t origin = 0; origin < run.target_count(); ++origin) {
-        checks_global |= survey_.has_faults[origin] && run.target(origin).watch != nullptr;
+        checks_global_ |= survey_.has_faults[origin] && run.target(origin).watch != nullptr;
         shared_has_faults |= survey_.has_faults[origin] && run.target(origin).space == Space::Shared;
     }
-    checks_global &= run.tracks_races;
-    checks_shared = (checks_shared || shared_has_faults) && run.tracks_races;
-    if (checks_global) run.blocks_signal = false;
+    checks_global_ &= run.tracks_races;
+    checks_shared_ = (checks_shared_ || shared_has_faults) && run.tracks_races;
+    if (checks_global_) run.blocks_signal = false;
 
-    bool may_settle = checks_shared && !shared_has_faults && survey_.only_barriers_wait;
+    bool may_settle = checks_shared_ && !shared_has_faults && survey_.only_barriers_wait;
     for (std::uint32_t origin = 0; origin < run.target_count(); ++origin) {
         const Target& target = run.target(origin);
-        const bool is_checked = survey_.has_faults[origin] || (checks_global && target.watch != nullptr);
+        const bool is_checked = survey_.has_faults[origin] || (checks_global_ && target.watch != nullptr);
+        has_global_atomics_ |= target.watch != nullptr && target.watch->has_atomics;
+        skipping_all_.push_back(target.to_storage);
         skipping_shared_.push_back(is_checked ? no_shortcut : target.to_storage);
-        checking_shared_.push_back(checks_shared && target.space == Space::Shared ? no_shortcut
-                                                                                  : skipping_shared_.back());
+        checking_shared_.push_back(checks_shared_ && target.space == Space::Shared ? no_shortcut
+                                                                                   : skipping_shared_.back());
         // Unset reads on one line are one finding, whose counts could not be told apart.
         may_settle &= !(is_checked && target.may_be_unset && target.was_read);
-        if (checks_global && target.watch != nullptr)
+        if (checks_global_ && target.watch != nullptr)
             target.watch->written = target.watch->contested = ByteSet(target.size);
     }
     for (std::uint64_t rank = 0; may_settle && rank < run.launch.grid.count(); ++rank) {
@@ -56,16 +58,31 @@ std::vector<Replay::Mistake> Replay::shared_mistakes() const {
     return found;
 }
 
+bool Replay::is_settled(record::BlockStart start) const {
+    if (patterns_.empty()) return false;
+    const Pattern& pattern = patterns_[survey_.blocks[start.rank].shared_pattern];
+    // The witness of an unset read is the lowest thread, in any order.
+    return pattern.settled_in == revision_ && start.block != pattern.lowest_block;
+}
+
+bool Replay::is_bare(record::BlockStart start) const {
+    return !checks_global_ && !survey_.blocks[start.rank].has_faults && (!checks_shared_ || is_settled(start));
+}
+
+bool Replay::is_independent(std::uint64_t rank) const {
+    return !has_global_atomics_ && !patterns_.empty() &&
+           !patterns_[survey_.blocks[rank].shared_pattern].may_see_leftovers;
+}
+
 const std::int64_t* Replay::start_block(record::BlockStart start, bool calls_every_hook) {
     start_ = start;
     if (patterns_.empty()) return checking_shared_.data();
-    const Pattern& pattern = patterns_[survey_.blocks[start.rank].shared_pattern];
-    // The witness of an unset read is the lowest thread, in any order.
-    if (pattern.settled_in != revision_ || start.block == pattern.lowest_block || calls_every_hook) {
+    if (!is_settled(start) || calls_every_hook) {
+        run_.saw_leftovers = false;
         before_ = shared_mistakes();
         return checking_shared_.data();
     }
-    for (const Mistake& added : pattern.added)
+    for (const Mistake& added : patterns_[survey_.blocks[start.rank].shared_pattern].added)
         (added.is_race ? run_.races[added.entry].threads : run_.incidents[added.entry].threads).count += added.threads;
     return skipping_shared_.data();
 }
@@ -81,8 +98,10 @@ void Replay::end_block() {
     } else if (block.shared_pattern != 0) {
         for (std::size_t number = 0; number < added.size(); ++number)
             added[number].threads -= (*before)[number].threads;
-        patterns_[block.shared_pattern].settled_in = revision_;
-        patterns_[block.shared_pattern].added = std::move(added);
+        Pattern& pattern = patterns_[block.shared_pattern];
+        pattern.settled_in = revision_;
+        pattern.added = std::move(added);
+        pattern.may_see_leftovers = run_.saw_leftovers || !run_.tracks_races;
     }
 }
 

@@ -5,7 +5,7 @@
 // settled: its later blocks only add those counts.
 #pragma once
 
-#include "sim/cpu/engine/launch_run.h"
+#include "sim/cpu/general/bare_blocks.h"
 
 namespace gridlens::cpu {
 
@@ -17,6 +17,16 @@ public:
     /// Returns BlockContext::shortcuts. `calls_every_hook` if the block's code takes none of them.
     const std::int64_t* start_block(record::BlockStart start, bool calls_every_hook);
     void end_block();
+
+    /// Whether the block would call no hook, if it started now.
+    bool is_bare(record::BlockStart start) const;
+    /// Whether it is one BareStretch with the block before, if both are bare.
+    bool goes_on(std::uint64_t rank) const {
+        return survey_.blocks[rank].shared_pattern == survey_.blocks[rank - 1].shared_pattern;
+    }
+    /// For BareStretch.
+    bool is_independent(std::uint64_t rank) const;
+    const std::int64_t* bare_shortcuts() const { return skipping_all_.data(); }
 
 private:
     /// An entry of a log that is about shared memory.
@@ -30,13 +40,16 @@ private:
         std::uint64_t lowest_block = ~std::uint64_t{0};
         std::uint64_t settled_in = 0; ///< The `revision_` for which `added` holds.
         std::vector<Mistake> added;   ///< With one block's threads.
+        bool may_see_leftovers = true;
     };
 
     std::vector<Mistake> shared_mistakes() const;
+    bool is_settled(record::BlockStart start) const;
 
     LaunchRun& run_;
     const Survey& survey_;
-    std::vector<std::int64_t> checking_shared_, skipping_shared_;
+    std::vector<std::int64_t> checking_shared_, skipping_shared_, skipping_all_;
+    bool checks_global_, checks_shared_, has_global_atomics_ = false;
     std::vector<Pattern> patterns_; ///< Empty if none may be settled.
     record::BlockStart start_;
     std::uint64_t revision_ = 1;

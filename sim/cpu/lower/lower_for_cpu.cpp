@@ -244,4 +244,26 @@ LoweredKernel lower_for_replay(const DevicePlan& plan, std::uint32_t kernel) {
     return return_at_barriers(std::move(owned), plan.kernels[kernel]);
 }
 
+std::optional<LoweredKernel> lower_bare(const DevicePlan& plan, std::uint32_t kernel, Dim3 block) {
+    ir::OwnedModule owned =
+        isolate_kernel(plan, kernel, fmt::format("bare-kernel{}-{}x{}x{}", kernel, block.x, block.y, block.z));
+    Module& module = *owned.module;
+    Function& thread = *module.getFunction(plan.kernels[kernel].body);
+    ir::run_named_pass(owned, "drop_records", [&] { drop_records(thread); });
+    ir::run_named_pass(owned, "fix_block_size", [&] { fix_block_size(thread, block); });
+    replace_calls(owned);
+    ir::run_named_pass(owned, "take_shortcuts", [&] { take_shortcuts(thread, plan); });
+    ir::run_named_pass(owned, "unswitch", [&] { ir::run_passes(module, unswitch_passes, nullptr); });
+    finish_lowering(owned);
+    ir::run_named_pass(owned, "return_when_told", [&] { return_when_told(thread); });
+    LoweredKernel lowered = return_at_barriers(std::move(owned), plan.kernels[kernel]);
+    ir::erase_calls(module, cpu_hooks::arrive);
+    const auto is_needed_hook = [](const Function& function) {
+        return function.getName().starts_with(hooks::prefix) && function.getName() != cpu_hooks::poll &&
+               !function.use_empty();
+    };
+    if (any_of(module, is_needed_hook)) return {};
+    return lowered;
+}
+
 } // namespace gridlens::cpu

@@ -3,6 +3,7 @@
 
 #include "sim/compile/jit.h"
 #include "sim/device/plan.h"
+#include "sim/trace/dim3.h"
 
 namespace llvm {
 class Function;
@@ -25,6 +26,8 @@ ir::OwnedModule lower_for_stories(const DevicePlan& plan);
 LoweredKernel lower_for_speed(const DevicePlan& plan, std::uint32_t kernel);
 /// The same with nothing recorded, and with BlockContext::shortcuts.
 LoweredKernel lower_for_replay(const DevicePlan& plan, std::uint32_t kernel);
+/// The same for blocks of one size that check nothing. Its only hook is `poll`; empty if it would need another.
+std::optional<LoweredKernel> lower_bare(const DevicePlan& plan, std::uint32_t kernel, Dim3 block);
 
 /// The first step of `lower_for_speed`, which the vectoriser shares. `stage` is for OwnedModule::stage.
 ir::OwnedModule isolate_kernel(const DevicePlan& plan, std::uint32_t kernel, std::string stage);

@@ -1,5 +1,6 @@
 #include "sim/cpu/lower/replay_passes.h"
 
+#include "sim/compile/ir_tools.h"
 #include "sim/cpu/lower/context_fields.h"
 #include "sim/cpu/lower/count_hook.h"
 
@@ -8,6 +9,18 @@
 
 namespace gridlens::cpu {
 using namespace llvm;
+
+namespace {
+
+Value* distance_to_storage(IRBuilder<>& builder, ir::AccessHook& hook) {
+    Type* word = builder.getInt64Ty();
+    Value* shortcuts = block_field(builder, builder.getPtrTy(), offsetof(BlockContext, shortcuts));
+    const auto* origin = dyn_cast<ConstantInt>(hook.origin());
+    return origin != nullptr ? fixed_field(builder, word, shortcuts, origin->getZExtValue() * sizeof no_shortcut)
+                             : builder.CreateLoad(word, builder.CreateGEP(word, shortcuts, hook.origin()));
+}
+
+} // namespace
 
 void drop_records(Function& function) {
     for (ir::HookCall* hook : ir::instructions_of<ir::HookCall>(function)) {
@@ -19,12 +32,7 @@ void drop_records(Function& function) {
 void add_shortcuts(Function& function) {
     for (ir::AccessHook* hook : ir::instructions_of<ir::AccessHook>(function)) {
         IRBuilder<> builder(hook);
-        Type* word = builder.getInt64Ty();
-        Value* shortcuts = block_field(builder, builder.getPtrTy(), offsetof(BlockContext, shortcuts));
-        const auto* origin = dyn_cast<ConstantInt>(hook->origin());
-        Value* distance = origin != nullptr
-                              ? fixed_field(builder, word, shortcuts, origin->getZExtValue() * sizeof no_shortcut)
-                              : builder.CreateLoad(word, builder.CreateGEP(word, shortcuts, hook->origin()));
+        Value* distance = distance_to_storage(builder, *hook);
         Value* direct = builder.CreatePtrAdd(hook->address(), distance);
         BasicBlock* before = hook->getParent();
         Instruction* checked =
@@ -35,6 +43,40 @@ void add_shortcuts(Function& function) {
         hook->moveBefore(checked);
         place->addIncoming(direct, before);
         place->addIncoming(hook, hook->getParent());
+    }
+}
+
+void take_shortcuts(Function& function, const DevicePlan& plan) {
+    for (ir::AccessHook* hook : ir::instructions_of<ir::AccessHook>(function)) {
+        IRBuilder<> builder(hook);
+        const auto* origin = dyn_cast<ConstantInt>(hook->origin());
+        const bool is_in_place = origin != nullptr && origin->getZExtValue() < plan.origins.size() &&
+                                 is_shared(plan.origins[origin->getZExtValue()].kind);
+        hook->replaceAllUsesWith(
+            is_in_place ? hook->address() : builder.CreatePtrAdd(hook->address(), distance_to_storage(builder, *hook)));
+        hook->eraseFromParent();
+    }
+}
+
+void fix_block_size(Function& function, Dim3 block) {
+    for (CallInst* call : ir::instructions_of<CallInst>(function)) {
+        const ir::DeviceOperation& operation = ir::operation_of(call);
+        if (operation.built_in != ir::BuiltIn::BlockSize) continue;
+        call->replaceAllUsesWith(
+            ConstantInt::get(call->getType(), std::array{block.x, block.y, block.z}.at(operation.axis)));
+        call->eraseFromParent();
+    }
+}
+
+void return_when_told(Function& function) {
+    for (CallInst* poll : ir::instructions_of<CallInst>(function)) {
+        if (ir::callee_name(poll) != cpu_hooks::poll) continue;
+        Instruction* next = poll->getNextNode();
+        IRBuilder<> builder(next);
+        Value* fuel = builder.CreateLoad(
+            builder.getInt32Ty(), field_address(builder, thread_context(builder), offsetof(ThreadContext, fuel)));
+        ReplaceInstWithInst(SplitBlockAndInsertIfThen(builder.CreateIsNeg(fuel), next, true),
+                            ReturnInst::Create(function.getContext()));
     }
 }
 

@@ -40,10 +40,6 @@ std::optional<LaneAtomic> lane_atomic(const llvm::AtomicRMWInst& atomic);
 /// Empty if only the running kernel knows it.
 std::optional<std::uint64_t> fixed_length(const ir::AccessHook& range);
 
-inline bool is_shared(OriginKind kind) {
-    return kind == OriginKind::Shared || kind == OriginKind::DynamicShared;
-}
-
 /// A failed assert, or a trap.
 inline bool ends_thread(const llvm::Instruction& instruction) {
     const ir::OperationKind kind = ir::operation_of(&instruction).kind;
