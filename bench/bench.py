@@ -121,7 +121,7 @@ def compare_mistakes(binaries: Path) -> None:
     program, source = binaries / "gridlens", PROGRAMS / "mistakes.cu"
     for name, title in MISTAKES.items():
         right = median(run_gridlens(program, source, "", f"{name} 0 15").launch_seconds)
-        run = run_gridlens(program, source, "", f"{name} 1 5", has_mistake=True)
+        run = run_gridlens(program, source, "", f"{name} 1 15", has_mistake=True)
         wrong = median(run.launch_seconds)
         row(title, figure(right * 1e3), figure(wrong * 1e3), figure(wrong / right), run.engine)
 

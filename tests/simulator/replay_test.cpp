@@ -122,7 +122,7 @@ TEST_CASE("blocks that a replay no longer checks leave what they would in turn")
     const char* bodies[] = {
         "out[i] = a;",
         "out[i] = a + late[63 - t]; late[t] = a;",                                   // What the block before left.
-        "if (block % 150 != 140) late[t] = a;\nelse out[i] = late[t];",              // The same, in a rare block.
+        "if (block % 25 != 20) late[t] = a;\nelse out[i] = late[t];",                // The same, in a rare block.
         "((char*)late)[4 * t] = a; out[i] = late[t]; ((char*)late)[4 * t + 1] = a;", // The same, with no finding.
         "atomicAdd((float*)out + t % 3, a * 0.37f);",
         "out[i] = a + in[i + 100];",

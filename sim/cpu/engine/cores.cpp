@@ -10,14 +10,6 @@ Cores::Cores()
     : count_(llvm::hardware_concurrency().compute_thread_count()), helpers_(std::make_unique<llvm::StdThreadPool>()) {}
 Cores::~Cores() = default;
 
-std::uint64_t Cores::worth_using(std::uint64_t blocks, double seconds_a_block) const {
-    constexpr double worth_a_thread = 1e-4;
-    const std::uint64_t most = std::clamp<std::uint64_t>(blocks, 1, count_);
-    if (seconds_a_block == 0) return most;
-    const double shares = seconds_a_block * static_cast<double>(blocks) / worth_a_thread;
-    return static_cast<std::uint64_t>(std::clamp(shares, 1.0, static_cast<double>(most)));
-}
-
 void Cores::run(std::uint64_t cores, const std::function<void(std::uint64_t)>& work) {
     llvm::ThreadPoolTaskGroup others(*helpers_);
     std::vector<std::shared_future<void>> ends;

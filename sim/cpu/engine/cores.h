@@ -17,8 +17,7 @@ public:
     Cores();
     ~Cores();
 
-    /// How many it pays to use for these blocks. `seconds_a_block` is 0 if it is not known.
-    std::uint64_t worth_using(std::uint64_t blocks, double seconds_a_block) const;
+    std::uint64_t count() const { return count_; }
     /// Calls `work` with each number below `cores`, all at once. Number 0 is the caller's thread.
     void run(std::uint64_t cores, const std::function<void(std::uint64_t)>& work);
 

@@ -72,6 +72,14 @@ bool LaunchRun::may_continue(Location running, bool is_waiting) {
     return !is_cut_short();
 }
 
+std::uint64_t LaunchRun::cores_for(std::uint64_t blocks, double seconds_a_block) const {
+    constexpr double worth_a_thread = 1e-4;
+    const std::uint64_t most = std::clamp<std::uint64_t>(blocks, 1, machine.cores.count());
+    if (seconds_a_block == 0 || setting.request.engine == Engine::Fast) return most;
+    const double shares = seconds_a_block * static_cast<double>(blocks) / worth_a_thread;
+    return static_cast<std::uint64_t>(std::clamp(shares, 1.0, static_cast<double>(most)));
+}
+
 void* LaunchRun::land_unchecked(const record::Region& region, std::uint64_t address, std::uint64_t bytes,
                                 bool misaligned) {
     const Allocation* landed = setting.allocations.find(address);

@@ -83,6 +83,9 @@ public:
     bool is_cut_short() const { return given_up || ending.has_value(); }
     double seconds() const { return watch_.seconds() - (machine.code.compile_seconds - compile_seconds_at_start_); }
 
+    /// How many it pays to use for so many blocks. `seconds_a_block` is 0 if it is not known.
+    std::uint64_t cores_for(std::uint64_t blocks, double seconds_a_block) const;
+
     /// With no checks, an invalid access does what it would on a GPU. Returns where it lands, or null.
     void* land_unchecked(const record::Region& region, std::uint64_t address, std::uint64_t bytes, bool misaligned);
 

@@ -26,8 +26,7 @@ std::uint64_t cores_for(FastLaunch& launch) {
     // Resolving a pointer adds to tables that the cores would share.
     const bool had_doubts = kernel.needs_one_core && !launch.run.survey;
     if (launch.proves() && (had_doubts || kernel.traits.resolves_pointers || sees_atomics(launch))) return 1;
-    const bool takes_all = launch.run.setting.request.engine == Engine::Fast;
-    return launch.run.machine.cores.worth_using(launch.order.size(), takes_all ? 0 : kernel.seconds_a_block);
+    return launch.run.cores_for(launch.order.size(), kernel.seconds_a_block);
 }
 
 /// Large enough that cores seldom meet at the lock, or in a page of memory.

@@ -76,11 +76,16 @@ std::uint64_t BareBlocks::run_on_cores(std::uint64_t first, std::uint64_t end, s
     return std::ranges::min(cuts);
 }
 
+std::uint64_t BareBlocks::longest_stretch() const {
+    constexpr double seconds = 0.2, fewest = 64;
+    return seconds_a_block_ == 0 ? 1 : static_cast<std::uint64_t>(std::max(fewest, seconds / seconds_a_block_));
+}
+
 std::uint64_t BareBlocks::run(BareStretch stretch, std::uint8_t* shared) {
     if (!in_turn_) in_turn_.emplace(*this, shared);
     // The last block writes all the shared memory that the others do, so it alone needs the true one.
     const std::uint64_t others = stretch.end - stretch.first - 1;
-    const std::uint64_t cores = stretch.is_independent ? run_.machine.cores.worth_using(others, seconds_a_block_) : 1;
+    const std::uint64_t cores = stretch.is_independent ? run_.cores_for(others, seconds_a_block_) : 1;
     if (cores > 1) {
         stretch.first = run_on_cores(stretch.first, stretch.end - 1, cores);
         if (is_over_) return stretch.first;

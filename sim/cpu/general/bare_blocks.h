@@ -22,6 +22,8 @@ public:
     BareBlocks(LaunchRun& run, const Sequence& order, const std::int64_t* shortcuts);
 
     bool can_run() const { return kernel_.function != nullptr; }
+    /// Progress is known only between stretches.
+    std::uint64_t longest_stretch() const;
     /// Leaves `shared` as the blocks would, one after another. Returns the end of those that ran before any cut.
     std::uint64_t run(BareStretch stretch, std::uint8_t* shared);
 

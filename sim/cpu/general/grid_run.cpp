@@ -16,7 +16,6 @@ constexpr std::uint64_t story_events = 1 << 18, focus_events = 1 << 21;
 /// As many as an H100 runs at once.
 constexpr std::uint64_t most_resident_threads = 132 * 2048, most_resident_blocks = 132 * 32;
 constexpr std::uint64_t recursion_bytes = 512 << 10, shadow_budget = std::uint64_t{2} << 30, handover_budget = 1 << 23;
-constexpr std::uint64_t blocks_between_reports = 1 << 13;
 constexpr double worth_optimising = 0.05, deadlock_seconds = 2;
 
 class GridRun {
@@ -103,7 +102,7 @@ private:
         if (!is_bare(started_)) return false;
         if (!bare_ && is_hot()) bare_.emplace(run_, order_, replay_->bare_shortcuts());
         if (!bare_ || !bare_->can_run()) return false;
-        const std::uint64_t most = std::min(end_, started_ + blocks_between_reports);
+        const std::uint64_t most = std::min(end_, started_ + bare_->longest_stretch());
         std::uint64_t end = started_ + 1;
         while (end < most && replay_->goes_on(end) && is_bare(end)) ++end;
         end = bare_->run({started_, end, replay_->is_independent(started_)}, spare().shared);
