@@ -63,7 +63,7 @@ std::unique_ptr<LaunchRun> Executor::survey_and_replay(const record::LaunchSetti
         if (failure && failure->may_retry) continue;
         if (run->is_cut_short()) return nullptr;
         run->slow_after = 0;
-        run->blocks_done = 0;
+        run->restart_progress();
         run->launch.engine = {.kind = Engine::General, .was_surveyed = true};
         run_thread_by_thread(*run, fibers_);
         return run;

@@ -66,10 +66,15 @@ bool LaunchRun::may_continue(Location running, bool is_waiting) {
     }
     if (elapsed > next_report_ && machine.control.report) {
         next_report_ = elapsed + 0.2;
-        machine.control.report(
-            {setting.launch.number, blocks_done, launch.grid.count(), elapsed, is_waiting ? running : Location{}});
+        machine.control.report({setting.launch.number, blocks_done, launch.grid.count(), elapsed - progress_start_,
+                                is_waiting ? running : Location{}});
     }
     return !is_cut_short();
+}
+
+void LaunchRun::restart_progress() {
+    blocks_done = 0;
+    progress_start_ = seconds();
 }
 
 std::uint64_t LaunchRun::cores_for(std::uint64_t blocks, double seconds_a_block) const {

@@ -80,6 +80,8 @@ public:
 
     /// Reports progress now and then. False if the run must end: `ending` or `given_up` then says why.
     bool may_continue(Location running = {}, bool is_waiting = false);
+    /// Counts blocks and time afresh, so that a survey's time is not taken for that of a replay's first blocks.
+    void restart_progress();
     bool is_cut_short() const { return given_up || ending.has_value(); }
     double seconds() const { return watch_.seconds() - (machine.code.compile_seconds - compile_seconds_at_start_); }
 
@@ -139,7 +141,7 @@ private:
     std::vector<Footprint> footprints() const;
 
     Stopwatch watch_;
-    double compile_seconds_at_start_, next_report_ = 0.25;
+    double compile_seconds_at_start_, progress_start_ = 0, next_report_ = 0.25;
     std::deque<Target> target_store_;
     std::vector<Target*> targets_;
     std::vector<SharedArray> shared_arrays_;

@@ -35,7 +35,7 @@ std::uint64_t BareBlocks::Runner::run(std::uint64_t first, std::uint64_t end) {
     const std::span<ThreadContext> in_order = threads;
     for (std::uint64_t rank = first; rank < end; ++rank) {
         constexpr std::uint64_t blocks_between_polls = 16;
-        if (rank % blocks_between_polls == 0 && !owner.may_continue()) return rank;
+        if (rank % blocks_between_polls == 0 && !may_continue()) return rank;
         index = grid.unflatten(owner.order_[rank]);
         for (bool is_start = true, any_waits = true; any_waits; is_start = false) {
             any_waits = false;
@@ -45,23 +45,28 @@ std::uint64_t BareBlocks::Runner::run(std::uint64_t first, std::uint64_t end) {
             }
         }
         if (owner.is_over_) return rank;
+        ++unreported;
     }
     return end;
 }
 
 void BareBlocks::on_poll(ThreadContext* thread, std::uint64_t /*place_in_code*/) {
-    if (static_cast<Runner*>(thread->block_context)->owner.may_continue()) thread->fuel = passes_between_polls;
+    if (static_cast<Runner*>(thread->block_context)->may_continue()) thread->fuel = passes_between_polls;
 }
 
-bool BareBlocks::may_continue() {
-    if (const std::unique_lock lock(mutex_, std::try_to_lock);
-        lock && !run_.may_continue(run_.setting.program.kernels[run_.launch.kernel].where))
-        is_over_ = true;
-    return !is_over_;
+bool BareBlocks::Runner::may_continue() {
+    if (const std::unique_lock lock(owner.mutex_, std::try_to_lock); lock) {
+        LaunchRun& run = owner.run_;
+        run.blocks_done += std::exchange(unreported, 0);
+        if (!run.may_continue(run.setting.program.kernels[run.launch.kernel].where)) owner.is_over_ = true;
+    }
+    return !owner.is_over_;
 }
 
 std::uint64_t BareBlocks::run_on_cores(std::uint64_t first, std::uint64_t end, std::uint64_t cores) {
-    Shares shares(end - first, cores, end - first);
+    // Short shares keep the cores close together, so that little of what has run is lost from the picture by a cut.
+    constexpr std::uint64_t largest_share = 16;
+    Shares shares(end - first, cores, largest_share);
     std::vector<std::uint64_t> cuts(cores, end);
     run_.machine.cores.run(cores, [&](std::uint64_t core) {
         const SharedMemory own(run_);
@@ -76,24 +81,18 @@ std::uint64_t BareBlocks::run_on_cores(std::uint64_t first, std::uint64_t end, s
     return std::ranges::min(cuts);
 }
 
-std::uint64_t BareBlocks::longest_stretch() const {
-    constexpr double seconds = 0.2, fewest = 64;
-    return seconds_a_block_ == 0 ? 1 : static_cast<std::uint64_t>(std::max(fewest, seconds / seconds_a_block_));
-}
-
 std::uint64_t BareBlocks::run(BareStretch stretch, std::uint8_t* shared) {
     if (!in_turn_) in_turn_.emplace(*this, shared);
     // The last block writes all the shared memory that the others do, so it alone needs the true one.
     const std::uint64_t others = stretch.end - stretch.first - 1;
     const std::uint64_t cores = stretch.is_independent ? run_.cores_for(others, seconds_a_block_) : 1;
-    if (cores > 1) {
-        stretch.first = run_on_cores(stretch.first, stretch.end - 1, cores);
-        if (is_over_) return stretch.first;
-    }
+    if (cores > 1) stretch.first = run_on_cores(stretch.first, stretch.end - 1, cores);
+    if (is_over_) return run_.blocks_done = stretch.first;
     const Stopwatch watch;
-    const std::uint64_t end = in_turn_->run(stretch.first, stretch.end);
+    run_.blocks_done = in_turn_->run(stretch.first, stretch.end);
+    in_turn_->unreported = 0;
     seconds_a_block_ = watch.seconds() / static_cast<double>(stretch.end - stretch.first);
-    return end;
+    return run_.blocks_done;
 }
 
 } // namespace gridlens::cpu

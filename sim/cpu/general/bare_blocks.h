@@ -22,9 +22,8 @@ public:
     BareBlocks(LaunchRun& run, const Sequence& order, const std::int64_t* shortcuts);
 
     bool can_run() const { return kernel_.function != nullptr; }
-    /// Progress is known only between stretches.
-    std::uint64_t longest_stretch() const;
-    /// Leaves `shared` as the blocks would, one after another. Returns the end of those that ran before any cut.
+    /// Leaves `shared` as the blocks would, one after another. Returns the end of those that ran before any cut, and
+    /// counts them in LaunchRun::blocks_done.
     std::uint64_t run(BareStretch stretch, std::uint8_t* shared);
 
 private:
@@ -36,14 +35,16 @@ private:
 
         /// Returns the end of those that ran.
         std::uint64_t run(std::uint64_t first, std::uint64_t end);
+        /// Reports progress too.
+        bool may_continue();
 
         BareBlocks& owner;
+        std::uint64_t unreported = 0; ///< Blocks that it has run.
         Frames frames;
         std::vector<ThreadContext> threads; ///< In the order asked for.
     };
 
     static void on_poll(ThreadContext* thread, std::uint64_t place_in_code);
-    bool may_continue();
     std::uint64_t run_on_cores(std::uint64_t first, std::uint64_t end, std::uint64_t cores);
 
     LaunchRun& run_;

@@ -102,11 +102,10 @@ private:
         if (!is_bare(started_)) return false;
         if (!bare_ && is_hot()) bare_.emplace(run_, order_, replay_->bare_shortcuts());
         if (!bare_ || !bare_->can_run()) return false;
-        const std::uint64_t most = std::min(end_, started_ + bare_->longest_stretch());
         std::uint64_t end = started_ + 1;
-        while (end < most && replay_->goes_on(end) && is_bare(end)) ++end;
+        while (end < end_ && replay_->goes_on(end) && is_bare(end)) ++end;
         end = bare_->run({started_, end, replay_->is_independent(started_)}, spare().shared);
-        for (; started_ < end; ++started_, ++run_.blocks_done) {
+        for (; started_ < end; ++started_) {
             replay_->start_block(start_at(started_), false);
             replay_->end_block();
         }
