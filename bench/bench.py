@@ -29,10 +29,10 @@ class Workload:
 WORKLOADS = (
     Workload("add", "Add, 1,000,003 floats", 1_000_192, in_opencl=True, in_numba=True),
     Workload("reduce", "Tree reduction, 2²⁰", 1 << 20, in_opencl=True, in_numba=True),
-    Workload("matmul", "Tiled matmul, 256²", 256**2, in_opencl=True, in_numba=True, large_scale=4),
+    Workload("matmul", "Tiled matmul, 256²", 256**2, in_opencl=True, in_numba=True),
     Workload("stencil", "Stencil, 1,024²", 1024**2, in_opencl=True),
     Workload("histogram", "Histogram in shared memory, 2²⁰", 1 << 20, in_opencl=True),
-    Workload("naive", "Naive matmul, 256²", 256**2, large_scale=4),
+    Workload("naive", "Naive matmul, 256²", 256**2),
     Workload("shuffle", "Shuffle reduction, 2²⁰", 1 << 20),
     Workload("blur", "3 x 3 blur, 1,024²", 1024**2),
     Workload("nbody", "N-body with structs, 4,096", 4096, launches=15, large_scale=4),

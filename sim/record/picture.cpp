@@ -63,9 +63,9 @@ Picture::Picture(const LaunchSetting& setting, const LaunchMemory& memory, Launc
         first_halves_ |= guard.is_first_half ? bit : 0;
         launch.guards.push_back(guard);
     }
-    if (setting.launch.keep != Keep::Summary || setting.request.detail) {
-        launch.blocks.resize(std::min(launch.grid.count(), most_blocks));
-    }
+    if (setting.launch.keep != Keep::Summary || setting.request.detail)
+        blocks_kept_ = std::min(launch.grid.count(), most_blocks);
+    launch.blocks.reserve(blocks_kept_);
 }
 
 bool Picture::is_guard(const GuardPlan& guard, const LaunchMemory& memory) const {
@@ -177,7 +177,7 @@ std::uint32_t Picture::keep(BlockPattern pattern) {
     };
     std::uint64_t hash = hash_of(pattern);
     if (const auto known = find(hash)) return *known;
-    if (launch_.blocks.empty() || (cells_kept_ >= most_cells && !setting_.request.detail)) {
+    if (blocks_kept_ == 0 || (cells_kept_ >= most_cells && !setting_.request.detail)) {
         pattern = {pattern.counts, {}, {}};
         hash = hash_of(pattern);
         if (const auto known = find(hash)) return *known;
@@ -190,9 +190,11 @@ std::uint32_t Picture::keep(BlockPattern pattern) {
 void Picture::add_block(BlockStart start, Shape shape) {
     Tally& tally = tallies_[shape.number];
     ++tally.blocks;
-    if (start.block < launch_.blocks.size()) {
-        launch_.blocks[start.block] = {shape.write_base, shape.read_base, tally.pattern, start.rank, start.sm};
-    }
+    if (start.block >= blocks_kept_) return;
+    // The list grows while other cores run blocks, since its fresh pages take a good part of a short launch.
+    constexpr std::uint64_t step = 1024;
+    if (start.block >= launch_.blocks.size()) launch_.blocks.resize(std::min(start.block + step, blocks_kept_));
+    launch_.blocks[start.block] = {shape.write_base, shape.read_base, tally.pattern, start.rank, start.sm};
 }
 
 void Picture::settle(const Tally& tally) {
@@ -233,6 +235,7 @@ void Picture::count_handlers() {
 }
 
 void Picture::finish() {
+    launch_.blocks.resize(blocks_kept_);
     writers_.resize(launch_.buffers.size());
     readers_.resize(launch_.buffers.size());
     for (const Tally& tally : tallies_) settle(tally);

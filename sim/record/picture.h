@@ -87,7 +87,7 @@ private:
 
     std::vector<Tally> tallies_;
     std::unordered_multimap<std::uint64_t, std::uint32_t> patterns_by_hash_;
-    std::uint64_t cells_kept_ = 0;
+    std::uint64_t blocks_kept_ = 0, cells_kept_ = 0;
     std::vector<std::uint64_t> writers_, readers_;
 };
 

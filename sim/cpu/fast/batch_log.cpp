@@ -51,8 +51,10 @@ void BatchLog::take_in(Batch& batch) {
             return std::span(list).subspan(previous->*end, block.*end - previous->*end);
         };
         const std::span<Fault> faults = part(batch.faults, &Batch::Block::faults_end);
-        faults_.assign(faults.begin(), faults.end());
-        perform(block.start, part(batch.atomics, &Batch::Block::atomics_end));
+        faults_.clear();
+        if (!faults.empty()) faults_.assign(faults.begin(), faults.end());
+        if (block.atomics_end != previous->atomics_end)
+            perform(block.start, part(batch.atomics, &Batch::Block::atomics_end));
         if (run_.survey) {
             note_in_survey(block);
         } else {
