@@ -10,10 +10,27 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <cfenv>
 #include <cstring>
 
 namespace gridlens::cpu {
 namespace {
+
+/// A GPU does not see the rounding mode that host code has set, nor raise its flags. Helper threads start with this
+/// too.
+class DefaultArithmetic {
+public:
+    DefaultArithmetic() {
+        std::fegetenv(&of_host_);
+        std::fesetenv(FE_DFL_ENV);
+    }
+    DefaultArithmetic(const DefaultArithmetic&) = delete;
+    DefaultArithmetic& operator=(const DefaultArithmetic&) = delete;
+    ~DefaultArithmetic() { std::fesetenv(&of_host_); }
+
+private:
+    std::fenv_t of_host_{};
+};
 
 class Simulator final : public Device {
 public:
@@ -83,6 +100,7 @@ public:
     LaunchOutcome launch(const LaunchRequest& request, AllocationTable& allocations) override {
         if (const auto& obstacle = code_->device_code.plan->kernels[request.kernel].gpu_only)
             return refuse(request, *obstacle);
+        const DefaultArithmetic arithmetic;
         const Stopwatch watch;
         const double compiled_before = code_->compile_seconds;
         LaunchOutcome outcome = run_and_check({program_, code_->device_code, request_, request, allocations});

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cfenv>
 
 namespace gridlens::testing {
 namespace {
@@ -107,6 +108,18 @@ TEST_CASE("a race sends a launch back to the general engine, which keeps the thr
         CHECK(got.engine().reason == "a possible race on line 1");
         CHECK(got.out == Numbers(65, 7));
     }
+}
+
+TEST_CASE("kernels round to nearest on every core, whatever mode the host has set") {
+    const Rig rig(R"(__global__ void third(int* in, int* out, int n) {
+        out[blockIdx.x * blockDim.x + threadIdx.x] = __float_as_int(1.0f / n);
+    })");
+    constexpr int total = 64 * 64, nearest_third = 0x3eaaaaab;
+    std::fesetround(FE_DOWNWARD);
+    const Launched got = BothEngines(rig).compare("third", {64}, {64}, {0}, Numbers(total), 3, {});
+    CHECK(std::fegetround() == FE_DOWNWARD);
+    std::fesetround(FE_TONEAREST);
+    CHECK(got.out == Numbers(total, nearest_third));
 }
 
 TEST_CASE("the fast engine says why it declines, and where") {

@@ -2,7 +2,7 @@
 //
 // It checks the memory that the survey doubts. Nothing in shared memory outlives a block, so blocks with one pattern
 // make the same mistakes there. Once such a block has changed nothing in the findings but their counts, the pattern is
-// settled: its later blocks only add those counts.
+// settled: its later blocks only add those counts. A block that then checks nothing is bare: see bare_blocks.h.
 #pragma once
 
 #include "sim/cpu/general/bare_blocks.h"
