@@ -95,14 +95,7 @@ ThreadState Picture::state_of(const ThreadRecord& thread) const {
     return turned_away_by(thread) != 0 ? ThreadState::Stopped : ThreadState::Idle;
 }
 
-Picture::Shape Picture::add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps) {
-    Shape shape{0, make_relative(threads, &ThreadRecord::write), make_relative(threads, &ThreadRecord::read)};
-    const WholeBlock* repeated = recent_.find([&](const WholeBlock& block) {
-        return std::ranges::equal(block.threads, threads) && std::ranges::equal(block.steps, steps);
-    });
-    if (repeated != nullptr) return {repeated->tally, shape.write_base, shape.read_base};
-
-    Tally tally;
+BlockPattern Picture::count_threads(std::span<const ThreadRecord> threads, Tally& tally) const {
     tally.stopped.resize(launch_.guards.size());
     tally.guarded.resize(launch_.guards.size());
     BlockPattern pattern;
@@ -124,15 +117,30 @@ Picture::Shape Picture::add_shape(std::span<ThreadRecord> threads, std::span<con
         tally.without_write += thread.write.buffer == no_buffer ? 1 : 0;
         tally.without_element += thread.write.buffer == no_buffer && thread.read.buffer == no_buffer ? 1 : 0;
     }
-    if (!steps.empty()) count_lines(steps, tally);
-    tally.pattern = keep(std::move(pattern));
+    return pattern;
+}
 
-    shape.number = static_cast<std::uint32_t>(tallies_.size());
-    tallies_.push_back(std::move(tally));
-    WholeBlock& recent = recent_.make_room();
-    recent.threads.assign(threads.begin(), threads.end());
-    recent.steps.assign(steps.begin(), steps.end());
-    recent.tally = shape.number;
+Picture::Shape Picture::add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps,
+                                  RecentBlocks& recent, std::mutex& mutex) {
+    Shape shape{0, make_relative(threads, &ThreadRecord::write), make_relative(threads, &ThreadRecord::read)};
+    const WholeBlock* repeated = recent.find([&](const WholeBlock& block) {
+        return std::ranges::equal(block.threads, threads) && std::ranges::equal(block.steps, steps);
+    });
+    if (repeated != nullptr) return {repeated->tally, shape.write_base, shape.read_base};
+
+    Tally tally;
+    BlockPattern pattern = count_threads(threads, tally);
+    if (!steps.empty()) count_lines(steps, tally);
+    const std::uint64_t hash = hash_of(pattern);
+    std::unique_lock lock(mutex);
+    tally.pattern = keep(std::move(pattern), hash);
+    shape.number = keep(std::move(tally));
+    lock.unlock();
+
+    WholeBlock& block = recent.make_room();
+    block.threads.assign(threads.begin(), threads.end());
+    block.steps.assign(steps.begin(), steps.end());
+    block.tally = shape.number;
     return shape;
 }
 
@@ -168,19 +176,25 @@ void Picture::count_lines(std::span<const std::uint32_t> steps, Tally& tally) co
     }
 }
 
-std::uint32_t Picture::keep(BlockPattern pattern) {
-    const auto find = [&](std::uint64_t hash) -> std::optional<std::uint32_t> {
+std::uint32_t Picture::keep(Tally tally) {
+    // Once cells are no longer kept, blocks that differ only in their elements have equal ones.
+    if (!tallies_.empty()) tally.blocks = tallies_.back().blocks;
+    if (tallies_.empty() || tally != tallies_.back()) tallies_.emplace_back(std::move(tally)).blocks = 0;
+    return static_cast<std::uint32_t>(tallies_.size() - 1);
+}
+
+std::uint32_t Picture::keep(BlockPattern pattern, std::uint64_t hash) {
+    const auto find = [&]() -> std::optional<std::uint32_t> {
         for (auto [known, end] = patterns_by_hash_.equal_range(hash); known != end; ++known) {
             if (launch_.patterns[known->second] == pattern) return known->second;
         }
         return {};
     };
-    std::uint64_t hash = hash_of(pattern);
-    if (const auto known = find(hash)) return *known;
+    if (const auto known = find()) return *known;
     if (blocks_kept_ == 0 || (cells_kept_ >= most_cells && !setting_.request.detail)) {
         pattern = {pattern.counts, {}, {}};
         hash = hash_of(pattern);
-        if (const auto known = find(hash)) return *known;
+        if (const auto known = find()) return *known;
     }
     cells_kept_ += pattern.threads.size();
     launch_.patterns.push_back(std::move(pattern));

@@ -6,6 +6,7 @@
 #include "sim/record/recent.h"
 
 #include <array>
+#include <mutex>
 #include <span>
 
 namespace gridlens::record {
@@ -41,9 +42,23 @@ public:
         std::int64_t write_base = 0, read_base = 0; ///< Of the block that it was made from.
     };
 
+    struct WholeBlock {
+        std::vector<ThreadRecord> threads;
+        std::vector<std::uint32_t> steps;
+        std::uint32_t tally = 0;
+    };
+    /// The latest distinct blocks, to spot a repeat without working it out again.
+    using RecentBlocks = Recent<WholeBlock, 4>;
+
     /// `steps` holds, for each thread in turn, a number other than 0 for each of KernelPlan::steps that it entered; or
     /// nothing. Makes the elements of `threads` relative.
-    Shape add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps);
+    Shape add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps) {
+        std::mutex unshared;
+        return add_shape(threads, steps, recent_, unshared);
+    }
+    /// The same for one of several cores. It holds the mutex only to add what it has worked out.
+    Shape add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps, RecentBlocks& recent,
+                    std::mutex& mutex);
     void add_block(BlockStart start, Shape shape);
 
     /// For BlockStory::lines_run.
@@ -62,13 +77,16 @@ private:
         /// The same of those that worked; and those of them with no write, and with no element at all.
         std::vector<std::pair<std::uint16_t, std::uint32_t>> working_writers, working_readers;
         std::uint32_t without_write = 0, without_element = 0;
+        bool operator==(const Tally&) const = default;
     };
 
     bool is_guard(const GuardPlan& guard, const LaunchMemory& memory) const;
     std::uint64_t turned_away_by(const ThreadRecord& thread) const;
     ThreadState state_of(const ThreadRecord& thread) const;
     void count_lines(std::span<const std::uint32_t> steps, Tally& tally) const;
-    std::uint32_t keep(BlockPattern pattern);
+    BlockPattern count_threads(std::span<const ThreadRecord> threads, Tally& tally) const;
+    std::uint32_t keep(BlockPattern pattern, std::uint64_t hash);
+    std::uint32_t keep(Tally tally);
     void settle(const Tally& tally);
     void choose_colour_buffer();
     void count_handlers();
@@ -77,14 +95,7 @@ private:
     Launch& launch_;
     std::uint64_t guards_ = 0, switched_off_ = 0, first_halves_ = 0;
 
-    /// The latest distinct blocks, whole, to spot a repeat without working it out again.
-    struct WholeBlock {
-        std::vector<ThreadRecord> threads;
-        std::vector<std::uint32_t> steps;
-        std::uint32_t tally = 0;
-    };
-    Recent<WholeBlock, 4> recent_;
-
+    RecentBlocks recent_;
     std::vector<Tally> tallies_;
     std::unordered_multimap<std::uint64_t, std::uint32_t> patterns_by_hash_;
     std::uint64_t blocks_kept_ = 0, cells_kept_ = 0;

@@ -94,6 +94,10 @@ TEST_CASE("one late block that differs in one way is not taken for a repeat") {
         "s[t + 300 * is_odd] = t; out[i] = t;",
         "if (t <= is_odd) out[block] = t;",
         R"(if (t == 0) out[block] = 1; if (t == 5 + is_odd) printf("%d\n", block);)",
+        // A repeat of an access needs no check, unless a barrier came between or its memory is unset.
+        "for (int k = 0; k < n; k++) { out[i] += k; if (is_odd && k == 1) in[i] = out[i ^ 1]; }",
+        "out[i] = 1; __syncthreads(); int a = out[i ^ is_odd]; out[i] = a + 1;",
+        "int a = in[i];\nout[i] = a + in[i];",
     };
     std::string source;
     for (std::size_t number = 0; number < std::size(bodies); ++number) {
@@ -107,7 +111,10 @@ TEST_CASE("one late block that differs in one way is not taken for a repeat") {
     BothEngines engines(rig);
     for (std::size_t number = 0; number < std::size(bodies); ++number) {
         INFO(std::string(bodies[number]));
-        for (const OrderKind order : {OrderKind::Forward, OrderKind::Reverse}) {
+        for (const auto& [order, set_numbers] : {std::pair(OrderKind::Forward, 2 * total),
+                                                 {OrderKind::Reverse, 2 * total},
+                                                 {OrderKind::Forward, total - 500}}) {
+            engines.general.set_numbers = engines.fast.set_numbers = set_numbers;
             engines.compare(fmt::format("k{}", number), {200}, {64}, Dice(3).numbers(total, 0, 9), Numbers(2 * total),
                             3, {.block_order = {order}});
         }

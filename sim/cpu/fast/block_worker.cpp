@@ -145,6 +145,7 @@ void BlockWorker::doubt_memory(Space space, const char* what, std::optional<std:
 
 void BlockWorker::tick(Tick kind) {
     if (!launch_.proves()) return;
+    ++ticks_;
     clock_.tick(kind);
     if (shared_proof_ && kind == Tick::Block) shared_proof_->start_block();
     if (shared_proof_ && kind != Tick::Block) shared_proof_->tick(kind);

@@ -69,6 +69,8 @@ private:
         bool needs_checks = false;      ///< Beyond its bounds.
         std::array<bool, 2> is_usual{}; ///< By Shadow::Kind: it gives elements, and has been used so before.
         bool defers_atomics = false;
+        /// By Shadow::Kind, the latest work that was checked and found nothing unset, and the `ticks_` then.
+        std::array<std::pair<AccessStep, std::uint64_t>, 2> checked;
     };
     struct Barrier {
         std::uint32_t site = 0, threads = 0, votes = 0;
@@ -175,6 +177,7 @@ private:
     Barrier released_;
     std::uint32_t barriers_ = 0;  ///< Passed in this block.
     std::uint64_t intervals_ = 1; ///< Counted on across blocks.
+    std::uint64_t ticks_ = 0;
     IntervalOrder order_;
     bool sorts_atomics_ = false; ///< The order of this block's deferred ones matters.
 

@@ -197,7 +197,8 @@ void* BlockWorker::access_work(Group& group, std::uint32_t origin, std::uint64_t
     OwnTarget& target = worker.targets_[origin];
     const auto flags = static_cast<std::uint32_t>(site_and_flags);
     const std::uint64_t offset = address - target.begin, size = bits::size(flags);
-    if (!worker.repeats_work({address, lanes, gap, work_tag(origin, flags) | group.first.flat})) {
+    const AccessStep step{address, lanes, gap, work_tag(origin, flags) | group.first.flat};
+    if (!worker.repeats_work(step)) {
         const std::uint64_t across = is_one_place ? 0 : size * (has_gap ? group.shape.columns : group.threads);
         const std::uint64_t last_row = has_gap ? offset + (group.shape.rows - 1) * (across + gap) : offset;
         const std::uint64_t bytes = is_one_place ? size : across;
@@ -217,10 +218,13 @@ void* BlockWorker::access_work(Group& group, std::uint32_t origin, std::uint64_t
     }
     void* place = reinterpret_cast<void*>(address + target.to_storage);
     if (!target.needs_checks) return place;
+    // As `sum[i] += x` does in a loop. Whatever the access races with is found beside its first time.
+    auto& [checked, ticks] = target.checked[kind];
+    if (checked == step && ticks == worker.ticks_) return place;
     worker.access_site_ = static_cast<std::uint32_t>(site_and_flags >> 32);
-    worker.check(group, target,
-                 {kind, group.first.flat, lanes, offset, is_one_place ? 0 : static_cast<std::int64_t>(size), size}, gap,
-                 false);
+    const LaneAccess access{kind, group.first.flat, lanes, offset, is_one_place ? 0 : static_cast<std::int64_t>(size),
+                            size};
+    if (worker.check(group, target, access, gap, false) == 0) target.checked[kind] = {step, worker.ticks_};
     return place;
 }
 

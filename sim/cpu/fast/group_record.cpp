@@ -102,8 +102,7 @@ record::Picture::Shape BlockRecorder::add_shape(record::Picture& picture, std::m
                 thread_steps_[thread * steps_ + step] = masks[guards_ + step] >> lane & 1;
         }
     }
-    const std::scoped_lock lock(mutex);
-    return picture.add_shape(thread_records_, thread_steps_);
+    return picture.add_shape(thread_records_, thread_steps_, recent_, mutex);
 }
 
 } // namespace gridlens::cpu

@@ -52,6 +52,7 @@ private:
     bool has_latest_ = false;
     std::int64_t write_base_ = 0, read_base_ = 0;
     record::Recent<Known, 16> known_;
+    record::Picture::RecentBlocks recent_;
     std::vector<record::ThreadRecord> thread_records_;
     std::vector<std::uint32_t> thread_steps_;
 };

@@ -35,9 +35,8 @@ bool RepeatedWork::repeats_first(const AccessStep& step) {
 }
 
 void RepeatedWork::keep(AccessStep step, const Target& target, bool needs_checks) {
-    constexpr std::size_t most_steps = 1 << 16;
     const WorkTag tag = read_work_tag(step.tag);
-    is_keeping_ = steps_.size() < most_steps && step.tag < work_tag(shifts_.size(), 0);
+    is_keeping_ = steps_.size() < most_block_steps && step.tag < work_tag(shifts_.size(), 0);
     if (!is_keeping_) return;
     auto reach = std::ranges::find(reaches_, tag.origin, &Reach::origin);
     if (reach == reaches_.end()) {

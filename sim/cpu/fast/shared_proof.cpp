@@ -60,7 +60,6 @@ SharedProof::Result SharedProof::check_scattered_atomics(std::uint32_t first, La
 }
 
 SharedProof::Result SharedProof::depart(const AccessStep& step) {
-    constexpr std::size_t most_steps = 1 << 18;
     if (is_following_) catch_up();
     Result result;
     if (step.lanes == 0) {
@@ -75,7 +74,7 @@ SharedProof::Result SharedProof::depart(const AccessStep& step) {
     }
     // Only what passed is kept, so each block is told of its own unset reads.
     const bool has_passed = !result.in_doubt && result.unset.partly == 0;
-    is_keeping_ = is_keeping_ && (has_passed || patterns_ != nullptr) && steps_.size() < most_steps;
+    is_keeping_ = is_keeping_ && (has_passed || patterns_ != nullptr) && steps_.size() < most_block_steps;
     if (is_keeping_) steps_.push_back(step);
     return result;
 }

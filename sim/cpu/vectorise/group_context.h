@@ -56,6 +56,9 @@ struct AccessStep {
     auto operator<=>(const AccessStep&) const = default;
 };
 
+/// A block that makes more is not compared with.
+inline constexpr std::size_t most_block_steps = 1 << 19;
+
 /// No access and no Tick equals it.
 inline constexpr AccessStep no_step{.tag = ~std::uint64_t{0}};
 
