@@ -35,10 +35,10 @@ std::optional<std::int64_t> common_stride(const Addresses& addresses, LaneMask l
     if (!rules::is_aligned(static_cast<std::uint64_t>(stride), flags)) return {};
     const std::uint64_t start = addresses[first] - first * stride;
     if (addresses[last_lane(lanes)] != start + last_lane(lanes) * stride) return {};
-    if (lanes == ~LaneMask{0}) {
+    if (are_neighbours(lanes)) {
         std::uint64_t differences = 0;
-        for (std::uint32_t lane = 0; lane < most_lanes; ++lane)
-            differences |= addresses[lane] ^ (start + lane * stride);
+        for (int lane = first, last = last_lane(lanes); lane < last; ++lane)
+            differences |= (addresses[lane + 1] - addresses[lane]) ^ stride;
         return differences == 0 ? std::optional(stride) : std::nullopt;
     }
     for (; lanes != 0; lanes &= lanes - 1) {
@@ -423,6 +423,14 @@ void BlockWorker::access_lanes(Group& group, OwnTarget& target, std::uint64_t ba
     for (LaneMask left = lanes & ~(valid | landed); left != 0; left &= left + (left & -left)) {
         const int lane = std::countr_zero(left);
         std::memset(&scratch_.values[lane * bytes], 0, std::countr_one(left >> lane) * bytes);
+    }
+    if (kind != Shadow::Atomics && stride == static_cast<std::int64_t>(bytes) && valid == lanes &&
+        are_neighbours(lanes)) {
+        void *place = reinterpret_cast<void*>(addresses[lowest] + target.to_storage),
+             *own = &scratch_.values[lowest * bytes];
+        if (kind == Shadow::Writes) std::swap(place, own);
+        std::memcpy(own, place, std::popcount(lanes) * bytes);
+        return;
     }
     static constexpr std::array performers{perform_lanes<std::uint8_t>, perform_lanes<std::uint16_t>,
                                            perform_lanes<std::uint32_t>, perform_lanes<std::uint64_t>};

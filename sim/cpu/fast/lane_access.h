@@ -28,6 +28,10 @@ inline int last_lane(LaneMask lanes) {
 inline bool is_one_lane(LaneMask lanes) {
     return (lanes & (lanes - 1)) == 0;
 }
+/// Whether no lane is missing between the first and the last.
+inline bool are_neighbours(LaneMask lanes) {
+    return (lanes & (lanes + (lanes & -lanes))) == 0;
+}
 
 /// Lane N accesses `size` bytes at `offset + N * stride`.
 struct LaneAccess {
@@ -43,7 +47,7 @@ struct LaneAccess {
     std::uint64_t end() const { return offset_of(stride > 0 ? last_lane(lanes) : std::countr_zero(lanes)) + size; }
     bool is_contiguous() const { return static_cast<std::uint64_t>(stride) == size; }
     /// Whether every byte from `begin` to `end` is accessed.
-    bool has_no_gaps() const { return stride == 0 || (is_contiguous() && (lanes & (lanes + (lanes & -lanes))) == 0); }
+    bool has_no_gaps() const { return stride == 0 || (is_contiguous() && are_neighbours(lanes)); }
     void add_to(ReadSample& sample) const { sample.add(begin(), has_no_gaps() ? end() - begin() : size); }
 };
 
