@@ -60,6 +60,14 @@ Order any_order(Dice& dice) {
     return {dice.one_of({OrderKind::Forward, OrderKind::Forward, OrderKind::Reverse, OrderKind::Shuffle})};
 }
 
+std::string numbered_kernels(std::string_view start, std::span<const char* const> bodies) {
+    std::string source;
+    for (std::size_t number = 0; number < bodies.size(); ++number)
+        source +=
+            fmt::format("__global__ void k{}(int* in, int* out, int n) {{ {}\n{}\n}}\n", number, start, bodies[number]);
+    return source;
+}
+
 std::string fill_in(std::string_view piece, std::initializer_list<const char*> conditions, Dice& dice) {
     std::string text;
     for (const char letter : piece) {

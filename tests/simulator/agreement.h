@@ -3,6 +3,8 @@
 
 #include "tests/simulator/rig.h"
 
+#include <span>
+
 namespace gridlens::testing {
 
 /// All that is recorded of a launch and that both engines record, as text.
@@ -22,6 +24,9 @@ struct BothEngines {
 };
 
 Order any_order(Dice& dice);
+
+/// The source of kernels `k0`, `k1` and so on, which all begin with `start`.
+std::string numbered_kernels(std::string_view start, std::span<const char* const> bodies);
 
 inline constexpr int switch_bits = 6;
 

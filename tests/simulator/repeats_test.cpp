@@ -99,14 +99,11 @@ TEST_CASE("one late block that differs in one way is not taken for a repeat") {
         "out[i] = 1; __syncthreads(); int a = out[i ^ is_odd]; out[i] = a + 1;",
         "int a = in[i];\nout[i] = a + in[i];",
     };
-    std::string source;
-    for (std::size_t number = 0; number < std::size(bodies); ++number) {
-        source += fmt::format("__global__ void k{}(int* in, int* out, int n) {{ __shared__ int s[64];\n"
-                              "int t = threadIdx.x, block = blockIdx.x, i = block * 64 + t, total = gridDim.x * 64;\n"
-                              "int is_odd = block == 120;\n{}\n}}\n",
-                              number, bodies[number]);
-    }
-    const Rig rig(source);
+    const Rig rig(
+        numbered_kernels("__shared__ int s[64];\n"
+                         "int t = threadIdx.x, block = blockIdx.x, i = block * 64 + t, total = gridDim.x * 64;\n"
+                         "int is_odd = block == 120;",
+                         bodies));
     constexpr int total = 200 * 64;
     BothEngines engines(rig);
     for (std::size_t number = 0; number < std::size(bodies); ++number) {

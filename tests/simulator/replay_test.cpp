@@ -97,13 +97,9 @@ TEST_CASE("a replay misses nothing in a late block that looks like the others") 
                                                                                              // accesses.
         "if (blockIdx.x < 190) s[t / 2] = t;\nelse s[t / 2] = -t;",                          // Another line.
     };
-    std::string source;
-    for (std::size_t number = 0; number < std::size(bodies); ++number) {
-        source += fmt::format("__global__ void k{}(int* in, int* out, int n) {{ __shared__ int s[64], never_set[64];\n"
-                              "int t = threadIdx.x, i = blockIdx.x * 64 + t;\n{}\n}}\n",
-                              number, bodies[number]);
-    }
-    const Rig rig(source);
+    const Rig rig(numbered_kernels("__shared__ int s[64], never_set[64];\n"
+                                   "int t = threadIdx.x, i = blockIdx.x * 64 + t;",
+                                   bodies));
     constexpr int total = 200 * 64;
     BothEngines engines(rig);
     for (std::size_t number = 0; number < std::size(bodies); ++number) {
@@ -130,14 +126,10 @@ TEST_CASE("blocks that a replay no longer checks leave what they would in turn")
         "for (int k = 0; k < 3 + in[block]; k++) { s[t] += s[(t + k) % 64]; __syncthreads(); } out[i] = s[t];",
         "out[i] = a + __syncthreads_count(t < block);",
     };
-    std::string source;
-    for (std::size_t number = 0; number < std::size(bodies); ++number) {
-        source += fmt::format("__global__ void k{}(int* in, int* out, int n) {{ __shared__ int s[64], late[64];\n"
-                              "int t = threadIdx.x, block = blockIdx.x, i = block * 64 + t;\n"
-                              "s[t] = i; __syncthreads(); int a = s[t] += s[(t + 5) % 64]; __syncthreads();\n{}\n}}\n",
-                              number, bodies[number]);
-    }
-    const Rig rig(source);
+    const Rig rig(numbered_kernels("__shared__ int s[64], late[64];\n"
+                                   "int t = threadIdx.x, block = blockIdx.x, i = block * 64 + t;\n"
+                                   "s[t] = i; __syncthreads(); int a = s[t] += s[(t + 5) % 64]; __syncthreads();",
+                                   bodies));
     constexpr int blocks = 600, total = blocks * 64;
     Dice dice(8);
     for (const Checks checks : {Checks::All, Checks::Bounds}) {
