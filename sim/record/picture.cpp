@@ -121,7 +121,7 @@ BlockPattern Picture::count_threads(std::span<const ThreadRecord> threads, Tally
 }
 
 Picture::Shape Picture::add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps,
-                                  RecentBlocks& recent, std::mutex& mutex) {
+                                  RecentBlocks& recent, BriefMutex& mutex) {
     Shape shape{0, make_relative(threads, &ThreadRecord::write), make_relative(threads, &ThreadRecord::read)};
     const WholeBlock* repeated = recent.find([&](const WholeBlock& block) {
         return std::ranges::equal(block.threads, threads) && std::ranges::equal(block.steps, steps);

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "sim/device/rules.h"
+#include "sim/os/brief_mutex.h"
 #include "sim/record/launch_memory.h"
 #include "sim/record/recent.h"
 
 #include <array>
-#include <mutex>
 #include <span>
 
 namespace gridlens::record {
@@ -53,12 +53,12 @@ public:
     /// `steps` holds, for each thread in turn, a number other than 0 for each of KernelPlan::steps that it entered; or
     /// nothing. Makes the elements of `threads` relative.
     Shape add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps) {
-        std::mutex unshared;
+        BriefMutex unshared;
         return add_shape(threads, steps, recent_, unshared);
     }
     /// The same for one of several cores. It holds the mutex only to add what it has worked out.
     Shape add_shape(std::span<ThreadRecord> threads, std::span<const std::uint32_t> steps, RecentBlocks& recent,
-                    std::mutex& mutex);
+                    BriefMutex& mutex);
     void add_block(BlockStart start, Shape shape);
 
     /// For BlockStory::lines_run.

@@ -257,7 +257,7 @@ void BlockWorker::hand_in() {
     if (lock) hand_in_kept(lock);
 }
 
-void BlockWorker::hand_in_kept(std::unique_lock<std::mutex>& lock) {
+void BlockWorker::hand_in_kept(std::unique_lock<BriefMutex>& lock) {
     for (Batch& batch : std::span(kept_batches_).first(std::exchange(kept_, 0))) {
         while (launch_.log.is_far_ahead(batch) && !doubt_ && !launch_.is_over) {
             lock.unlock();

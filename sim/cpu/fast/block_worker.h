@@ -102,7 +102,7 @@ private:
     void end_interval();
     void add_targets();
     void hand_in();
-    void hand_in_kept(std::unique_lock<std::mutex>& lock);
+    void hand_in_kept(std::unique_lock<BriefMutex>& lock);
     /// Looks whether the launch must end. The caller holds its mutex.
     void report();
 

@@ -6,9 +6,8 @@
 #include "sim/cpu/fast/launch_footprint.h"
 #include "sim/cpu/fast/shared_patterns.h"
 #include "sim/cpu/vectorise/vectorise.h"
+#include "sim/os/brief_mutex.h"
 #include "sim/text/words.h"
-
-#include <mutex>
 
 namespace gridlens::cpu {
 
@@ -52,7 +51,7 @@ struct FastLaunch {
     std::atomic<bool> is_over = false;
     SharedPatterns shared_patterns;
 
-    std::mutex mutex; ///< For `run`, and for all that follows.
+    BriefMutex mutex; ///< For `run`, and for all that follows.
     LaunchFootprint footprint;
     BatchLog log;
     std::optional<Doubt> doubt; ///< The first that a worker reported.

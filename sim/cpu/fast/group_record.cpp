@@ -68,7 +68,7 @@ bool BlockRecorder::repeats_latest() {
     return has_latest_ && sign([&](std::uint64_t word) { differences |= word ^ *known++; }) && differences == 0;
 }
 
-void BlockRecorder::find_shape(record::Picture::Shape& shape, record::Picture& picture, std::mutex& mutex) {
+void BlockRecorder::find_shape(record::Picture::Shape& shape, record::Picture& picture, BriefMutex& mutex) {
     if (!repeats_latest()) {
         std::uint64_t* end = latest_.signature.data();
         has_latest_ = sign([&](std::uint64_t word) { *end++ = word; });
@@ -89,7 +89,7 @@ void BlockRecorder::find_shape(record::Picture::Shape& shape, record::Picture& p
     shape = {latest_.shape.number, latest_.shape.write_base + write_base_, latest_.shape.read_base + read_base_};
 }
 
-record::Picture::Shape BlockRecorder::add_shape(record::Picture& picture, std::mutex& mutex) {
+record::Picture::Shape BlockRecorder::add_shape(record::Picture& picture, BriefMutex& mutex) {
     for (std::size_t group = 0, thread = 0; group < records_.size(); ++group) {
         const GroupRecord& record = records_[group];
         const LaneMask* masks = masks_of(group);

@@ -5,8 +5,6 @@
 #include "sim/cpu/vectorise/vectorise.h"
 #include "sim/record/picture.h"
 
-#include <mutex>
-
 namespace gridlens::cpu {
 
 struct GroupRecord {
@@ -30,7 +28,7 @@ public:
     std::optional<std::uint16_t> only_buffer(LaneTouches GroupRecord::* which) const;
 
     /// Sets `shape` to that of the block just run. `mutex` guards the picture.
-    void find_shape(record::Picture::Shape& shape, record::Picture& picture, std::mutex& mutex);
+    void find_shape(record::Picture::Shape& shape, record::Picture& picture, BriefMutex& mutex);
 
 private:
     struct Known {
@@ -42,7 +40,7 @@ private:
     bool sign(auto take);
     /// It stores no words: reading them back would wait for the kernel's own stores, which mostly miss the cache.
     bool repeats_latest();
-    record::Picture::Shape add_shape(record::Picture& picture, std::mutex& mutex);
+    record::Picture::Shape add_shape(record::Picture& picture, BriefMutex& mutex);
 
     std::size_t threads_, lanes_, guards_, steps_, masks_a_group_;
     std::vector<GroupRecord> records_;

@@ -7,6 +7,7 @@
 #include "sim/cpu/engine/launch_run.h"
 #include "sim/cpu/fast/location_set.h"
 #include "sim/cpu/fast/race_proof.h"
+#include "sim/os/brief_mutex.h"
 
 namespace gridlens::cpu {
 
@@ -30,7 +31,7 @@ public:
 
 private:
     UsedLocations all_;
-    std::array<std::mutex, 64> mutexes_; ///< Each for every 64th page.
+    std::array<BriefMutex, 64> mutexes_; ///< Each for every 64th page.
 };
 
 /// How a launch treats one allocation.

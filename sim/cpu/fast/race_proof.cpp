@@ -154,10 +154,14 @@ void Marks::start_launch(std::uint64_t bytes, const MemoryUse& use) {
     static_assert(Shadow::Writes == 0 && Shadow::Reads == 1 && Shadow::Atomics == 2);
     for (std::size_t kind = 0; kind < is_used.size(); ++kind) {
         if (is_used[kind] && capacity_[kind] < needed) {
-            storage_[kind] = Mapping(needed, needed >= PagePool::chunk_bytes);
+            const bool is_large = needed >= PagePool::chunk_bytes;
+            large_[kind] = is_large ? Mapping(needed, true) : Mapping();
+            small_[kind] = is_large ? ZeroedArray<Mark>() : ZeroedArray<Mark>(needed / sizeof(Mark));
             capacity_[kind] = needed;
         }
-        by_kind[kind] = is_used[kind] ? reinterpret_cast<Mark*>(storage_[kind].data()) : nullptr;
+        Mark* marks =
+            small_[kind].data() != nullptr ? small_[kind].data() : reinterpret_cast<Mark*>(large_[kind].data());
+        by_kind[kind] = is_used[kind] ? marks : nullptr;
     }
 }
 

@@ -11,6 +11,7 @@
 #include "sim/cpu/fast/lane_access.h"
 #include "sim/cpu/vectorise/kernel_traits.h"
 #include "sim/os/mapping.h"
+#include "sim/os/zeroed_array.h"
 
 #include <atomic>
 #include <map>
@@ -26,7 +27,9 @@ struct Marks {
     void start_launch(std::uint64_t bytes, const MemoryUse& use);
 
 private:
-    std::array<Mapping, 3> storage_;
+    /// Large ones get huge pages. Small ones come from the heap, since cores that map memory wait for each other.
+    std::array<Mapping, 3> large_;
+    std::array<ZeroedArray<std::uint32_t>, 3> small_;
     std::array<std::uint64_t, 3> capacity_{};
 };
 
