@@ -17,7 +17,7 @@ struct Survey {
         record::Picture::Shape shape;
         /// Blocks with one number, other than 0, make the same accesses to shared memory between the same barriers.
         std::uint32_t shared_pattern;
-        bool has_faults; ///< Any mistake but a race, or a read of unset shared memory.
+        bool has_faults; ///< Races and reads of unset shared memory do not count.
     };
 
     Survey(std::uint64_t block_count, std::size_t origins) : blocks(block_count), has_faults(origins) {}
